@@ -1,0 +1,21 @@
+//! What skillbake's compiler and runtime must agree on: the table format, the wording that agents
+//! read, and how budgets count it.
+//!
+//! This crate is an implementation detail with no stable API. Depend on `skills-runtime`.
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+
+mod budget;
+pub mod tables;
+mod text;
+pub mod wording;
+
+pub use budget::Budget;
+#[cfg(feature = "alloc")]
+pub use text::render;
+pub use text::{Printable, Size, Text, compare, strip_prefix};
+
+/// The file that makes a folder a skill.
+pub const ENTRY: &str = "SKILL.md";

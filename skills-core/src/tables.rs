@@ -1,0 +1,172 @@
+//! The format of a compiled tree.
+//!
+//! `cells` is a run of 8-byte cells: the [`TreeCell`]s, a row of [`SkillCell`]s for each skill, and
+//! a row of [`FileCell`]s for each file. A cell is a little-endian number, or a start and an end in
+//! `strings`. Offsets need no relocation when the program loads, and reach rustc as one token.
+
+use crate::Budget;
+
+/// A cell that a tree has once.
+#[derive(Clone, Copy, Debug)]
+pub enum TreeCell {
+    /// Text: the catalog's name.
+    Name,
+    /// Text: the `intro` setting.
+    Intro,
+    /// Text: the `uri_prefix` setting.
+    UriPrefix,
+    /// Flag: `routing = "search"`.
+    Searched,
+    /// Text: the description of `read_skill`.
+    Description,
+    /// Text: our instructions followed by the user's.
+    Instructions,
+    /// Number: how long caches may keep a result.
+    TtlMs,
+    /// Flag: `scope = "public"`.
+    PublicCache,
+    /// Number: the skill rows.
+    Skills,
+    /// Number: the file rows that belong to skills. The rest are the shared Python package.
+    ServedFiles,
+    /// Number: a bit for each [`Budget`] whose rule is denied.
+    DeniedBudgets,
+    /// Number: the first of the limits, one for each [`Budget`].
+    Limits,
+}
+
+/// A cell of a skill's row. A list is its items, each followed by a line break.
+#[derive(Clone, Copy, Debug)]
+pub enum SkillCell {
+    /// Text: the name that is served.
+    Name,
+    /// Text: the routing line.
+    Summary,
+    /// Text: the frontmatter description.
+    Description,
+    /// Text: the frontmatter as JSON.
+    Frontmatter,
+    /// Text: what follows SKILL.md in an answer.
+    Footer,
+    /// Text: the folder, relative to the tree.
+    Folder,
+    /// Text: the folder's own name.
+    FolderName,
+    /// List: the headings of SKILL.md.
+    Headings,
+    /// List: the skills that it refers to.
+    Siblings,
+    /// Flag: the model may pick it.
+    Routed,
+    /// Number: the row of its SKILL.md.
+    FirstFile,
+    /// Number: its file rows.
+    Files,
+    /// List: `runtime_requirements`.
+    Requirements,
+    /// Text: `version`, or empty.
+    Version,
+    /// Text: `parameters` as JSON, or empty.
+    Parameters,
+    /// Flag: `requires_venv`.
+    RequiresVenv,
+    /// Number: `execution_timeout` in milliseconds, or 0.
+    TimeoutMs,
+    /// Number: `estimated_tokens`, given or computed.
+    EstimatedTokens,
+}
+
+/// A cell of a file's row.
+#[derive(Clone, Copy, Debug)]
+pub enum FileCell {
+    /// Text: the path within its skill.
+    Path,
+    /// Text: the encoded URI.
+    Uri,
+    /// Text: the first line of an answer.
+    Header,
+    /// Text: the media type.
+    MediaType,
+    /// Text: the SHA-256 digest in hex.
+    Sha256,
+    /// Flag: it is UTF-8 text.
+    IsText,
+    /// Flag: it has an executable bit.
+    Executable,
+}
+
+const TREE_CELLS: usize = TreeCell::Limits as usize + Budget::ALL.len();
+const SKILL_CELLS: usize = SkillCell::EstimatedTokens as usize + 1;
+const FILE_CELLS: usize = FileCell::Executable as usize + 1;
+
+/// The position of a cell.
+#[derive(Clone, Copy, Debug)]
+pub struct At(pub usize);
+
+impl At {
+    /// A cell of the tree.
+    pub const fn tree(cell: TreeCell) -> Self {
+        Self(cell as usize)
+    }
+
+    /// The limit of a budget.
+    pub const fn limit(budget: Budget) -> Self {
+        Self(TreeCell::Limits as usize + budget as usize)
+    }
+
+    /// A cell of skill `row`.
+    pub const fn skill(row: usize, cell: SkillCell) -> Self {
+        Self(TREE_CELLS + row * SKILL_CELLS + cell as usize)
+    }
+
+    /// A cell of file `row`, in a tree of so many `skills`.
+    pub const fn file(skills: usize, row: usize, cell: FileCell) -> Self {
+        Self(TREE_CELLS + skills * SKILL_CELLS + row * FILE_CELLS + cell as usize)
+    }
+}
+
+/// One compiled tree.
+pub struct Tree {
+    /// All text but the files' own.
+    pub strings: &'static str,
+    /// The cells.
+    pub cells: &'static [u8],
+    /// The bytes of each file row.
+    pub contents: &'static [&'static [u8]],
+}
+
+impl Tree {
+    /// The number in a cell.
+    pub const fn number(&self, at: At) -> u64 {
+        match self.cells.split_at(at.0 * 8).1.first_chunk() {
+            Some(cell) => u64::from_le_bytes(*cell),
+            None => 0,
+        }
+    }
+
+    /// The count or row in a cell.
+    pub const fn count(&self, at: At) -> usize {
+        self.number(at) as usize
+    }
+
+    /// The flag in a cell.
+    pub const fn flag(&self, at: At) -> bool {
+        self.number(at) != 0
+    }
+
+    /// The text that a cell points at.
+    pub const fn text(&self, at: At) -> &'static str {
+        let span = self.number(at);
+        self.strings.split_at(span as u32 as usize).0.split_at((span >> 32) as usize).1
+    }
+
+    /// The cell that points at `strings[start..end]`.
+    pub const fn span(start: u32, end: u32) -> u64 {
+        (start as u64) << 32 | end as u64
+    }
+
+    /// How many skills it has.
+    pub const fn skills(&self) -> usize {
+        self.count(At::tree(TreeCell::Skills))
+    }
+}
