@@ -1,1 +1,42 @@
-//! x
+//! The only reader of a skills tree: walk, parse, check, render.
+//!
+//! The macro, `skillbake check` and `--dir` all call [`Source::compile`], so they cannot disagree.
+//!
+//! ```no_run
+//! let outcome = skills_compiler::Source::new("skills").compile();
+//! for finding in outcome.findings() {
+//!     eprintln!("{finding}");
+//! }
+//! assert!(!outcome.has_errors());
+//! ```
+
+mod check;
+mod excerpt;
+mod filter;
+mod finding;
+mod frontmatter;
+mod markdown;
+mod near;
+mod parallel;
+mod paths;
+mod rule;
+mod settings;
+mod skill;
+mod source;
+mod tables;
+mod tokens;
+mod walk;
+
+pub use finding::{Finding, Level};
+pub use rule::Rule;
+pub use source::{Outcome, Source};
+
+/// For skillbake's own crates, which pin this one exactly. Not a stable API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::frontmatter::{SCRIPT_FIELDS, identity, name_fault};
+    pub use crate::near::did_you_mean;
+    pub use crate::settings::{Settings, TREE_SETTINGS};
+    pub use crate::tables::{Tables, sha256_hex};
+    pub use crate::tokens::estimate as estimate_tokens;
+}

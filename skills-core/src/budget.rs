@@ -22,7 +22,12 @@ pub enum Budget {
 impl Budget {
     /// Every budget, in the order of its discriminant.
     pub const ALL: [Self; 6] = [
-        Self::Description, Self::DescriptionBytes, Self::Summary, Self::Instructions, Self::Surface, Self::Document,
+        Self::Description,
+        Self::DescriptionBytes,
+        Self::Summary,
+        Self::Instructions,
+        Self::Surface,
+        Self::Document,
     ];
 
     /// The limit of a budget that is not set.
@@ -93,6 +98,9 @@ impl Budget {
     /// Says by how much `used` is over `limit`.
     pub const fn write_overrun(self, text: &mut crate::Text, used: usize, limit: usize) {
         text.push(self.subject()).push(" is ").number(used).push(" ").push(self.unit());
-        text.push(", ").number(used.saturating_sub(limit)).push(" over the budget of ").number(limit);
+        text.push(", ")
+            .number(used.saturating_sub(limit))
+            .push(" over the budget of ")
+            .number(limit);
     }
 }

@@ -109,7 +109,9 @@ pub const fn compare(left: &str, right: &str) -> Ordering {
     let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
     loop {
         match (left, right) {
-            ([a, left_tail @ ..], [b, right_tail @ ..]) if *a == *b => (left, right) = (left_tail, right_tail),
+            ([a, left_tail @ ..], [b, right_tail @ ..]) if *a == *b => {
+                (left, right) = (left_tail, right_tail)
+            }
             ([a, ..], [b, ..]) if *a < *b => return Ordering::Less,
             ([], []) => return Ordering::Equal,
             ([], _) => return Ordering::Less,
@@ -134,7 +136,11 @@ impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| {
             let reorders = matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders { write!(f, "{}", c.escape_default()) } else { f.write_char(c) }
+            if c.is_control() || reorders {
+                write!(f, "{}", c.escape_default())
+            } else {
+                f.write_char(c)
+            }
         })
     }
 }

@@ -15,7 +15,8 @@ pub const DEFAULT_SEARCH_LIMIT: usize = 10;
 pub const MAX_SEARCH_LIMIT: usize = 100;
 
 /// Opens the instructions, before any of the user's own.
-pub const INSTRUCTIONS: &str = "Before you start a task, check whether the read_skill tool has a skill for it.";
+pub const INSTRUCTIONS: &str =
+    "Before you start a task, check whether the read_skill tool has a skill for it.";
 /// Stands between the parts of an answer or of the instructions.
 pub const BREAK: &str = "\n\n";
 /// Opens the list of a skill's other files.
@@ -55,7 +56,11 @@ pub struct Menu<'a> {
 impl Menu<'_> {
     /// Writes the description up to the first routing line.
     pub const fn open(&self, text: &mut Text) {
-        text.push(if self.intro.is_empty() { "Read a skill: instructions for one kind of task." } else { self.intro });
+        text.push(if self.intro.is_empty() {
+            "Read a skill: instructions for one kind of task."
+        } else {
+            self.intro
+        });
         if self.searched {
             text.push(" Before you start a task, call search_skills to look it up in the ");
             text.push(self.name).push(" catalog, then read the best match and follow it.");
@@ -88,7 +93,8 @@ impl Menu<'_> {
     pub const fn read_tool_json(&self, text: &mut Text) {
         text.push(r#"{"name":"read_skill","title":"Read a skill","description":"","#);
         text.push(r#""inputSchema":{"type":"object","properties":{"skill_name":{"type":"string","#);
-        text.push(r#""description":"A skill's name, <name>/<path>, or the URI "#).push(self.uri_prefix);
+        text.push(r#""description":"A skill's name, <name>/<path>, or the URI "#)
+            .push(self.uri_prefix);
         text.push(r#"<name>/<path>."}},"required":["skill_name"]},"#).push(hints!());
     }
 

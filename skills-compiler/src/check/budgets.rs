@@ -1,0 +1,148 @@
+//! Holds the real text against each budget.
+
+use std::cmp::Reverse;
+
+use skills_core::{Budget, Size, render, wording};
+
+use super::summaries;
+use crate::finding::Place;
+use crate::settings::Settings;
+use crate::skill::Skill;
+use crate::{Finding, Rule, tables};
+
+const COSTLIEST: usize = 3;
+
+pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
+    let mut meter = Meter { settings, findings };
+    let mut long_summaries = Vec::new();
+    for skill in skills {
+        let used = Size::of(&skill.summary).units;
+        if skill.is_routed() && meter.is_over(Budget::Summary, used) {
+            meter.report(
+                Budget::Summary,
+                used,
+                summaries::place(skill, settings),
+                "",
+                "shorten it",
+            );
+            long_summaries.push(skill.summary.as_str());
+        }
+        meter.document(skill);
+    }
+    meter.instructions();
+    meter.menu(skills, if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] });
+}
+
+struct Meter<'a> {
+    settings: &'a Settings,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Meter<'_> {
+    fn is_over(&self, budget: Budget, used: usize) -> bool {
+        used > self.settings.limit(budget)
+    }
+
+    fn report(&mut self, budget: Budget, used: usize, place: Place, detail: &str, fix: &str) {
+        let overrun = render(|text| budget.write_overrun(text, used, self.settings.limit(budget)));
+        let help = format!("{fix}, or raise `{}` under `[budgets]` in skills.toml", budget.key());
+        self.findings.extend(
+            Rule::from_id(budget.rule())
+                .map(|rule| Finding::new(rule, place, overrun + detail, help)),
+        );
+    }
+
+    fn document(&mut self, skill: &Skill) {
+        let entry = skill.entry();
+        let frame = tables::answer_frame(skill, self.settings);
+        // A text never has more UTF-16 units than bytes.
+        if self.is_over(Budget::Document, frame.len() + entry.text.len()) {
+            let used = Size::of(&frame).units + Size::of(entry.text).units;
+            if self.is_over(Budget::Document, used) {
+                self.report(
+                    Budget::Document,
+                    used,
+                    Place::path(entry.path),
+                    "",
+                    "move detail into files under references/",
+                );
+            }
+        }
+    }
+
+    fn instructions(&mut self) {
+        let used = Size::of(&tables::instructions(self.settings)).units;
+        if self.is_over(Budget::Instructions, used) {
+            let own = &self.settings.instructions;
+            let lines = own
+                .text
+                .lines()
+                .enumerate()
+                .map(|(index, line)| (format!("line {}", index + 1), Size::of(line).units));
+            let detail = costliest(
+                lines.chain([("the fixed opening".into(), wording::INSTRUCTIONS.len())]).collect(),
+            );
+            self.report(
+                Budget::Instructions,
+                used,
+                self.settings.document().at(&own.span),
+                &detail,
+                "move detail into a skill",
+            );
+        }
+    }
+
+    /// The description and the surface. Both hold the routing lines, so one error speaks for both.
+    fn menu(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
+        let (settings, menu) = (self.settings, self.settings.menu());
+        let size = Size::of(&tables::description(skills, settings));
+        let listed = || skills.iter().filter(|skill| skill.is_routed() && !menu.searched);
+        let mut reported = None;
+        for (budget, rule, used) in [
+            (Budget::Description, Rule::DescriptionBudget, size.units),
+            (Budget::DescriptionBytes, Rule::DescriptionBudget, size.bytes),
+            (Budget::Surface, Rule::SurfaceBudget, menu.surface(size)),
+        ] {
+            let excess = |summary: &&str| {
+                budget.cost(Size::of(summary)).saturating_sub(settings.limit(Budget::Summary))
+            };
+            let explained: usize =
+                refused_summaries.iter().filter(|_| !menu.searched).map(excess).sum();
+            if !self.is_over(budget, used - explained)
+                || reported.is_some_and(|other| other == rule || settings.denies(other))
+            {
+                continue;
+            }
+            reported = Some(rule);
+            let cost = |skill: &Skill| budget.cost(menu.line_size(&skill.name, &skill.summary));
+            let intro = budget.cost(Size::of(menu.intro));
+            let place = match listed()
+                .min_by_key(|skill| Reverse(cost(skill)))
+                .filter(|skill| cost(skill) > intro)
+            {
+                Some(skill) => summaries::place(skill, settings),
+                None => settings.document().at(&settings.intro.span),
+            };
+            let lines = listed().map(|skill| (format!("`{}`", skill.name), cost(skill)));
+            let detail = costliest(lines.chain([("`intro`".into(), intro)]).collect());
+            let fix = if menu.searched {
+                "shorten `intro`"
+            } else {
+                r#"shorten those lines, set `routing = "search"`"#
+            };
+            self.report(budget, used, place, &detail, fix);
+        }
+    }
+}
+
+fn costliest(mut lines: Vec<(String, usize)>) -> String {
+    lines.retain(|(_, cost)| *cost > 0);
+    lines.sort_by_key(|(_, cost)| Reverse(*cost));
+    let named: Vec<_> =
+        lines.iter().take(COSTLIEST).map(|(line, cost)| format!("{line} ({cost})")).collect();
+    if named.is_empty() {
+        String::new()
+    } else {
+        format!("; the costliest lines are {}", named.join(", "))
+    }
+}

@@ -1,0 +1,48 @@
+//! Renders a finding the way rustc renders a diagnostic.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use skills_core::Printable;
+
+use crate::{Finding, Level};
+
+impl Finding {
+    /// The same text as `Display` gives, with ANSI colours.
+    pub fn colored(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = match self.level {
+            Level::Error => annotate_snippets::Level::ERROR,
+            Level::Warning => annotate_snippets::Level::WARNING,
+        };
+        let origin = Origin::path(Printable(self.path()).to_string());
+        let group = Group::with_title(level.primary_title(self.message()).id(self.rule.id()));
+        let group = match &self.place.spot {
+            None => group.element(origin),
+            Some(spot) => {
+                // Byte for byte, so that the underline stays where it is.
+                let masked = |c: char| {
+                    if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.into() }
+                };
+                let excerpt: String = spot.excerpt.chars().map(masked).collect();
+                let underline = AnnotationKind::Primary.span(spot.underline.clone());
+                group
+                    .element(origin.line(spot.line).char_column(spot.column))
+                    .element(Snippet::source(excerpt).line_start(spot.line).annotation(underline))
+            }
+        };
+        renderer
+            .clone()
+            .term_width(400)
+            .render(&[group.element(annotate_snippets::Level::HELP.message(self.help()))])
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}

@@ -1,0 +1,170 @@
+//! Findings, and the places that they point at.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use skills_core::Printable;
+
+use crate::Rule;
+
+/// Whether a finding refuses the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// The tree does not compile.
+    Error,
+    /// The tree compiles.
+    Warning,
+}
+
+impl Level {
+    /// `"error"` or `"warning"`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+/// One fault in a tree. It displays as rustc's diagnostics do, with an excerpt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub(crate) rule: Rule,
+    pub(crate) level: Level,
+    pub(crate) place: Place,
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        rule: Rule,
+        place: Place,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) -> Self {
+        let printable = |text: &str| Printable(text).to_string();
+        Self {
+            rule,
+            level: rule.default_level(),
+            place,
+            message: printable(message.as_ref()),
+            help: printable(help.as_ref()),
+        }
+    }
+
+    pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {
+        let help = "correct its permissions, or name it in `exclude`";
+        Self::new(
+            Rule::UnreadableFile,
+            Place::path(path),
+            format!("this cannot be read: {}", error.kind()),
+            help,
+        )
+    }
+
+    /// The rule that fired.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Its level under the tree's settings.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// The path, relative to the tree and with `/` between its parts. The tree itself is `.`.
+    pub fn path(&self) -> &str {
+        &self.place.path
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.spot.as_ref().map(|spot| spot.line)
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.spot.as_ref().map(|spot| spot.column)
+    }
+
+    /// The cause, on one line.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How to mend it, on one line.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Place {
+    pub path: String,
+    pub spot: Option<Box<Spot>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spot {
+    pub line: usize,
+    pub column: usize,
+    /// The line, or a window on a long one.
+    pub excerpt: String,
+    pub underline: Range<usize>,
+}
+
+impl Place {
+    /// A whole file or folder.
+    pub fn path(path: &str) -> Self {
+        Self { path: if path.is_empty() { "." } else { path }.to_owned(), spot: None }
+    }
+}
+
+/// A text that findings can point into.
+pub(crate) struct Document<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+/// How many bytes an excerpt shows on either side of the fault's start.
+const WINDOW: usize = 80;
+
+impl<'a> Document<'a> {
+    pub fn new(path: &'a str, text: &'a str) -> Self {
+        Self { path, text, line_starts: OnceCell::new() }
+    }
+
+    /// The place of a byte range, clamped into the text and to its first line.
+    pub fn at(&self, span: &Range<usize>) -> Place {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(breaks.filter(|&at| at < self.text.len())).collect()
+        });
+        let line = starts.partition_point(|&at| at <= span.start);
+        let whole =
+            &self.text[starts[line - 1]..starts.get(line).copied().unwrap_or(self.text.len())];
+        // Editors show no byte order mark, so it takes no column.
+        let shown = whole.strip_prefix('\u{feff}').unwrap_or(whole);
+        let origin = starts[line - 1] + whole.len() - shown.len();
+        let shown = shown.trim_end_matches(['\n', '\r']);
+
+        let boundary = |at: usize| {
+            (0..=at.min(shown.len())).rfind(|&at| shown.is_char_boundary(at)).unwrap_or(0)
+        };
+        let start = boundary(span.start.saturating_sub(origin));
+        let (from, to) = (boundary(start.saturating_sub(WINDOW)), boundary(start + WINDOW));
+        let end = boundary(span.end.saturating_sub(origin)).clamp(start, to);
+        let dots = |cut: bool| if cut { "..." } else { "" };
+        let (before, after) = (dots(from > 0), dots(to < shown.len()));
+        let spot = Spot {
+            line,
+            column: shown[..start].chars().count() + 1,
+            excerpt: format!("{before}{}{after}", &shown[from..to]),
+            underline: start - from + before.len()..end - from + before.len(),
+        };
+        Place { path: self.path.to_owned(), spot: Some(Box::new(spot)) }
+    }
+}

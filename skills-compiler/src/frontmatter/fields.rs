@@ -1,0 +1,255 @@
+//! The fields of the Agent Skills specification, those that hosts add, and those that `require` names.
+
+use super::node::{Node, Scalar};
+use super::{Checker, OPENING, SCRIPT_FIELDS};
+use crate::Rule;
+use crate::near::{did_you_mean, nearest};
+use crate::settings::Located;
+
+const SPECIFIED: [&str; 6] =
+    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const FROM_HOSTS: [&str; 14] = [
+    "when_to_use",
+    "argument-hint",
+    "arguments",
+    "user-invocable",
+    "disable-model-invocation",
+    "disallowed-tools",
+    "model",
+    "effort",
+    "context",
+    "agent",
+    "background",
+    "hooks",
+    "paths",
+    "shell",
+];
+const MAX_DESCRIPTION: usize = 1024;
+const MAX_COMPATIBILITY: usize = 500;
+
+/// What keeps `name` from being a skill's name, as the rest of a sentence about it.
+pub fn name_fault(name: &str) -> Option<String> {
+    Some(match name.chars().find(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-')) {
+        Some(c) => format!("holds {c:?}, but only a-z, 0-9 and `-` are allowed"),
+        None if name.is_empty() || name.len() > 64 => {
+            format!("is {} characters long, not 1 to 64", name.len())
+        }
+        None if name.split('-').any(str::is_empty) => "has a hyphen doubled or at an end".into(),
+        None => return None,
+    })
+}
+
+fn located(text: &str, node: &Node) -> Located {
+    Located { text: text.to_owned(), span: node.span.clone() }
+}
+
+fn is_known(key: &str) -> bool {
+    known_keys().any(|known| known == key)
+}
+
+fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
+    SPECIFIED.into_iter().chain(FROM_HOSTS).chain(SCRIPT_FIELDS)
+}
+
+impl Checker<'_> {
+    /// Reports that `key` is missing from `map`, at the key that misspells it if there is one.
+    fn report_missing(&mut self, rule: Rule, map: &Node, path: &str, help: &str) {
+        let (parent, key) = path.rsplit_once('.').unwrap_or(("", path));
+        let others = map.fields().unwrap_or_default().iter().map(|field| field.key.as_str());
+        let misspelt = nearest(key, others.filter(|other| !is_known(other)))
+            .and_then(|other| map.field(other));
+        match (map.field(key), misspelt) {
+            (Some(field), _) => {
+                self.report(rule, &field.key_span, format!("`{path}` is blank"), help)
+            }
+            (_, Some(field)) => self.report(
+                rule,
+                &field.key_span,
+                format!("`{path}` is missing"),
+                format!("did you mean `{key}`?"),
+            ),
+            _ => {
+                let span = self.root.field(parent).map_or(OPENING, |field| field.key_span.clone());
+                self.report(rule, &span, format!("`{path}` is missing"), help);
+            }
+        }
+    }
+
+    pub(super) fn name(&mut self, folder: &str) -> Option<Located> {
+        let Some(node) = self.root.get("name") else {
+            self.report_missing(Rule::BadName, self.root, "name", &format!("add `name: {folder}`"));
+            return None;
+        };
+        let Some(name) = node.string() else {
+            let message = format!("`name` must be a string, but is {}", node.noun());
+            self.report(Rule::BadName, &node.span, message, format!("write `name: \"{folder}\"`"));
+            return None;
+        };
+        let Some(fault) = name_fault(name) else { return Some(located(name, node)) };
+        let lower = name.to_lowercase();
+        let words: Vec<_> = lower
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let help = match words.join("-") {
+            _ if name_fault(folder).is_none() => {
+                format!("write `name: {folder}`, as its folder is called")
+            }
+            mended if name_fault(&mended).is_none() => {
+                format!("call the skill and its folder `{mended}`")
+            }
+            _ => "give the skill and its folder a short name such as `deploy-app`".into(),
+        };
+        self.report(Rule::BadName, &node.span, format!("the name {fault}"), help);
+        None
+    }
+
+    pub(super) fn description(&mut self) -> Option<Located> {
+        let Some(node) = self.root.get("description") else {
+            let help = "add `description:` with what the skill does and when to use it; quote one that starts with `#`";
+            self.report_missing(Rule::MissingDescription, self.root, "description", help);
+            return None;
+        };
+        let text = self.string("description", node)?;
+        let length = text.chars().count();
+        if length > MAX_DESCRIPTION {
+            let message = format!(
+                "the description is {length} characters, {} over the limit of 1024",
+                length - MAX_DESCRIPTION
+            );
+            self.report(
+                Rule::LongDescription,
+                &node.span,
+                message,
+                "shorten it, and move the detail into the body",
+            );
+        }
+        Some(located(text.trim(), node))
+    }
+
+    pub(super) fn summary(&mut self) -> Option<Located> {
+        let metadata = self.root.get("metadata")?;
+        if metadata.fields().is_none() {
+            return self.mistyped(
+                "metadata",
+                metadata,
+                "a map",
+                "indent `key: value` lines below it",
+            );
+        }
+        let node = metadata.get("summary")?;
+        self.string("metadata.summary", node).map(|text| located(text, node))
+    }
+
+    fn string<'n>(&mut self, key: &str, node: &'n Node) -> Option<&'n str> {
+        node.string().or_else(|| {
+            self.mistyped(key, node, "a string", "put the whole value in double quotes")
+        })
+    }
+
+    pub(super) fn flag(&mut self, key: &str) -> Option<bool> {
+        let node = self.root.get(key)?;
+        match node.scalar() {
+            Some(Scalar::Bool(flag)) => Some(flag),
+            _ => self.mistyped(key, node, "a boolean", "write `true` or `false`, unquoted"),
+        }
+    }
+
+    pub(super) fn other_fields(&mut self) {
+        let root = self.root;
+        self.flag("user-invocable");
+        if let Some(node) = root.get("license") {
+            self.string("license", node);
+        }
+        if let Some(node) = root.get("compatibility")
+            && let Some(length) =
+                self.string("compatibility", node).map(|text| text.chars().count())
+            && length > MAX_COMPATIBILITY
+        {
+            let message = format!(
+                "`compatibility` is {length} characters, {} over the limit of 500",
+                length - MAX_COMPATIBILITY
+            );
+            self.report(
+                Rule::BadField,
+                &node.span,
+                message,
+                "shorten it, and move the detail into the body",
+            );
+        }
+        for (key, node) in ["allowed-tools", "disallowed-tools"]
+            .into_iter()
+            .filter_map(|key| Some((key, root.get(key)?)))
+        {
+            let tools = node.items().unwrap_or(std::slice::from_ref(node));
+            if let Some(tool) = tools.iter().find(|tool| tool.string().is_none()) {
+                self.mistyped::<()>(
+                    key,
+                    tool,
+                    "a string or a list of strings",
+                    "write it as `[Read, Grep]`",
+                );
+            }
+        }
+        self.unknown_fields();
+    }
+
+    fn unknown_fields(&mut self) {
+        let (root, settings) = (self.root, self.settings);
+        let required = || settings.require.iter().filter_map(|path| path.split('.').next());
+        for field in root.fields().unwrap_or_default() {
+            let key = field.key.as_str();
+            let is_reported =
+                |wanted: &str| root.field(wanted).is_none() && nearest(wanted, [key]).is_some();
+            if is_known(key)
+                || required().any(|other| other == key)
+                || ["name", "description"].into_iter().any(is_reported)
+            {
+                continue;
+            }
+            let otherwise =
+                "move it under `metadata`, or name it in `require` if every skill has it";
+            let help = did_you_mean(key, known_keys().chain(required()), otherwise);
+            self.report(
+                Rule::UnknownField,
+                &field.key_span,
+                format!("unknown field `{key}`"),
+                help,
+            );
+        }
+    }
+
+    pub(super) fn required_fields(&mut self) {
+        let root = self.root;
+        let metadata_is_faulty = root.get("metadata").is_some_and(|node| node.fields().is_none());
+        for path in &self.settings.require {
+            let has_own_finding = matches!(path.as_str(), "name" | "description")
+                || (metadata_is_faulty && path.starts_with("metadata."));
+            let is_present = path.split('.').try_fold(root, Node::get).is_some()
+                || (SCRIPT_FIELDS.contains(&path.as_str()) && self.script_field(path).is_some());
+            if has_own_finding || is_present {
+                continue;
+            }
+            let (map, help) = match path.rsplit_once('.') {
+                None => (
+                    Some(root),
+                    format!(
+                        "add `{path}: ...`, which `require` in the settings asks of every skill"
+                    ),
+                ),
+                Some((parent, key)) => (
+                    parent.split('.').try_fold(root, Node::get),
+                    format!(
+                        "add `{key}: ...` under `{parent}:`, which `require` in the settings asks of every skill"
+                    ),
+                ),
+            };
+            match map {
+                Some(map) => self.report_missing(Rule::MissingField, map, path, &help),
+                None => {
+                    self.report(Rule::MissingField, &OPENING, format!("`{path}` is missing"), help)
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Reads the frontmatter of one SKILL.md and checks its fields.
+
+mod fence;
+mod fields;
+mod node;
+mod pitfalls;
+mod script;
+mod yaml;
+
+use std::ops::Range;
+
+pub use self::fields::name_fault;
+use self::node::Node;
+pub use self::script::SCRIPT_FIELDS;
+pub(crate) use self::script::ScriptFields;
+use crate::finding::Document;
+use crate::settings::{Located, Settings};
+use crate::{Finding, Rule};
+
+/// What the frontmatter says. A field is `None` where it is absent or has a finding.
+pub(crate) struct Frontmatter {
+    pub name: Option<Located>,
+    pub description: Option<Located>,
+    pub summary: Option<Located>,
+    /// A field that decides the routing line has a finding.
+    pub routing_is_faulty: bool,
+    pub routed: bool,
+    /// Where a field that is missing from `metadata` belongs.
+    pub metadata_span: Range<usize>,
+    pub script: ScriptFields,
+    pub json: String,
+    /// Where the Markdown starts.
+    pub body: usize,
+}
+
+struct Checker<'a> {
+    document: &'a Document<'a>,
+    root: &'a Node,
+    settings: &'a Settings,
+    findings: &'a mut Vec<Finding>,
+}
+
+impl Checker<'_> {
+    fn report(
+        &mut self,
+        rule: Rule,
+        span: &Range<usize>,
+        message: impl AsRef<str>,
+        help: impl AsRef<str>,
+    ) {
+        self.findings.push(Finding::new(rule, self.document.at(span), message, help));
+    }
+
+    fn mistyped<T>(&mut self, key: &str, node: &Node, wanted: &str, help: &str) -> Option<T> {
+        let found = node
+            .written()
+            .filter(|text| text.len() < 40)
+            .map_or(String::new(), |text| format!(": `{text}`"));
+        self.report(
+            Rule::BadField,
+            &node.span,
+            format!("`{key}` must be {wanted}, but is {}{found}", node.noun()),
+            help,
+        );
+        None
+    }
+}
+
+/// The opening fence, where findings about absent fields point.
+const OPENING: Range<usize> = 0..3;
+
+pub(crate) fn read(
+    document: &Document,
+    folder: &str,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Option<Frontmatter> {
+    let (root, body) = parse(document).map_err(|finding| findings.push(finding)).ok()?;
+    let mut checker = Checker { document, root: &root, settings, findings };
+    let name = checker.name(folder);
+    let description = checker.description();
+    let findings_before = checker.findings.len();
+    let summary = checker.summary();
+    let routed = checker.flag("disable-model-invocation") != Some(true);
+    let routing_is_faulty = checker.findings.len() > findings_before;
+    checker.other_fields();
+    checker.required_fields();
+    checker.pitfalls();
+    let script = checker.script_fields();
+    let metadata_span = root.field("metadata").map_or(OPENING, |field| field.key_span.clone());
+    Some(Frontmatter {
+        name,
+        description,
+        summary,
+        routing_is_faulty,
+        routed,
+        metadata_span,
+        script,
+        json: root.to_json(),
+        body,
+    })
+}
+
+fn parse(document: &Document) -> Result<(Node, usize), Finding> {
+    let parts = fence::split(document.text).map_err(|(cause, help)| {
+        Finding::new(Rule::MissingFrontmatter, document.at(&OPENING), cause, help)
+    })?;
+    let root = yaml::parse(document.text, parts.yaml).map_err(|fault| {
+        Finding::new(Rule::BadYaml, document.at(&fault.span), fault.message, fault.help)
+    })?;
+    if root.fields().is_none() {
+        let message = format!("the frontmatter must be a map of fields, but is {}", root.noun());
+        let help = "write each field as `key: value`, with a space after the colon";
+        return Err(Finding::new(Rule::BadYaml, document.at(&root.span), message, help));
+    }
+    Ok((root, parts.body))
+}
+
+/// The name of the skill in `text`, if its frontmatter gives a name and a description as strings.
+pub fn identity(text: &str) -> Option<String> {
+    let (root, _) = parse(&Document::new("", text)).ok()?;
+    root.get("description")?.string()?;
+    root.get("name")?.string().map(str::to_owned)
+}

@@ -1,0 +1,85 @@
+//! Frontmatter that is valid, but does not say what its author meant to every reader.
+
+use super::Checker;
+use super::node::{Node, Scalar};
+use crate::Rule;
+
+impl Checker<'_> {
+    pub(super) fn pitfalls(&mut self) {
+        let root = self.root;
+        let metadata = root.get("metadata");
+        if self.document.text.starts_with('\u{feff}') {
+            let message = "the file starts with a byte order mark, which hides the frontmatter from some hosts";
+            self.report(Rule::Portability, &(0..0), message, "save it as UTF-8 without a BOM");
+        }
+        if let Some(description) = root.get("description") {
+            self.comment_after("description", description);
+            self.tag_in(description);
+        }
+        if let Some(summary) = metadata.and_then(|metadata| metadata.get("summary")) {
+            self.comment_after("summary", summary);
+        }
+        let fields =
+            [Some(root), metadata].into_iter().flatten().filter_map(Node::fields).flatten();
+        // These are read as numbers, or already have a finding for being one.
+        let exempt = [
+            "name",
+            "description",
+            "summary",
+            "license",
+            "compatibility",
+            "execution_timeout",
+            "estimated_tokens",
+        ];
+        for field in fields.filter(|field| !exempt.contains(&field.key.as_str())) {
+            self.lost_digits(&field.node);
+        }
+    }
+
+    fn comment_after(&mut self, key: &str, node: &Node) {
+        let rest = self
+            .document
+            .text
+            .get(node.span.end..)
+            .and_then(|rest| rest.lines().next())
+            .unwrap_or_default();
+        let comment = rest.trim_start_matches([' ', '\t']);
+        if node.is_plain() && node.string().is_some() && comment.starts_with('#') {
+            let end = node.span.end + rest.len();
+            let message = format!("YAML reads the rest of this {key} as a comment");
+            let help = "put the whole value in double quotes; a real comment goes on its own line";
+            self.report(Rule::TruncatedValue, &(end - comment.len()..end), message, help);
+        }
+    }
+
+    fn tag_in(&mut self, description: &Node) {
+        let opens_tag = |inside: &&str| {
+            inside.trim_start_matches('/').starts_with(|c: char| c.is_ascii_alphabetic())
+        };
+        let text = description.string().unwrap_or_default();
+        let mut insides = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+        if let Some(tag) = insides.find(opens_tag) {
+            let message = format!(
+                "the description holds `<{tag}>`, and some hosts refuse a description with a tag"
+            );
+            self.report(
+                Rule::Portability,
+                &description.span,
+                message,
+                "write it without angle brackets",
+            );
+        }
+    }
+
+    fn lost_digits(&mut self, node: &Node) {
+        let read = match node.scalar() {
+            Some(Scalar::Int(integer)) => integer.to_string(),
+            Some(Scalar::Float(float)) => format!("{float:?}"),
+            _ => return,
+        };
+        if let Some(written) = node.written().filter(|written| *written != read) {
+            let message = format!("other tools read the unquoted `{written}` as the number {read}");
+            self.report(Rule::Portability, &node.span, message, format!("write `\"{written}\"`"));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Takes the references and headings out of Markdown.
+
+use std::ops::Range;
+
+use percent_encoding::percent_decode_str;
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+/// What hosts replace with the skill's own folder.
+const ROOT_PLACEHOLDERS: [&str; 2] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/"];
+
+/// A relative path that a document mentions.
+pub(crate) struct Reference {
+    pub span: Range<usize>,
+    pub path: String,
+    /// It starts at the skill's root, wherever the document lies.
+    pub from_root: bool,
+    /// Inline code, which may well mean a file of the reader's own.
+    pub in_code: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Outline {
+    pub references: Vec<Reference>,
+    pub headings: Vec<String>,
+}
+
+/// Scans SKILL.md from `body` on.
+pub(crate) fn scan_entry(text: &str, body: usize) -> Outline {
+    scan(text, body, true)
+}
+
+/// The links in any other Markdown file.
+pub(crate) fn scan_links(text: &str) -> Vec<Reference> {
+    // Parsing is what an unoptimised macro is slowest at, and every link has a bracket.
+    if text.as_bytes().contains(&b']') { scan(text, 0, false).references } else { Vec::new() }
+}
+
+fn scan(text: &str, start: usize, with_code: bool) -> Outline {
+    let markdown = text[start..].trim_start_matches('\u{feff}');
+    let origin = text.len() - markdown.len();
+    let mut outline = Outline::default();
+    let mut heading: Option<String> = None;
+    let mut in_link = false;
+    for (event, span) in
+        Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS)
+            .into_offset_iter()
+    {
+        let span = origin + span.start..origin + span.end;
+        if let (Event::Text(words) | Event::Code(words), Some(heading)) = (&event, &mut heading) {
+            heading.push_str(words);
+        }
+        match event {
+            Event::Start(Tag::Heading { .. }) => heading = Some(String::new()),
+            Event::End(TagEnd::Heading(_)) => outline.headings.extend(heading.take()),
+            Event::Start(
+                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+            ) => {
+                in_link = true;
+                outline
+                    .references
+                    .extend(link(&dest_url, span).filter(|_| link_type != LinkType::Email));
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => in_link = false,
+            // Code that labels a link is no second reference.
+            Event::Code(code) if with_code && !in_link => {
+                outline.references.extend(cited_path(&code, span))
+            }
+            _ => {}
+        }
+    }
+    outline
+}
+
+fn strip_root(path: &str) -> (&str, bool) {
+    ROOT_PLACEHOLDERS
+        .iter()
+        .find_map(|root| path.strip_prefix(root))
+        .map_or((path, false), |rest| (rest, true))
+}
+
+fn link(destination: &str, span: Range<usize>) -> Option<Reference> {
+    let encoded = destination.split(['#', '?']).next()?;
+    let has_scheme = encoded.split('/').next()?.contains(':');
+    let decoded = percent_decode_str(encoded).decode_utf8_lossy();
+    let (path, from_root) = strip_root(&decoded);
+    let is_placeholder = encoded.starts_with(['$', '~', '{']) && !from_root;
+    let is_relative = !(path.is_empty() || path.starts_with('/') || has_scheme || is_placeholder);
+    is_relative.then(|| Reference { span, path: path.to_owned(), from_root, in_code: false })
+}
+
+fn cited_path(code: &str, span: Range<usize>) -> Option<Reference> {
+    let (word, _) = strip_root(code.split_whitespace().next()?);
+    let is_pattern = word.contains(['*', '?', '[', ']', '{', '}', '<', '>', '$', '%', '|', '…'])
+        || word.contains("...");
+    let (whole, _) = strip_root(code.trim());
+    (word.contains('/') && !is_pattern).then(|| Reference {
+        span,
+        path: whole.to_owned(),
+        from_root: true,
+        in_code: true,
+    })
+}

@@ -1,0 +1,211 @@
+//! The one registry of rules. docs/rules.md is generated from it.
+
+use crate::Level;
+
+macro_rules! rules {
+    ($($group:ident $variant:ident $id:literal $catches:literal $why:literal $fix:literal;)*) => {
+        /// A kind of fault.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Rule {
+            $(#[doc = concat!("`", $id, "`: ", $catches)] $variant,)*
+        }
+
+        impl Rule {
+            /// Every rule.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            const fn entry(self) -> Entry {
+                match self {
+                    $(Self::$variant => Entry { group: Group::$group, id: $id, catches: $catches, why: $why, fix: $fix },)*
+                }
+            }
+        }
+    };
+}
+
+enum Group {
+    Always,
+    Deny,
+    Warn,
+}
+
+struct Entry {
+    group: Group,
+    id: &'static str,
+    catches: &'static str,
+    why: &'static str,
+    fix: &'static str,
+}
+
+impl Rule {
+    /// The id that findings and `[rules]` use.
+    pub const fn id(self) -> &'static str {
+        self.entry().id
+    }
+
+    /// The rule with this id.
+    pub fn from_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+
+    /// Its level unless `[rules]` sets one.
+    pub const fn default_level(self) -> Level {
+        match self.entry().group {
+            Group::Always | Group::Deny => Level::Error,
+            Group::Warn => Level::Warning,
+        }
+    }
+
+    /// Whether `[rules]` may lower it.
+    pub const fn can_be_lowered(self) -> bool {
+        !matches!(self.entry().group, Group::Always)
+    }
+
+    /// What it catches, as Markdown.
+    pub const fn catches(self) -> &'static str {
+        self.entry().catches
+    }
+
+    /// Why that hurts, as Markdown.
+    pub const fn why(self) -> &'static str {
+        self.entry().why
+    }
+
+    /// How to mend it, as Markdown.
+    pub const fn fix(self) -> &'static str {
+        self.entry().fix
+    }
+}
+
+// A rule added after a release starts in `Warn`, so that no tree stops compiling.
+rules! {
+    Always BadConfig "bad-config"
+        "skills.toml does not parse, holds an unknown key, an unknown rule or an unusable value, or lowers a rule that is always an error."
+        "A setting that is ignored leaves you trusting a check that never runs."
+        "Correct the line that the finding shows.";
+    Always EmptyTree "empty-tree"
+        "The tree holds no skill."
+        "The server would start and offer nothing."
+        "Point at the right folder, add a skill, or bring a left-out folder back with `include`.";
+    Always UnreadableFile "unreadable-file"
+        "A file or folder cannot be read, or is a FIFO, a socket or a device."
+        "The skill would ship without it."
+        "Correct the path or its permissions, or name it in `exclude`.";
+    Always BadSymlink "bad-symlink"
+        "A symlink dangles, loops, leaves the tree or points at something that is left out."
+        "It would ship nothing, or a file that was never meant to ship, such as `.env`."
+        "Point it at something that the tree ships, or put a copy in its place.";
+    Always BadPath "bad-path"
+        "A file name is not UTF-8, or holds a control character or a backslash."
+        "No agent can ask for it, and installers refuse it."
+        "Rename the file.";
+    Always TreeTooLarge "tree-too-large"
+        "The tree has over 100,000 files or folders, 1 GiB or 32 levels. No contents are read to decide this."
+        "Something that is no skill has got in, and embedding it would exhaust the build."
+        "Remove it, or name it in `exclude`.";
+    Always NotUtf8 "not-utf8"
+        "SKILL.md is not UTF-8 text."
+        "Hosts skip the skill or garble it."
+        "Save the file as UTF-8.";
+    Always MissingFrontmatter "missing-frontmatter"
+        "SKILL.md does not open with frontmatter between two `---` lines."
+        "Hosts skip a skill whose name and description they cannot find."
+        "Make `---` the first line, and close the block with another.";
+    Always BadYaml "bad-yaml"
+        "The frontmatter does not parse, repeats a key, is no mapping, nests over 64 deep, or is over 64 KiB with aliases expanded."
+        "Hosts skip the skill, or each reads it differently."
+        "Correct the line. Most often a value that holds `: ` needs quotes.";
+    Always BadName "bad-name"
+        "`name` is missing, or is not 1 to 64 of `a-z`, `0-9` and `-` with no hyphen doubled or at an end."
+        "The name is part of every URI and installed path, and hosts refuse any other."
+        "Rename the skill and its folder.";
+    Always DuplicateName "duplicate-name"
+        "Two skills have the same name."
+        "The catalog is flat, so one would hide the other."
+        "Rename one of them and its folder.";
+    Always MissingDescription "missing-description"
+        "`description` is missing or blank."
+        "Hosts pick a skill by its description, and skip one that has none."
+        "Say what the skill does and when to use it.";
+    Always BadField "bad-field"
+        "A known field has the wrong type or size."
+        "Hosts and orchestrators misread the field or drop the skill."
+        "Write the value in the form that the finding names.";
+    Always MissingSummary "missing-summary"
+        "A skill that the model may pick has no routing line."
+        "An agent never reads a skill that it is not told about."
+        "Add `metadata.summary` or an entry in `[summaries]`, or set `summary_fallback = true`.";
+    Deny EntryPointCase "entry-point-case"
+        "A folder has `skill.md`, `SKILL.md.txt` or the like, but no `SKILL.md`."
+        "It may load on a case-insensitive disk and vanish everywhere else."
+        "Rename the file to `SKILL.md`.";
+    Deny NameMismatch "name-mismatch"
+        "`name` differs from the folder's name. When this rule is lowered, `name` is served."
+        "Hosts disagree on which of the two to use."
+        "Rename the skill or the folder.";
+    Deny NamePrefix "name-prefix"
+        "A name neither equals `prefix` nor starts with it and a hyphen."
+        "Installed skills share one folder, where a common name overwrites another team's."
+        "Rename the skill and its folder.";
+    Deny MissingField "missing-field"
+        "A field that `require` names is missing or blank."
+        "Whatever relies on the field, such as a review of stale skills, misses this one."
+        "Add the field.";
+    Deny LongDescription "long-description"
+        "`description` is over 1,024 characters."
+        "Hosts cut it or skip the skill."
+        "Shorten it, and move the detail into the body.";
+    Deny LongSummary "long-summary"
+        "A summary is over `budgets.summary`."
+        "Every conversation pays for it, whether or not the skill is used."
+        "Shorten it, or raise the budget.";
+    Deny StaleSummary "stale-summary"
+        "An entry in `[summaries]` names no skill."
+        "The skill that it was written for is gone or has another routing line."
+        "Correct the key or remove the entry.";
+    Deny DescriptionBudget "description-budget"
+        "The description of `read_skill` is over `budgets.description` or `budgets.description_bytes`."
+        "Hosts cut it without a word, and the skills past the cut are never picked."
+        "Shorten the costliest summaries, set `routing = \"search\"`, or raise the budget.";
+    Deny InstructionsBudget "instructions-budget"
+        "The server's instructions are over `budgets.instructions`."
+        "Hosts cut them without a word."
+        "Move detail into a skill, or raise the budget.";
+    Deny SurfaceBudget "surface-budget"
+        "The JSON that the catalog adds to `tools/list` is over `budgets.surface`."
+        "Every conversation pays for it."
+        "Shorten the costliest summaries, set `routing = \"search\"`, or raise the budget.";
+    Deny BrokenLink "broken-link"
+        "A relative link or image in SKILL.md is missing, left out or outside the tree."
+        "An agent that meets a dead reference guesses at its contents."
+        "Correct the link or ship the file. Another skill is always `../<name>/`, whatever its category.";
+    Deny SkillTooLarge "skill-too-large"
+        "A skill has over 512 files or 16 MiB."
+        "That is the most that MCP hosts must load."
+        "Split the skill, or name what it does not need in `exclude`.";
+    Warn MissingFile "missing-file"
+        "A path in SKILL.md's inline code, or a link in another Markdown file, is not shipped. Inline code counts when its first word has no glob or placeholder and starts with a folder of the skill, or with `../` and another skill."
+        "An agent that meets a dead reference guesses at its contents."
+        "Correct the path or ship the file. If it names a file of the reader's own project, start it with a placeholder such as `<project>/`.";
+    Warn HiddenSkill "hidden-skill"
+        "A left-out folder outside any skill holds skills, and `exclude` does not name it."
+        "Those skills are not served, though some installers find them."
+        "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out.";
+    Warn TruncatedValue "truncated-value"
+        "A `#` after a space turned the tail of an unquoted description or summary into a comment."
+        "The agent reads only the part before it."
+        "Quote the value, or put the comment on its own line.";
+    Warn UnknownField "unknown-field"
+        "A top-level frontmatter key is neither known nor named in `require`."
+        "It is often a misspelling, which every host ignores."
+        "Correct it, or move it under `metadata`.";
+    Warn LongDocument "long-document"
+        "The answer for a SKILL.md is over `budgets.document`."
+        "Hosts cut long tool results, and the list of the skill's files comes last."
+        "Move detail into files under `references/`.";
+    Warn Portability "portability"
+        "Something works here but not everywhere: a byte order mark in SKILL.md, paths equal but for case, a name that Windows refuses, a `<tag>` in a description, an unquoted number such as `1.10` that loses digits, a `Cargo.toml` in a skill, a Git LFS pointer, or a `metadata.json`."
+        "Another host, disk or installer drops the file or changes the value."
+        "Follow the finding's help, which differs for each case.";
+}

@@ -1,0 +1,212 @@
+//! Applies each key of skills.toml, reporting every faulty one.
+
+use std::ops::Range;
+
+use skills_core::Budget;
+use toml::de::DeTable;
+
+use super::values::{self, Refusal, Value};
+use super::{Located, Settings};
+use crate::check::one_line;
+use crate::finding::Document;
+use crate::near::{did_you_mean, nearest};
+use crate::{Finding, Level, Rule};
+
+const KEYS: [&str; 15] = [
+    "name",
+    "prefix",
+    "uri_prefix",
+    "intro",
+    "instructions",
+    "routing",
+    "summary_fallback",
+    "require",
+    "exclude",
+    "include",
+    "shared",
+    "budgets",
+    "cache",
+    "summaries",
+    "rules",
+];
+
+pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Finding>) {
+    let path = settings.shown_path.clone();
+    let mut parser = Parser { document: Document::new(&path, text), settings, findings };
+    match DeTable::parse(text) {
+        Ok(table) => parser.table("", table.get_ref(), Some(&KEYS), Parser::top_level),
+        Err(error) => {
+            let message = format!("the settings are not valid TOML: {}", error.message());
+            let help = r#"write each setting once, as `key = "text"` with straight quotes"#;
+            parser.report(&error.span().unwrap_or_default(), message, help);
+            parser.settings.unusable = true;
+        }
+    }
+}
+
+struct Parser<'a> {
+    document: Document<'a>,
+    settings: &'a mut Settings,
+    findings: &'a mut Vec<Finding>,
+}
+
+type Apply<P> = fn(&mut P, &str, Range<usize>, &Value) -> Result<(), Refusal>;
+
+impl Parser<'_> {
+    fn report(&mut self, span: &Range<usize>, message: String, help: &str) {
+        self.findings.push(Finding::new(Rule::BadConfig, self.document.at(span), message, help));
+    }
+
+    /// Applies each entry of the table called `section`, whose keys may be limited to `known`.
+    fn table(
+        &mut self,
+        section: &str,
+        table: &DeTable,
+        known: Option<&[&str]>,
+        apply: Apply<Self>,
+    ) {
+        for (spanned_key, value) in table {
+            let key: &str = spanned_key.get_ref();
+            let full = if section.is_empty() { key.to_owned() } else { format!("{section}.{key}") };
+            if let Some(known) = known.filter(|known| !known.contains(&key)) {
+                let misplaced = KEYS.contains(&key);
+                let help = match (misplaced, section) {
+                    (true, _) => format!("move it above `[{section}]` and every other table"),
+                    (_, "rules") => {
+                        did_you_mean(key, known.iter().copied(), "docs/rules.md lists the rules")
+                    }
+                    _ => did_you_mean(
+                        key,
+                        known.iter().copied(),
+                        &format!("the keys are {}", known.join(", ")),
+                    ),
+                };
+                let noun = if section == "rules" { "rule" } else { "setting" };
+                self.report(&spanned_key.span(), format!("unknown {noun} `{full}`"), &help);
+                self.doubt(if misplaced {
+                    key
+                } else {
+                    nearest(key, known.iter().copied()).unwrap_or("")
+                });
+            } else if let Err(refusal) = apply(self, key, spanned_key.span(), value) {
+                let misplaced = !section.is_empty() && KEYS.contains(&key) && known.is_none();
+                let help =
+                    if misplaced { format!("move it above `[{section}]`") } else { refusal.help };
+                self.report(&refusal.span, format!("`{full}` {}", refusal.message), &help);
+                self.doubt(if section == "summaries" { section } else { key });
+            }
+        }
+    }
+
+    /// Mutes the findings that would follow from `key` not being applied.
+    fn doubt(&mut self, key: &str) {
+        let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
+        let rules: Vec<Rule> = match key {
+            "exclude" | "include" => return self.settings.unusable = true,
+            "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
+            "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
+            "require" => vec![Rule::UnknownField],
+            "budgets" => Budget::ALL.into_iter().filter_map(budget_rule).collect(),
+            "rules" => Rule::ALL.iter().copied().filter(|rule| rule.can_be_lowered()).collect(),
+            _ => {
+                let budget = Budget::ALL
+                    .into_iter()
+                    .find(|budget| budget.key() == key)
+                    .and_then(budget_rule);
+                budget
+                    .or(Rule::from_id(key))
+                    .into_iter()
+                    .filter(|rule| rule.can_be_lowered())
+                    .collect()
+            }
+        };
+        self.settings.muted.extend(rules);
+    }
+
+    fn top_level(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let located = |text: String| Located { text, span: value.span() };
+        let settings = &mut *self.settings;
+        match key {
+            "name" => settings.name = values::catalog_name(value)?,
+            "prefix" => settings.prefix = Some(values::name_prefix(value)?),
+            "uri_prefix" => settings.uri_prefix = values::uri_prefix(value)?,
+            "intro" => settings.intro = located(one_line(values::string(value)?)),
+            "instructions" => {
+                settings.instructions = located(values::string(value)?.trim().replace("\r\n", "\n"))
+            }
+            "routing" => {
+                settings.searched = values::one_of(value, &[("list", false), ("search", true)])?
+            }
+            "summary_fallback" => settings.summary_fallback = values::boolean(value)?,
+            "require" => settings.require = values::list(value, values::field_path)?,
+            "exclude" => settings.filter.exclude = values::list(value, values::glob)?,
+            "include" => settings.filter.include = values::list(value, values::glob)?,
+            "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
+            "budgets" => self.table(
+                key,
+                values::table(value)?,
+                Some(&Budget::ALL.map(Budget::key)),
+                Self::budget,
+            ),
+            "cache" => {
+                self.table(key, values::table(value)?, Some(&["ttl_ms", "scope"]), Self::cache)
+            }
+            "summaries" => self.table(key, values::table(value)?, None, Self::summary),
+            _ => {
+                let ids: Vec<_> = Rule::ALL.iter().map(|rule| rule.id()).collect();
+                self.table(key, values::table(value)?, Some(&ids), Self::rule);
+            }
+        }
+        Ok(())
+    }
+
+    fn budget(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let limit = values::number(value, 1..Budget::UNLIMITED as u64)?;
+        if let Some(index) = Budget::ALL.iter().position(|budget| budget.key() == key) {
+            self.settings.limits[index] = limit as usize;
+        }
+        Ok(())
+    }
+
+    fn cache(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        match key {
+            // JSON readers hold whole numbers exactly up to 2^53.
+            "ttl_ms" => self.settings.ttl_ms = values::number(value, 0..1 << 53)?,
+            _ => {
+                self.settings.public_cache =
+                    values::one_of(value, &[("public", true), ("private", false)])?
+            }
+        }
+        Ok(())
+    }
+
+    fn summary(&mut self, skill: &str, span: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let text = one_line(values::string(value)?);
+        if text.is_empty() {
+            return values::refuse(
+                value,
+                "is blank",
+                "write the skill's routing line, or remove the entry",
+            );
+        }
+        self.settings.summaries.insert(skill.to_owned(), Located { text, span });
+        Ok(())
+    }
+
+    fn rule(&mut self, id: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let choices =
+            [("allow", None), ("warn", Some(Level::Warning)), ("deny", Some(Level::Error))];
+        let level = values::one_of(value, &choices)?;
+        match Rule::from_id(id) {
+            Some(rule) if rule.can_be_lowered() || level == Some(Level::Error) => {
+                self.settings.levels.insert(rule, level);
+                Ok(())
+            }
+            _ => values::refuse(
+                value,
+                "is always an error",
+                "remove this line, and mend what the rule reports",
+            ),
+        }
+    }
+}

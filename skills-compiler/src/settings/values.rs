@@ -1,0 +1,144 @@
+//! Turns single TOML values into settings.
+
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::filter::Glob;
+use crate::frontmatter::name_fault;
+use crate::near::did_you_mean;
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+
+/// Why a value cannot be used. The message continues a sentence that opens with the key.
+pub(super) struct Refusal {
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: String,
+}
+
+pub(super) fn refuse<T>(
+    value: &Value,
+    message: impl Into<String>,
+    help: impl Into<String>,
+) -> Result<T, Refusal> {
+    Err(Refusal { span: value.span(), message: message.into(), help: help.into() })
+}
+
+fn mistyped<T>(value: &Value, wanted: &str, help: &str) -> Result<T, Refusal> {
+    refuse(value, format!("must be {wanted}, but its type is {}", value.get_ref().type_str()), help)
+}
+
+pub(super) fn string<'v>(value: &'v Value) -> Result<&'v str, Refusal> {
+    value
+        .get_ref()
+        .as_str()
+        .map_or_else(|| mistyped(value, "a string", "put the text in double quotes"), Ok)
+}
+
+pub(super) fn boolean(value: &Value) -> Result<bool, Refusal> {
+    value
+        .get_ref()
+        .as_bool()
+        .map_or_else(|| mistyped(value, "a boolean", "write `true` or `false`, unquoted"), Ok)
+}
+
+pub(super) fn table<'v, 'a>(value: &'v Value<'a>) -> Result<&'v DeTable<'a>, Refusal> {
+    let help = "put its name in square brackets on a line of its own, and its keys below";
+    value.get_ref().as_table().map_or_else(|| mistyped(value, "a table", help), Ok)
+}
+
+pub(super) fn number(value: &Value, range: Range<u64>) -> Result<u64, Refusal> {
+    let Some(integer) = value.get_ref().as_integer() else {
+        return mistyped(value, "a whole number", "write digits, unquoted");
+    };
+    match u64::from_str_radix(integer.as_str(), integer.radix()) {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => refuse(
+            value,
+            "is out of range",
+            format!("write a number from {} to {}", range.start, range.end - 1),
+        ),
+    }
+}
+
+pub(super) fn list<T>(
+    value: &Value,
+    item: impl Fn(&Value) -> Result<T, Refusal>,
+) -> Result<Vec<T>, Refusal> {
+    match value.get_ref().as_array() {
+        Some(items) => items.iter().map(item).collect(),
+        None => mistyped(value, "a list", r#"write it as `["first", "second"]`"#),
+    }
+}
+
+pub(super) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, Refusal> {
+    let words = || choices.iter().map(|(word, _)| *word);
+    let all = format!("write one of \"{}\"", words().collect::<Vec<_>>().join("\", \""));
+    let Some(text) = value.get_ref().as_str() else { return mistyped(value, "a string", &all) };
+    match choices.iter().find(|(word, _)| *word == text) {
+        Some((_, choice)) => Ok(*choice),
+        None => refuse(value, format!("cannot be `{text}`"), did_you_mean(text, words(), &all)),
+    }
+}
+
+pub(super) fn glob(value: &Value) -> Result<Glob, Refusal> {
+    Glob::new(string(value)?).or_else(|help| refuse(value, "holds an unusable glob", help))
+}
+
+pub(super) fn catalog_name(value: &Value) -> Result<String, Refusal> {
+    match string(value)?.trim() {
+        name if name.is_empty() || name.contains(char::is_control) => {
+            refuse(value, "must be one line of text", r#"write a short name, such as "acme""#)
+        }
+        name => Ok(name.to_owned()),
+    }
+}
+
+pub(super) fn name_prefix(value: &Value) -> Result<String, Refusal> {
+    let prefix = string(value)?;
+    match name_fault(prefix) {
+        Some(fault) => refuse(
+            value,
+            fault,
+            r#"write it like a skill's name: "acme" allows `acme` and `acme-deploy`"#,
+        ),
+        None => Ok(prefix.to_owned()),
+    }
+}
+
+pub(super) fn field_path(value: &Value) -> Result<String, Refusal> {
+    match string(value)? {
+        path if path.split('.').any(|key| key.trim().is_empty()) => refuse(
+            value,
+            "holds a path with an empty key",
+            r#"write a path such as "metadata.last_updated""#,
+        ),
+        path => Ok(path.to_owned()),
+    }
+}
+
+/// Only what every URI parser leaves as it is, so that a host asks for the URI that it was given.
+pub(super) fn uri_prefix(value: &Value) -> Result<String, Refusal> {
+    let prefix = string(value)?;
+    let is_scheme = |scheme: &str| {
+        scheme.starts_with(|c: char| c.is_ascii_lowercase())
+            && scheme.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '+' | '-' | '.'))
+    };
+    let is_segment = |segment: &str| {
+        !matches!(segment, "" | "." | "..")
+            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~".contains(c))
+    };
+    let is_path = |path: &str| {
+        path.is_empty()
+            || path
+                .strip_suffix('/')
+                .is_some_and(|path| path.trim_start_matches('/').split('/').all(is_segment))
+    };
+    if prefix.split_once("://").is_some_and(|(scheme, path)| is_scheme(scheme) && is_path(path)) {
+        return Ok(prefix.to_owned());
+    }
+    let help = r#"write a lower-case scheme, `://`, and any segments of letters, digits and `-._~`, each closed by `/`: "skill://" or "acme://skills/""#;
+    refuse(value, "cannot start a URI", help)
+}

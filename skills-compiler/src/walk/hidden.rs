@@ -1,0 +1,80 @@
+//! Skills in folders that are left out.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::path::Path;
+
+use skills_core::ENTRY;
+
+use super::list::{MAX_ENTRIES, MAX_LEVELS};
+use crate::filter::Filter;
+use crate::finding::Place;
+use crate::{Finding, Rule, paths};
+
+/// A left-out folder, and one skill in it.
+pub(super) struct Hiding {
+    folder: String,
+    skill: String,
+    on_purpose: bool,
+}
+
+pub(super) fn folders_with_skills(
+    root: &Path,
+    left_out: &[String],
+    filter: &Filter,
+) -> Vec<Hiding> {
+    let is_excluded = |path: &str| paths::prefixes(path).any(|prefix| filter.excludes(prefix));
+    let hiding = |folder: &String| {
+        let skills = skills_below(root, folder);
+        let skill = skills.iter().find(|skill| !is_excluded(skill)).or(skills.first())?;
+        Some(Hiding {
+            folder: folder.clone(),
+            skill: skill.clone(),
+            on_purpose: is_excluded(skill),
+        })
+    };
+    left_out.iter().filter(|folder| paths::file_name(folder) != ".git").filter_map(hiding).collect()
+}
+
+/// Looks as far as the tree's own limits allow, and follows no symlink.
+fn skills_below(root: &Path, folder: &str) -> Vec<String> {
+    let mut skills = Vec::new();
+    let mut pending = VecDeque::from([(folder.to_owned(), 0)]);
+    for _ in 0..MAX_ENTRIES {
+        let Some((path, level)) = pending.pop_front() else { break };
+        if root.join(&path).join(ENTRY).is_file() {
+            skills.push(path);
+        } else if level < MAX_LEVELS {
+            let entries = fs::read_dir(root.join(&path)).into_iter().flatten().flatten();
+            let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            pending.extend(folders.map(|entry| {
+                (paths::join(&path, &entry.file_name().to_string_lossy()), level + 1)
+            }));
+        }
+    }
+    skills.sort();
+    skills
+}
+
+pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {
+    let folders: Vec<_> = hiding.iter().map(|hiding| hiding.folder.as_str()).collect();
+    let (message, help) = if folders.is_empty() {
+        (
+            "the tree holds no skill".into(),
+            "add a folder with a SKILL.md in it, as `skillbake new NAME` does".into(),
+        )
+    } else {
+        let message =
+            format!("the tree holds no skill outside the left-out `{}`", folders.join("`, `"));
+        (message, format!("to ship them, add `include = {folders:?}` to skills.toml"))
+    };
+    Finding::new(Rule::EmptyTree, Place::path(""), message, help)
+}
+
+pub(super) fn warnings(hiding: &[Hiding]) -> impl Iterator<Item = Finding> {
+    hiding.iter().filter(|hiding| !hiding.on_purpose).map(|Hiding { folder, skill, .. }| {
+        let message = format!("`{folder}` is left out, but holds skills, such as `{skill}`");
+        let help = format!("in skills.toml, add {folder:?} to `include` to ship them, or to `exclude` to keep them out");
+        Finding::new(Rule::HiddenSkill, Place::path(folder), message, help)
+    })
+}

@@ -1,0 +1,226 @@
+//! Lists one folder: applies the filter, follows symlinks and holds the tree's limits.
+
+use std::fs::{self, DirEntry, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::filter::{Filter, Verdict};
+use crate::finding::Place;
+use crate::{Finding, Rule, paths};
+
+pub(super) const MAX_ENTRIES: usize = 100_000;
+pub(super) const MAX_LEVELS: usize = 32;
+const MAX_BYTES: u64 = 1 << 30;
+
+pub(super) struct Dir {
+    /// Within the tree, through any symlinks.
+    pub path: String,
+    pub real: PathBuf,
+    verdict: Verdict,
+    level: usize,
+    /// The real folders of the symlinks that lead here.
+    links_from: Vec<PathBuf>,
+}
+
+impl Dir {
+    pub fn root(real: &Path) -> Self {
+        Self {
+            path: String::new(),
+            real: real.to_owned(),
+            verdict: Verdict::Ships,
+            level: 0,
+            links_from: Vec::new(),
+        }
+    }
+}
+
+pub(super) struct Child {
+    pub path: String,
+    pub kind: Kind,
+}
+
+impl Child {
+    pub fn name(&self) -> &str {
+        paths::file_name(&self.path)
+    }
+}
+
+pub(super) enum Kind {
+    File { size: u64, executable: bool },
+    Folder(Dir),
+    LeftOut { is_folder: bool },
+    Fault { finding: Finding, may_be_folder: bool },
+}
+
+pub(super) struct Lister<'a> {
+    root: &'a Path,
+    filter: &'a Filter,
+    /// The settings file and the shared package.
+    unshipped: Vec<PathBuf>,
+    files: usize,
+    folders: usize,
+    bytes: u64,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(root: &'a Path, filter: &'a Filter, unshipped: Vec<PathBuf>) -> Self {
+        Self { root, filter, unshipped, files: 0, folders: 0, bytes: 0 }
+    }
+
+    /// The children of `dir` by name. The error is `tree-too-large`.
+    pub fn list(&mut self, dir: &Dir) -> Result<Vec<Child>, Finding> {
+        let failed = |error: io::Error| {
+            vec![Child { path: dir.path.clone(), kind: unreadable(&dir.path, &error) }]
+        };
+        let entries = match fs::read_dir(&dir.real) {
+            Ok(entries) => entries,
+            Err(error) => return Ok(failed(error)),
+        };
+        let mut children = Vec::new();
+        for entry in entries {
+            let child = match entry {
+                Ok(entry) => self.child(dir, &entry),
+                Err(error) => return Ok(failed(error)),
+            };
+            self.count(dir, &child)?;
+            children.push(child);
+        }
+        children.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(children)
+    }
+
+    fn count(&mut self, dir: &Dir, child: &Child) -> Result<(), Finding> {
+        let (count, noun) = match child.kind {
+            Kind::LeftOut { .. } => return Ok(()),
+            Kind::Folder(_) => (&mut self.folders, "folders"),
+            _ => (&mut self.files, "files"),
+        };
+        *count += 1;
+        if *count > MAX_ENTRIES {
+            return Err(too_large(&dir.path, &format!("has over 100,000 {noun}")));
+        }
+        if dir.level >= MAX_LEVELS {
+            return Err(too_large(&dir.path, "is over 32 levels deep"));
+        }
+        Ok(())
+    }
+
+    pub fn count_bytes(&mut self, path: &str, size: u64) -> Result<(), Finding> {
+        self.bytes = self.bytes.saturating_add(size);
+        if self.bytes > MAX_BYTES {
+            return Err(too_large(path, &format!("is over 1 GiB with this file of {size} bytes")));
+        }
+        Ok(())
+    }
+
+    fn child(&self, dir: &Dir, entry: &DirEntry) -> Child {
+        let name = entry.file_name();
+        let path = paths::join(&dir.path, &name.to_string_lossy());
+        let kind = self.kind(dir, entry, &path).unwrap_or_else(|error| unreadable(&path, &error));
+        let fault = match name.to_str() {
+            _ if matches!(kind, Kind::LeftOut { .. }) => return Child { path, kind },
+            None => "is not UTF-8",
+            Some(name) if name.contains('\\') => "holds a backslash",
+            Some(name) if name.contains(char::is_control) => "holds a control character",
+            Some(_) => return Child { path, kind },
+        };
+        let finding = Finding::new(
+            Rule::BadPath,
+            Place::path(&path),
+            format!("this name {fault}"),
+            "rename it",
+        );
+        Child {
+            path,
+            kind: Kind::Fault { finding, may_be_folder: matches!(kind, Kind::Folder(_)) },
+        }
+    }
+
+    fn kind(&self, dir: &Dir, entry: &DirEntry, path: &str) -> io::Result<Kind> {
+        let mut real = entry.path();
+        let verdict = self.filter.verdict(path, dir.verdict);
+        if verdict == Verdict::LeftOut || (verdict == Verdict::OnlyIncluded && !real.is_dir()) {
+            return Ok(Kind::LeftOut { is_folder: entry.file_type()?.is_dir() });
+        }
+        // What a symlinked folder holds is left out wherever it is left out under its own path.
+        let left_out_at_home =
+            !dir.links_from.is_empty() && !self.filter.ships(&paths::relative(self.root, &real));
+        if self.unshipped.contains(&real) || (left_out_at_home && verdict == Verdict::Ships) {
+            return Ok(Kind::LeftOut { is_folder: false });
+        }
+        let mut links_from = dir.links_from.clone();
+        let mut metadata = entry.metadata()?;
+        if metadata.is_symlink() {
+            links_from.push(dir.real.clone());
+            real = match self.follow(&real, &links_from) {
+                Ok(target) => target,
+                Err(fault) => {
+                    let target = fs::read_link(&real)?;
+                    let message = format!("the symlink to `{}` {fault}", target.display());
+                    let help =
+                        "point it at something that the tree ships, or put a copy in its place";
+                    let finding = Finding::new(Rule::BadSymlink, Place::path(path), message, help);
+                    return Ok(Kind::Fault { finding, may_be_folder: !real.is_file() });
+                }
+            };
+            metadata = fs::metadata(&real)?;
+        }
+        Ok(if metadata.is_dir() {
+            Kind::Folder(Dir {
+                path: path.to_owned(),
+                real,
+                verdict,
+                level: dir.level + 1,
+                links_from,
+            })
+        } else if metadata.is_file() {
+            Kind::File { size: metadata.len(), executable: is_executable(&metadata) }
+        } else {
+            let help = "remove it, or name it in `exclude`";
+            let message = "this is a FIFO, a socket or a device, not a regular file";
+            Kind::Fault {
+                finding: Finding::new(Rule::UnreadableFile, Place::path(path), message, help),
+                may_be_folder: false,
+            }
+        })
+    }
+
+    fn follow(&self, link: &Path, links_from: &[PathBuf]) -> Result<PathBuf, &'static str> {
+        let target = link.canonicalize().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "dangles",
+            io::ErrorKind::PermissionDenied => "cannot be followed: permission denied",
+            _ => "loops",
+        })?;
+        if !target.starts_with(self.root) {
+            Err("leaves the tree")
+        } else if links_from.iter().any(|folder| folder.starts_with(&target)) {
+            Err("loops")
+        } else if self.unshipped.iter().any(|path| target.starts_with(path))
+            || !self.filter.ships(&paths::relative(self.root, &target))
+        {
+            Err("points at something that is left out")
+        } else {
+            Ok(target)
+        }
+    }
+}
+
+fn unreadable(path: &str, error: &io::Error) -> Kind {
+    Kind::Fault { finding: Finding::unreadable(path, error), may_be_folder: true }
+}
+
+fn too_large(path: &str, how: &str) -> Finding {
+    let help = "remove what is no part of a skill, or name it in `exclude`";
+    Finding::new(Rule::TreeTooLarge, Place::path(path), format!("the tree {how}"), help)
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata) -> bool {
+    // Git keeps only the owner's bit, so only that one is the same in every checkout.
+    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    false
+}

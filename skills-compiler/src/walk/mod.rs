@@ -1,0 +1,211 @@
+//! Finds the skills and their files, without reading any contents.
+
+mod hidden;
+mod list;
+
+use std::path::{Path, PathBuf};
+
+use skills_core::ENTRY;
+
+use self::list::{Child, Dir, Kind, Lister};
+use crate::filter::Filter;
+use crate::finding::Place;
+use crate::settings::Settings;
+use crate::{Finding, Rule, paths};
+
+/// A file that ships.
+pub(crate) struct FoundFile {
+    /// Within its folder.
+    pub path: String,
+    pub size: u64,
+    pub executable: bool,
+}
+
+/// A skill, or the shared package.
+#[derive(Default)]
+pub(crate) struct Folder {
+    /// Within the tree.
+    pub path: String,
+    pub name: String,
+    pub disk: PathBuf,
+    /// SKILL.md first, then by path.
+    pub files: Vec<FoundFile>,
+    /// Paths that already have a finding, so a link to one needs no other.
+    pub faulty: Vec<String>,
+    pub left_out: Vec<String>,
+}
+
+pub(crate) struct Found {
+    pub skills: Vec<Folder>,
+    pub shared: Option<Folder>,
+}
+
+/// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
+pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>) -> Option<Found> {
+    let real = match root.canonicalize().and_then(|real| real.read_dir().map(|_| real)) {
+        Ok(real) => real,
+        Err(error) => {
+            let message = format!("the tree `{}` cannot be read: {}", root.display(), error.kind());
+            findings.push(Finding::new(
+                Rule::UnreadableFile,
+                Place::path(""),
+                message,
+                "name the folder that holds the skills",
+            ));
+            return None;
+        }
+    };
+    let shared = shared_folder(root, &real, settings, findings);
+    let unshipped = shared
+        .iter()
+        .cloned()
+        .chain(settings.file.as_ref().and_then(|file| file.canonicalize().ok()));
+    let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped.collect()));
+    let mut outcome = walker.search(&Dir::root(&real));
+
+    let mut package = None;
+    if let (Ok(()), Some(real), Some(path)) = (&outcome, &shared, settings.shared_folder()) {
+        let no_globs = Filter::default();
+        let mut inner = Walker::new(root, Lister::new(real, &no_globs, Vec::new()));
+        let dir = Dir::root(real);
+        outcome = inner.lister.list(&dir).and_then(|children| inner.gather(&dir, children)).map(
+            |folder| {
+                package = Some(Folder { path: path.to_owned(), disk: root.join(path), ..folder });
+            },
+        );
+        for mut finding in inner.findings {
+            finding.place.path = paths::join(path, &finding.place.path);
+            walker.findings.push(finding);
+        }
+    }
+    if let Err(too_large) = outcome {
+        findings.push(too_large);
+        return None;
+    }
+
+    let explained = walker.findings.iter().any(|finding| settings.denies(finding.rule));
+    findings.append(&mut walker.findings);
+    let hiding = hidden::folders_with_skills(&real, &walker.left_out, &settings.filter);
+    if walker.skills.is_empty() && !explained {
+        findings.push(hidden::empty_tree(&hiding));
+    } else {
+        findings.extend(hidden::warnings(&hiding));
+    }
+    Some(Found { skills: walker.skills, shared: package })
+}
+
+fn shared_folder(
+    root: &Path,
+    real_root: &Path,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Option<PathBuf> {
+    let shared = settings.shared.as_ref()?;
+    let fault = match root.join(&shared.text).canonicalize() {
+        Ok(real) if !real.is_dir() => "is not a folder".into(),
+        Ok(real) if real_root.starts_with(&real) => "holds the tree itself".into(),
+        Ok(real) if real.join(ENTRY).exists() => {
+            "is a skill, which would no longer be served".into()
+        }
+        Ok(real) => return Some(real),
+        Err(error) => format!("cannot be read: {}", error.kind()),
+    };
+    let message = format!("the `shared` folder `{}` {fault}", shared.text);
+    let help =
+        r#"name a Python package relative to the tree's root, such as "shared" or "../shared""#;
+    findings.push(Finding::new(
+        Rule::BadConfig,
+        settings.document().at(&shared.span),
+        message,
+        help,
+    ));
+    None
+}
+
+struct Walker<'a> {
+    root: &'a Path,
+    lister: Lister<'a>,
+    skills: Vec<Folder>,
+    /// Left-out folders outside any skill.
+    left_out: Vec<String>,
+    findings: Vec<Finding>,
+}
+
+impl<'a> Walker<'a> {
+    fn new(root: &'a Path, lister: Lister<'a>) -> Self {
+        Self { root, lister, skills: Vec::new(), left_out: Vec::new(), findings: Vec::new() }
+    }
+
+    /// Looks for skills in a folder outside any skill.
+    fn search(&mut self, dir: &Dir) -> Result<(), Finding> {
+        let children = self.lister.list(dir)?;
+        let is_entry = |child: &Child| {
+            matches!(child.kind, Kind::File { .. } | Kind::Fault { .. }) && child.name() == ENTRY
+        };
+        if children.iter().any(is_entry) {
+            let skill = self.gather(dir, children)?;
+            self.skills.push(skill);
+            return Ok(());
+        }
+        for child in children {
+            match child.kind {
+                Kind::Folder(inner) => self.search(&inner)?,
+                Kind::LeftOut { is_folder: true } => self.left_out.push(child.path),
+                // A faulty file out here would not have shipped, but a faulty folder may hold skills.
+                Kind::Fault { finding, may_be_folder: true } => self.findings.push(finding),
+                Kind::File { .. } if resembles_entry(child.name()) => {
+                    let message = format!(
+                        "`{}` is not spelled `{ENTRY}`, so its folder is no skill",
+                        child.name()
+                    );
+                    let help = "rename it to `SKILL.md`; on a case-insensitive disk, use `git mv`";
+                    self.findings.push(Finding::new(
+                        Rule::EntryPointCase,
+                        Place::path(&child.path),
+                        message,
+                        help,
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes all that ships below `dir`.
+    fn gather(&mut self, dir: &Dir, mut pending: Vec<Child>) -> Result<Folder, Finding> {
+        let name = match dir.path.as_str() {
+            "" => dir.real.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            path => paths::file_name(path).to_owned(),
+        };
+        let mut folder = Folder {
+            path: dir.path.clone(),
+            name,
+            disk: self.root.join(&dir.path),
+            ..Folder::default()
+        };
+        while let Some(child) = pending.pop() {
+            let path = child.path[dir.path.len()..].trim_start_matches('/').to_owned();
+            match child.kind {
+                Kind::Folder(inner) => pending.extend(self.lister.list(&inner)?),
+                Kind::LeftOut { .. } => folder.left_out.push(path),
+                Kind::Fault { finding, .. } => {
+                    self.findings.push(finding);
+                    folder.faulty.push(path);
+                }
+                Kind::File { size, executable } => {
+                    self.lister.count_bytes(&child.path, size)?;
+                    folder.files.push(FoundFile { path, size, executable });
+                }
+            }
+        }
+        folder.files.sort_by(|a, b| (a.path != ENTRY, &a.path).cmp(&(b.path != ENTRY, &b.path)));
+        Ok(folder)
+    }
+}
+
+fn resembles_entry(name: &str) -> bool {
+    ["skill.md", "skill.md.txt", "skill.md.md", "skill.markdown"]
+        .iter()
+        .any(|like| name.trim().eq_ignore_ascii_case(like))
+}
