@@ -25,6 +25,7 @@ mod skill;
 mod source;
 mod tables;
 mod tokens;
+mod variables;
 mod walk;
 
 pub use finding::{Finding, Level};
@@ -39,4 +40,5 @@ pub mod __private {
     pub use crate::settings::{Settings, TREE_SETTINGS};
     pub use crate::tables::{Tables, sha256_hex};
     pub use crate::tokens::estimate as estimate_tokens;
+    pub use crate::variables::expand_variables;
 }

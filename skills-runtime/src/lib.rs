@@ -1,1 +1,65 @@
-//! x
+//! Compile a folder of [Agent Skills](https://agentskills.io) into your program.
+//!
+//! [`include_skills!`] reads the tree during the build, refuses a bad one, and leaves a [`Catalog`]
+//! of static tables. Start-up parses, hashes and reads nothing.
+//!
+//! ```ignore
+//! // build.rs: fn main() { println!("cargo::rerun-if-changed=skills"); }
+//! use skills_runtime::{Catalog, include_skills};
+//!
+//! static SKILLS: Catalog = include_skills!("skills");
+//!
+//! println!("{}", SKILLS.read("acme-deploy")?);
+//! ```
+//!
+//! Without features this crate is `no_std`, never allocates and links no third-party crate.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
+//! | `mcp` | `mcp::WithSkills`, which adds a catalog to any rmcp 3 server; implies `search` |
+//! | `disk` | `assert_fresh!`, a test that holds an embedded catalog against the disk |
+#![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
+
+mod answer;
+mod budget;
+mod catalog;
+#[cfg(feature = "disk")]
+mod disk;
+mod error;
+mod file;
+mod macros;
+#[cfg(feature = "mcp")]
+pub mod mcp;
+#[cfg(feature = "search")]
+mod memo;
+mod merge;
+mod request;
+#[cfg(feature = "search")]
+mod search;
+mod skill;
+
+pub use answer::Answer;
+pub use catalog::Catalog;
+pub use error::{ReadError, ReadErrorKind};
+pub use file::File;
+#[cfg(feature = "search")]
+pub use search::Hit;
+pub use skill::Skill;
+
+/// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
+#[doc(hidden)]
+pub mod __private {
+    pub use skills_core::Budget;
+    pub use skills_core::tables::Tree;
+    pub use skills_macros::include_skills;
+
+    pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, menu, used};
+    pub use crate::catalog::{Parts, Slot, unknown_citation};
+    #[cfg(feature = "disk")]
+    pub use crate::disk::{assert_fresh, leak};
+    pub use crate::merge::{Merge, skill_count, tree_count, trees};
+    #[cfg(feature = "search")]
+    pub use crate::search::{is_stop_word, results_text, words};
+    pub use crate::skill::{folder, folder_name, shared_files};
+}

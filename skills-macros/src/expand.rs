@@ -1,0 +1,89 @@
+//! Turns the compiler's outcome into tokens.
+
+use std::path::Path;
+
+use proc_macro2::{Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use skills_compiler::__private::Tables;
+use skills_compiler::{Finding, Level, Source};
+
+use crate::arguments::Arguments;
+
+pub fn expand(arguments: &Arguments) -> TokenStream {
+    let Arguments { runtime, tree, config } = arguments;
+    let span = tree.span;
+    let outcome = Source::new(&tree.absolute)
+        .with_config(config.as_ref().map(|file| file.absolute.clone()))
+        .compile();
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        outcome.findings().iter().partition(|finding| finding.level() == Level::Error);
+    // rustc supplies the word "error".
+    let errors: Vec<_> = errors
+        .iter()
+        .map(|finding| error(span, finding.to_string().trim_start_matches("error")))
+        .collect();
+    let warnings = gathered(span, &warnings);
+    // Ending in `compile_error!` gives the block the error type, which rustc says no more about.
+    let Some(tables) = outcome.into_tables() else { return quote!({ #warnings #(#errors);* }) };
+
+    let embed = |path: &Path| match path.to_str() {
+        Some(path) => quote!(::core::include_bytes!(#path)),
+        None => error(span, "rustc cannot embed a file whose path is not UTF-8: move the crate"),
+    };
+    let contents = tables.files.iter().map(|(path, _)| embed(path));
+    let settings = tables.settings_file.as_deref().map(embed).into_iter();
+    let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
+    let unwatched = unwatched(arguments, &tables);
+    let (strings, cells) = (&tables.strings, Literal::byte_string(&tables.cells));
+    quote!({
+        #warnings
+        #unwatched
+        // Naming these makes Cargo rebuild when they change.
+        #(const _: &[::core::primitive::u8] = #settings;)*
+        #(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(#variables);)*
+        static __SKILLS_TREE: #runtime::__private::Tree =
+            #runtime::__private::Tree { strings: #strings, cells: #cells, contents: &[#(#contents),*] };
+        static __SKILLS_PARTS: #runtime::__private::Parts = #runtime::__private::Parts::single(&[&__SKILLS_TREE]);
+        __SKILLS_PARTS.catalog()
+    })
+}
+
+fn error(span: Span, message: &str) -> TokenStream {
+    quote_spanned!(span=> ::core::compile_error! { #message })
+}
+
+/// Stable macros cannot warn, but using a deprecated item shows its note.
+fn warning(span: Span, name: &str, note: &str) -> TokenStream {
+    let name = proc_macro2::Ident::new(name, span);
+    quote!(const _: () = {
+        #[deprecated(note = #note)]
+        const fn #name() {}
+        #name()
+    };)
+}
+
+fn gathered(span: Span, warnings: &[&Finding]) -> Option<TokenStream> {
+    let note: String = warnings.iter().map(|finding| format!("\n{finding}")).collect();
+    (!warnings.is_empty()).then(|| warning(span, "skills_have_warnings", &note))
+}
+
+/// Cargo sets OUT_DIR only for a crate with a build script.
+fn unwatched(Arguments { tree, .. }: &Arguments, tables: &Tables) -> Option<TokenStream> {
+    std::env::var_os("OUT_DIR").is_none().then(|| {
+        let shared = tables
+            .shared
+            .as_ref()
+            .map(|shared| Path::new(&tree.expanded).join(shared).display().to_string());
+        let line = |path: &String| {
+            let directive =
+                format!("cargo::rerun-if-changed={path}").replace('{', "{{").replace('}', "}}");
+            format!("\n        println!({directive:?});")
+        };
+        let lines: String = [&tree.expanded].into_iter().chain(&shared).map(line).collect();
+        let note = format!(
+            "without a build script, Cargo will not notice a file added to this tree. \
+             Put this in build.rs, beside Cargo.toml:\n    fn main() {{{lines}\n    }}"
+        );
+        warning(tree.span, "skills_need_a_build_script", &note)
+    })
+}

@@ -1,0 +1,90 @@
+//! A catalog's budgets, in const code.
+
+use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::wording::{BREAK, Menu};
+use skills_core::{Budget, Size, Text};
+
+use crate::Catalog;
+use crate::request::uri_prefix;
+
+/// Room for the message of a failed const check.
+pub const MESSAGE_BYTES: usize = 2048;
+
+pub(crate) const fn tree_menu(tree: &Tree) -> Menu<'static> {
+    Menu {
+        name: tree.text(At::tree(TreeCell::Name)),
+        intro: tree.text(At::tree(TreeCell::Intro)),
+        uri_prefix: uri_prefix(tree),
+        searched: tree.flag(At::tree(TreeCell::Searched)),
+    }
+}
+
+/// The settings that shape the catalog's tools.
+pub const fn menu(catalog: &Catalog) -> Menu<'static> {
+    tree_menu(catalog.0.trees[0])
+}
+
+/// The limit of one of the catalog's budgets.
+pub const fn limit(catalog: &Catalog, budget: Budget) -> usize {
+    catalog.0.trees[0].count(At::limit(budget))
+}
+
+/// What the catalog spends of a budget, or `None` for one that each skill has to itself.
+pub const fn used(catalog: &Catalog, budget: Budget) -> Option<usize> {
+    spent(
+        &menu(catalog),
+        budget,
+        Size::of(catalog.tool_description()),
+        Size::of(catalog.instructions()),
+    )
+}
+
+pub(crate) const fn spent(
+    menu: &Menu,
+    budget: Budget,
+    description: Size,
+    instructions: Size,
+) -> Option<usize> {
+    match budget {
+        Budget::Description | Budget::DescriptionBytes => Some(budget.cost(description)),
+        Budget::Instructions => Some(budget.cost(instructions)),
+        Budget::Surface => Some(menu.surface(description)),
+        Budget::Summary | Budget::Document => None,
+    }
+}
+
+/// Writes by how much `used` is over the tree's limit, if it is.
+pub(crate) const fn write_overrun(
+    tree: &Tree,
+    budget: Budget,
+    used: usize,
+    text: &mut Text,
+) -> bool {
+    let limit = tree.count(At::limit(budget));
+    if used > limit {
+        budget.write_overrun(text.push("[").push(budget.rule()).push("]: "), used, limit);
+    }
+    used > limit
+}
+
+/// Why the host's own `text` does not fit a budget of the catalog.
+pub const fn host_overrun<'a>(
+    catalog: &Catalog,
+    budget: Budget,
+    text: &str,
+    buffer: &'a mut [u8],
+) -> Option<&'a str> {
+    let mut size = Size::of(text);
+    if matches!(budget, Budget::Instructions) {
+        size = size.plus(Size::of(BREAK)).plus(Size::of(catalog.instructions()));
+    }
+    let mut message = Text::new(buffer);
+    if !write_overrun(catalog.0.trees[0], budget, budget.cost(size), &mut message) {
+        return None;
+    }
+    message
+        .push("; shorten it, or raise `")
+        .push(budget.key())
+        .push("` under `[budgets]` in skills.toml");
+    Some(message.finish())
+}

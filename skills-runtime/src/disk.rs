@@ -1,0 +1,61 @@
+//! Catalogs that are compiled at run time.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use skills_compiler::__private::{Tables, expand_variables};
+use skills_compiler::Source;
+
+use crate::Catalog;
+use crate::catalog::Parts;
+
+/// Keeps `tables` for the rest of the program.
+pub fn leak(tables: Tables) -> Catalog {
+    let trees = Box::leak(Box::new([tables.leak()]));
+    Box::leak(Box::new(Parts::single(trees))).catalog()
+}
+
+/// See `assert_fresh!`. `config` has one path at most.
+#[track_caller]
+pub fn assert_fresh(embedded: &Catalog, manifest_dir: &str, tree: &str, config: &[&str]) {
+    if let Err(why) = compare(embedded, Path::new(manifest_dir), tree, config.first().copied()) {
+        panic!("{why}");
+    }
+}
+
+fn compare(
+    embedded: &Catalog,
+    manifest_dir: &Path,
+    tree: &str,
+    config: Option<&str>,
+) -> Result<(), String> {
+    let locate = |path| {
+        expand_variables(path, |name| std::env::var(name).ok())
+            .map(|(path, _)| manifest_dir.join(path))
+    };
+    let outcome = Source::new(locate(tree)?).with_config(config.map(locate).transpose()?).compile();
+    let findings: String =
+        outcome.findings().iter().map(|finding| format!("\n{finding}")).collect();
+    let on_disk = leak(
+        outcome.into_tables().ok_or_else(|| format!("`{tree}` no longer compiles:{findings}"))?,
+    );
+    if on_disk == *embedded {
+        return Ok(());
+    }
+    let files = |catalog: &Catalog| -> BTreeSet<_> {
+        let files = catalog.skills().flat_map(|skill| skill.files());
+        files.map(|file| (file.to_string(), file.sha256(), file.is_executable())).collect()
+    };
+    let (old, new) = (files(embedded), files(&on_disk));
+    let paths: BTreeSet<_> =
+        old.symmetric_difference(&new).map(|(path, ..)| path.as_str()).collect();
+    let what = if paths.is_empty() {
+        "its settings or its shared package".into()
+    } else {
+        Vec::from_iter(paths).join(", ")
+    };
+    Err(format!(
+        "the embedded catalog differs from `{tree}` in {what}. \
+         Name the tree in build.rs with `cargo::rerun-if-changed`; after a bare chmod, touch the file."
+    ))
+}

@@ -1,0 +1,125 @@
+//! The public macros. Items in them have odd names because `macro_rules!` does not keep item names
+//! apart from the caller's, and they panic in place so that rustc's error shows no frames of ours.
+
+/// Compiles a tree of skills into a [`Catalog`](crate::Catalog).
+///
+/// ```ignore
+/// static SKILLS: Catalog = include_skills!("skills");
+/// static VENDOR: Catalog = include_skills!("vendor/skills", config = "vendor.toml");
+/// ```
+///
+/// Paths are relative to the calling crate's Cargo.toml. `$VAR` and `${VAR}` expand, and `$$` is a
+/// dollar sign. Settings come from `config`, or else from skills.toml at the tree's root.
+///
+/// Each error in the tree is a compile error, and its warnings are gathered into one compiler
+/// warning. For Cargo to notice added files, build.rs needs one line a tree:
+/// `println!("cargo::rerun-if-changed=skills");`.
+#[macro_export]
+macro_rules! include_skills {
+    ($($arguments:tt)*) => {
+        $crate::__private::include_skills!([$crate] $($arguments)*)
+    };
+}
+
+/// Joins catalogs into one at compile time.
+///
+/// ```ignore
+/// static ALL: Catalog = merge_catalogs!(SKILLS, some_library::SKILLS);
+/// ```
+///
+/// The first catalog gives the name, intro, routing and budgets. Every catalog keeps its URIs and
+/// adds its instructions. A name that two of them have, or an overrun budget, fails the build.
+#[macro_export]
+macro_rules! merge_catalogs {
+    ($($catalog:expr),+ $(,)?) => {{
+        const __SKILLS_ALL: &[$crate::Catalog] = &[$($catalog),+];
+        const __SKILLS_TREES: [&$crate::__private::Tree; $crate::__private::tree_count(__SKILLS_ALL)] =
+            $crate::__private::trees(__SKILLS_ALL);
+        #[allow(long_running_const_eval)]
+        const __SKILLS_ORDER: [$crate::__private::Slot; $crate::__private::skill_count(&__SKILLS_TREES)] =
+            $crate::__private::Slot::sorted(&__SKILLS_TREES);
+        #[allow(long_running_const_eval)]
+        const __SKILLS_MERGE: $crate::__private::Merge =
+            match $crate::__private::Merge::new(&__SKILLS_TREES, &__SKILLS_ORDER, &mut [0; $crate::__private::MESSAGE_BYTES]) {
+                ::core::result::Result::Ok(merge) => merge,
+                ::core::result::Result::Err(message) => ::core::panic!("{}", message),
+            };
+        #[allow(long_running_const_eval)]
+        static __SKILLS_TEXT: [::core::primitive::u8; __SKILLS_MERGE.text_bytes()] = __SKILLS_MERGE.text();
+        static __SKILLS_PARTS: $crate::__private::Parts = __SKILLS_MERGE.finish(&__SKILLS_TEXT);
+        __SKILLS_PARTS.catalog()
+    }};
+}
+
+/// Resolves a skill's name or `name/path` to its [`File`](crate::File) at compile time.
+///
+/// ```ignore
+/// const ROLLBACK: File = skill!(SKILLS, "acme-deploy/references/rollback.md");
+/// ```
+///
+/// A name gives the skill's SKILL.md. Anything that the catalog lacks fails the build.
+#[macro_export]
+macro_rules! skill {
+    ($catalog:expr, $path:expr $(,)?) => {{
+        const __SKILLS_FILE: $crate::File = match $crate::Catalog::file(&$catalog, $path) {
+            ::core::option::Option::Some(file) => file,
+            ::core::option::Option::None => ::core::panic!(
+                "{}",
+                $crate::__private::unknown_citation(
+                    &$catalog,
+                    $path,
+                    &mut [0; $crate::__private::MESSAGE_BYTES]
+                )
+            ),
+        };
+        __SKILLS_FILE
+    }};
+}
+
+/// Gives back a text of your own server, and fails the build if it is over the catalog's budget.
+///
+/// ```ignore
+/// const DEPLOY: &str = within_budget!(SKILLS, description = "Deploys a service.");
+/// const INSTRUCTIONS: &str = within_budget!(SKILLS, instructions = "Prefer dry runs.");
+/// ```
+///
+/// A description has the budget to itself. Instructions share theirs with the catalog's own.
+#[macro_export]
+macro_rules! within_budget {
+    ($catalog:expr, description = $text:expr $(,)?) => {
+        $crate::within_budget!(@check $catalog, $text, Description, DescriptionBytes)
+    };
+    ($catalog:expr, instructions = $text:expr $(,)?) => {
+        $crate::within_budget!(@check $catalog, $text, Instructions)
+    };
+    (@check $catalog:expr, $text:expr, $($budget:ident),+) => {{
+        const __SKILLS_TEXT: &::core::primitive::str = {
+            $(if let ::core::option::Option::Some(message) = $crate::__private::host_overrun(
+                &$catalog, $crate::__private::Budget::$budget, $text, &mut [0; $crate::__private::MESSAGE_BYTES],
+            ) {
+                ::core::panic!("{}", message)
+            })+
+            $text
+        };
+        __SKILLS_TEXT
+    }};
+}
+
+/// Panics unless an embedded catalog equals its tree as it is on disk now. Needs the feature `disk`.
+///
+/// ```ignore
+/// #[test]
+/// fn skills_are_fresh() {
+///     skills_runtime::assert_fresh!(SKILLS, "skills");
+/// }
+/// ```
+///
+/// It takes the catalog, then the arguments that [`include_skills!`] was given. It catches what
+/// stable Cargo cannot see: a bare `chmod`, and a file added to a tree that build.rs does not name.
+#[cfg(feature = "disk")]
+#[macro_export]
+macro_rules! assert_fresh {
+    ($catalog:expr, $tree:literal $(, config = $config:literal)? $(,)?) => {
+        $crate::__private::assert_fresh(&$catalog, ::core::env!("CARGO_MANIFEST_DIR"), $tree, &[$($config)?])
+    };
+}

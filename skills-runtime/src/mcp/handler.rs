@@ -1,0 +1,318 @@
+//! Sends each request to the catalog, to the wrapped server, or to both.
+
+use std::borrow::Cow;
+
+use rmcp::model::*;
+use rmcp::service::{NotificationContext, SubscriptionContext};
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use skills_core::wording::BREAK;
+use skills_core::{Budget, Size};
+
+use super::cache::Cache;
+use super::paging::{self, chain};
+use super::{Context, SkillServer, extension, resources, tools};
+use crate::budget;
+
+type Reply<T> = Result<T, ErrorData>;
+type Paging = Option<PaginatedRequestParams>;
+
+macro_rules! forward {
+    ($($method:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(
+        async fn $method(&self, $($argument: $type),*) -> $output {
+            self.inner.$method($($argument),*).await
+        }
+    )*};
+}
+
+/// The methods that a catalog answers, whether or not the wrapped server has them.
+const SERVED_METHODS: [&str; 8] = [
+    "tools/list",
+    "tools/call",
+    "resources/list",
+    "resources/templates/list",
+    "resources/read",
+    "resources/directory/read",
+    "skills/list",
+    "skills/get",
+];
+
+fn cursor(request: &Paging) -> Option<String> {
+    request.as_ref()?.cursor.clone()
+}
+
+impl<H> SkillServer<H> {
+    fn announce(&self, capabilities: &mut ServerCapabilities, instructions: &mut Option<String>) {
+        capabilities.tools.get_or_insert_default();
+        capabilities.resources.get_or_insert_default();
+        let skills = capabilities
+            .extensions
+            .get_or_insert_default()
+            .entry(SKILLS_EXTENSION_ID.into())
+            .or_default();
+        skills.insert("directoryRead".into(), true.into());
+        let (text, ours) = (instructions.get_or_insert_default(), self.catalog.instructions());
+        if !text.contains(ours) {
+            *text = if text.is_empty() { ours.to_owned() } else { [text, BREAK, ours].concat() };
+        }
+    }
+
+    fn greet(&self, mut info: InitializeResult) -> InitializeResult {
+        self.announce(&mut info.capabilities, &mut info.instructions);
+        info
+    }
+
+    /// A server's instructions may be made at run time, where `within_budget!` cannot see them.
+    fn warn_if_long(&self, instructions: Option<&str>) {
+        let (used, limit) = (
+            Size::of(instructions.unwrap_or_default()).units,
+            budget::limit(&self.catalog, Budget::Instructions),
+        );
+        if used > limit {
+            tracing::warn!(target: "skills_runtime", used, limit, "instructions-budget: hosts may cut the server's instructions");
+        }
+    }
+}
+
+// With this lint, a method that a later rmcp adds cannot go unforwarded.
+#[deny(clippy::missing_trait_methods)]
+#[allow(deprecated, reason = "older protocol revisions still use these methods")]
+impl<H: ServerHandler> ServerHandler for SkillServer<H> {
+    forward! {
+        ping(context: Context) -> Reply<()>;
+        complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
+        set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
+        get_prompt(request: GetPromptRequestParams, context: Context) -> Reply<GetPromptResponse>;
+        list_prompts(request: Paging, context: Context) -> Reply<ListPromptsResult>;
+        listen(context: SubscriptionContext) -> Reply<()>;
+        subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
+        unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
+        get_task(request: GetTaskParams, context: Context) -> Reply<GetTaskResult>;
+        update_task(request: UpdateTaskParams, context: Context) -> Reply<()>;
+        cancel_task(request: CancelTaskParams, context: Context) -> Reply<()>;
+        on_cancelled(notification: CancelledNotificationParam, context: NotificationContext<RoleServer>) -> ();
+        on_progress(notification: ProgressNotificationParam, context: NotificationContext<RoleServer>) -> ();
+        on_initialized(context: NotificationContext<RoleServer>) -> ();
+        on_roots_list_changed(context: NotificationContext<RoleServer>) -> ();
+        on_custom_notification(notification: CustomNotification, context: NotificationContext<RoleServer>) -> ();
+    }
+
+    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
+        self.inner.supported_protocol_versions()
+    }
+
+    fn accepted_subscription_filter(
+        &self,
+        requested: &SubscriptionFilter,
+    ) -> Option<SubscriptionFilter> {
+        self.inner.accepted_subscription_filter(requested)
+    }
+
+    fn get_info(&self) -> ServerConfig {
+        self.greet(self.inner.get_info())
+    }
+
+    fn negotiate_initialize(&self, request: &InitializeRequestParams) -> Reply<InitializeResult> {
+        self.inner.negotiate_initialize(request).map(|info| self.greet(info))
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Reply<InitializeResult> {
+        let info = self.greet(self.inner.initialize(request, context).await?);
+        self.warn_if_long(info.instructions.as_deref());
+        Ok(info)
+    }
+
+    async fn discover(&self, context: Context) -> Reply<DiscoverResult> {
+        let mut result = self.inner.discover(context).await?;
+        self.announce(&mut result.capabilities, &mut result.instructions);
+        self.warn_if_long(result.instructions.as_deref());
+        Ok(result)
+    }
+
+    /// rmcp hands a known method here when its parameters have the wrong types.
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        context: Context,
+    ) -> Reply<CustomResult> {
+        let served = SERVED_METHODS.into_iter().find(|method| *method == request.method);
+        self.inner.on_custom_request(request, context).await.map_err(|error| match served {
+            Some(method) if error.code == ErrorCode::METHOD_NOT_FOUND => ErrorData::invalid_params(
+                format!("a parameter of {method} is missing or has the wrong type"),
+                None,
+            ),
+            _ => error,
+        })
+    }
+
+    fn get_tool(&self, name: &str) -> Option<Tool> {
+        self.inner.get_tool(name).or_else(|| tools::definition(&self.catalog, name))
+    }
+
+    async fn list_tools(&self, request: Paging, mut context: Context) -> Reply<ListToolsResult> {
+        if !self.claim(&mut context)? {
+            return self.inner.list_tools(request, context).await;
+        }
+        let (visible, has_cursor) = (self.visible(&context)?, cursor(&request).is_some());
+        let cache = if self.guides.is_empty() { Cache::of(&visible) } else { Cache::NONE };
+        let mut page =
+            paging::their_page(self.inner.list_tools(request, context).await, has_cursor, cache)?;
+        if let Some(tool) = page.tools.iter().find(|tool| tools::is_ours(&visible, &tool.name)) {
+            return Err(tools::clash(&tool.name));
+        }
+        // On the first page, because some hosts read no other.
+        if !has_cursor {
+            page.tools.extend(tools::definitions(&visible)?);
+        }
+        Ok(page)
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mut context: Context,
+    ) -> Reply<CallToolResponse> {
+        if !self.claim(&mut context)? {
+            return self.inner.call_tool(request, context).await;
+        }
+        if !tools::is_ours(&self.catalog, &request.name) {
+            return self.inner.call_tool(request, context).await.map_err(|error| {
+                match error.code {
+                    ErrorCode::METHOD_NOT_FOUND
+                        if self.inner.get_info().capabilities.tools.is_none() =>
+                    {
+                        ErrorData::invalid_params(
+                            "No tool has this name. tools/list has them all.",
+                            None,
+                        )
+                    }
+                    _ => error,
+                }
+            });
+        }
+        if self
+            .inner
+            .get_tool(&request.name)
+            .is_some_and(|theirs| Some(theirs) != tools::definition(&self.catalog, &request.name))
+        {
+            return Err(tools::clash(&request.name));
+        }
+        let arguments = request.arguments.unwrap_or_default();
+        Ok(tools::call(&self.visible(&context)?, &self.catalog, &request.name, &arguments).into())
+    }
+
+    async fn list_resources(
+        &self,
+        request: Paging,
+        mut context: Context,
+    ) -> Reply<ListResourcesResult> {
+        if !self.claim(&mut context)? {
+            return self.inner.list_resources(request, context).await;
+        }
+        let (catalog, cursor) = (&self.catalog, cursor(&request));
+        let theirs = || async {
+            let page = self.inner.list_resources(request, context).await?;
+            resources::refuse_clash(
+                catalog,
+                page.resources.iter().map(|resource| resource.uri.as_str()),
+            )?;
+            Ok(page)
+        };
+        let files = catalog.skills().flat_map(|skill| skill.files());
+        chain(cursor, Cache::of(catalog), theirs, files, |file| Ok(resources::resource(file))).await
+    }
+
+    async fn list_resource_templates(
+        &self,
+        request: Paging,
+        mut context: Context,
+    ) -> Reply<ListResourceTemplatesResult> {
+        if !self.claim(&mut context)? {
+            return self.inner.list_resource_templates(request, context).await;
+        }
+        let (cursor, theirs) =
+            (cursor(&request), || self.inner.list_resource_templates(request, context));
+        chain(
+            cursor,
+            Cache::of(&self.catalog),
+            theirs,
+            resources::templates(&self.catalog).into_iter(),
+            Ok,
+        )
+        .await
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        mut context: Context,
+    ) -> Reply<ReadResourceResponse> {
+        if !self.claim(&mut context)? {
+            return self.inner.read_resource(request, context).await;
+        }
+        if let Some(file) = resources::find(&self.catalog, &request.uri) {
+            return Ok(resources::read(file).into());
+        }
+        let uri = request.uri.clone();
+        self.inner
+            .read_resource(request, context)
+            .await
+            .map_err(|theirs| resources::not_found(&self.catalog, &uri, theirs))
+    }
+
+    async fn list_skills(&self, request: Paging, mut context: Context) -> Reply<ListSkillsResult> {
+        if !self.claim(&mut context)? {
+            return self.inner.list_skills(request, context).await;
+        }
+        let (cursor, theirs) = (cursor(&request), || self.inner.list_skills(request, context));
+        chain(cursor, Cache::of(&self.catalog), theirs, self.catalog.skills(), extension::entry)
+            .await
+    }
+
+    async fn get_skill(
+        &self,
+        request: GetSkillRequestParams,
+        mut context: Context,
+    ) -> Reply<GetSkillResult> {
+        if self.claim(&mut context)?
+            && let Some(result) = extension::get(&self.catalog, &request.uri)
+        {
+            return result;
+        }
+        let unknown =
+            |theirs| extension::unknown(theirs, "No skill has this URI. skills/list has them all.");
+        self.inner.get_skill(request, context).await.map_err(unknown)
+    }
+
+    async fn read_resource_directory(
+        &self,
+        request: ReadResourceDirectoryRequestParams,
+        mut context: Context,
+    ) -> Reply<ReadResourceDirectoryResult> {
+        if self.claim(&mut context)?
+            && let Some(children) = extension::children(&self.catalog, &request.uri)
+        {
+            let nothing = || async {
+                Err(ErrorData::method_not_found::<ReadResourceDirectoryRequestMethod>())
+            };
+            return chain(
+                request.cursor,
+                Cache::of(&self.catalog),
+                nothing,
+                children.into_iter(),
+                Ok,
+            )
+            .await;
+        }
+        let unknown = |theirs| {
+            extension::unknown(
+                theirs,
+                "No folder has this URI. A skill's own is that of its SKILL.md without the file.",
+            )
+        };
+        self.inner.read_resource_directory(request, context).await.map_err(unknown)
+    }
+}

@@ -1,0 +1,104 @@
+//! Each file as a resource.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use rmcp::ErrorData;
+use rmcp::model::{ErrorCode, ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
+use serde_json::json;
+
+use super::cache::Cache;
+use super::trace_read;
+use crate::budget::tree_menu;
+use crate::request::{Form, Request};
+use crate::{Answer, Catalog, File, ReadError};
+
+pub(super) fn resource(file: File) -> Resource {
+    let skill = file.skill();
+    let resource = match file.is_entry() {
+        true => Resource::new(file.uri(), skill.name()).with_description(skill.description()),
+        false => Resource::new(file.uri(), file.to_string()),
+    };
+    resource.with_mime_type(file.media_type()).with_size(file.bytes().len() as u64)
+}
+
+/// One for each URI prefix.
+pub(super) fn templates(catalog: &Catalog) -> Vec<ResourceTemplate> {
+    let mut templates: Vec<ResourceTemplate> = Vec::new();
+    for menu in catalog.0.trees.iter().map(|tree| tree_menu(tree)) {
+        let uri = format!("{}{{skill}}/{{+path}}", menu.uri_prefix);
+        if templates.iter().all(|template| template.uri_template != uri) {
+            templates.push(
+                ResourceTemplate::new(uri, menu.name)
+                    .with_description("A file of a skill. Start with SKILL.md."),
+            );
+        }
+    }
+    templates
+}
+
+pub(super) fn contents(file: File) -> ResourceContents {
+    match file.text() {
+        Some(text) => ResourceContents::text(text, file.uri()),
+        None => ResourceContents::blob(BASE64_STANDARD.encode(file.bytes()), file.uri()),
+    }
+    .with_mime_type(file.media_type())
+}
+
+/// The request that `uri` makes, if it lies under one of the catalog's prefixes.
+pub(super) fn parse<'a>(catalog: &Catalog, uri: &'a str) -> Option<Request<'a>> {
+    Some(Request::parse(catalog, uri)).filter(|request| request.form == Form::Uri)
+}
+
+pub(super) fn find(catalog: &Catalog, uri: &str) -> Option<File> {
+    parse(catalog, uri)?.exact_file()
+}
+
+pub(super) fn read(file: File) -> ReadResourceResult {
+    trace_read(&Ok(Answer { file, form: Form::Uri }));
+    let cache = Cache::of_tree(file.skill().tree);
+    ReadResourceResult::new(vec![contents(file).with_meta(cache.meta())])
+        .with_ttl_ms(cache.ttl_ms)
+        .with_cache_scope(cache.scope())
+}
+
+/// Whether the wrapped server's error only says that it does not have the thing either.
+pub(super) fn is_absence(error: &ErrorData) -> bool {
+    [ErrorCode::METHOD_NOT_FOUND, ErrorCode::RESOURCE_NOT_FOUND, ErrorCode::INVALID_PARAMS]
+        .contains(&error.code)
+}
+
+/// The error for a URI that neither we nor the wrapped server could read.
+pub(super) fn not_found(catalog: &Catalog, uri: &str, theirs: ErrorData) -> ErrorData {
+    let message = match parse(catalog, uri) {
+        Some(request) if is_absence(&theirs) => {
+            let miss = ReadError::new(*catalog, &request, uri);
+            let message = miss.to_string();
+            trace_read(&Err(miss));
+            message
+        }
+        None if theirs.code == ErrorCode::METHOD_NOT_FOUND => {
+            "No resource has this URI. resources/list has them all.".into()
+        }
+        _ => return theirs,
+    };
+    ErrorData::resource_not_found(
+        message,
+        Some(json!({ "uri": uri.chars().take(200).collect::<String>() })),
+    )
+}
+
+/// Refuses a list in which the wrapped server has a URI that we would answer in its place.
+pub(super) fn refuse_clash<'a>(
+    catalog: &Catalog,
+    mut uris: impl Iterator<Item = &'a str>,
+) -> Result<(), ErrorData> {
+    match uris.find_map(|uri| find(catalog, uri)) {
+        Some(file) => {
+            let message = format!(
+                "the server and its skills both have {}: give the skills another `uri_prefix`",
+                file.uri()
+            );
+            Err(ErrorData::internal_error(message, None))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,115 @@
+//! Resolves what a caller asked for. Nothing here touches a path on disk.
+
+use skills_core::tables::{At, Tree, TreeCell};
+
+use crate::{Catalog, File, Skill};
+
+/// How a caller spelled its request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Name,
+    Path,
+    Uri,
+}
+
+pub(crate) struct Request<'a> {
+    pub form: Form,
+    pub name: &'a str,
+    pub path: &'a str,
+    pub skill: Option<Skill>,
+}
+
+pub(crate) const fn uri_prefix(tree: &Tree) -> &'static str {
+    tree.text(At::tree(TreeCell::UriPrefix))
+}
+
+/// Splits at the first slash.
+pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
+    let mut at = 0;
+    while at < text.len() {
+        if text.as_bytes()[at] == b'/' {
+            return (text.split_at(at).0, Some(text.split_at(at + 1).1));
+        }
+        at += 1;
+    }
+    (text, None)
+}
+
+impl<'a> Request<'a> {
+    /// Removes the white space, slashes and leading `../` around a request.
+    pub fn tidy(text: &str) -> &str {
+        let mut text = text.trim_matches(|c: char| c.is_whitespace() || c == '/');
+        while let Some(rest) = text.strip_prefix("../").or_else(|| text.strip_prefix("./")) {
+            text = rest;
+        }
+        text
+    }
+
+    pub fn parse(catalog: &Catalog, text: &'a str) -> Self {
+        let split = |text: &'a str, form: Option<Form>| {
+            let (name, path) = split_name(text);
+            let form = form.unwrap_or(if path.is_some() { Form::Path } else { Form::Name });
+            Self { form, name, path: path.unwrap_or_default(), skill: catalog.skill(name) }
+        };
+        let as_uris = catalog.0.trees.iter().filter_map(|tree| {
+            let mut request = split(text.strip_prefix(uri_prefix(tree))?, Some(Form::Uri));
+            // In a merged catalog, a skill has URIs only under its own tree's prefix.
+            request.skill =
+                request.skill.filter(|skill| uri_prefix(skill.tree) == uri_prefix(tree));
+            Some(request)
+        });
+        as_uris
+            .min_by_key(|request| (request.skill.is_none(), request.path.len()))
+            .unwrap_or_else(|| split(text, None))
+    }
+
+    /// The file that an advertised form names.
+    pub fn exact_file(&self) -> Option<File> {
+        let skill = self.skill?;
+        match self.form {
+            Form::Name => Some(skill.entry()),
+            Form::Path => skill.file(self.path),
+            Form::Uri => self.decoded_file().or_else(|| skill.file(self.path)),
+        }
+    }
+
+    fn decoded_file(&self) -> Option<File> {
+        self.skill?.files().find(|file| decodes_to(self.path, file.path()))
+    }
+
+    pub fn tolerated_file(&self) -> Option<File> {
+        let skill = self.skill?;
+        if self.path.is_empty() {
+            return Some(skill.entry());
+        }
+        let with = |(folder, ending): (&str, &str)| {
+            skill.files().find(|file| {
+                file.path().strip_prefix(folder).and_then(|rest| rest.strip_suffix(ending))
+                    == Some(self.path)
+            })
+        };
+        [("", ".md"), ("references/", ""), ("references/", ".md")]
+            .into_iter()
+            .find_map(with)
+            .or_else(|| self.decoded_file())
+    }
+}
+
+/// Whether `encoded` is `plain` with any of its bytes percent-encoded. A library would do this,
+/// but without features this crate links none.
+pub(crate) fn decodes_to(encoded: &str, plain: &str) -> bool {
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let mut rest = encoded.as_bytes();
+    let decoded = core::iter::from_fn(|| {
+        let (byte, taken) = match rest {
+            [b'%', high, low, ..] => digit(high)
+                .zip(digit(low))
+                .map_or((b'%', 1), |(high, low)| ((high * 16 + low) as u8, 3)),
+            [byte, ..] => (*byte, 1),
+            [] => return None,
+        };
+        rest = &rest[taken..];
+        Some(byte)
+    });
+    decoded.eq(plain.bytes())
+}

@@ -1,0 +1,155 @@
+//! One skill.
+
+use core::fmt;
+use core::time::Duration;
+
+use skills_core::compare;
+use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
+
+use crate::File;
+
+/// A skill of a [`Catalog`](crate::Catalog): a cheap handle to static tables.
+#[derive(Clone, Copy)]
+pub struct Skill {
+    pub(crate) tree: &'static Tree,
+    pub(crate) row: usize,
+}
+
+impl Skill {
+    pub(crate) const fn text(&self, cell: SkillCell) -> &'static str {
+        self.tree.text(At::skill(self.row, cell))
+    }
+
+    const fn number(&self, cell: SkillCell) -> u64 {
+        self.tree.number(At::skill(self.row, cell))
+    }
+
+    const fn optional(&self, cell: SkillCell) -> Option<&'static str> {
+        let text = self.text(cell);
+        if text.is_empty() { None } else { Some(text) }
+    }
+
+    pub(crate) const fn file_count(&self) -> usize {
+        self.number(SkillCell::Files) as usize
+    }
+
+    pub(crate) const fn file_at(&self, index: usize) -> File {
+        File { skill: *self, row: self.number(SkillCell::FirstFile) as usize + index }
+    }
+
+    /// Its name.
+    pub const fn name(&self) -> &'static str {
+        self.text(SkillCell::Name)
+    }
+
+    /// Its routing line. It may be empty for a skill that is not [routed](Self::is_routed).
+    pub const fn summary(&self) -> &'static str {
+        self.text(SkillCell::Summary)
+    }
+
+    /// The frontmatter's `description`, without white space at its ends.
+    pub const fn description(&self) -> &'static str {
+        self.text(SkillCell::Description)
+    }
+
+    /// The whole frontmatter, as a JSON object.
+    pub const fn frontmatter_json(&self) -> &'static str {
+        self.text(SkillCell::Frontmatter)
+    }
+
+    /// Whether agents are told of it. With `disable-model-invocation: true` it is only read by name.
+    pub const fn is_routed(&self) -> bool {
+        self.number(SkillCell::Routed) != 0
+    }
+
+    /// Its SKILL.md.
+    pub const fn entry(&self) -> File {
+        self.file_at(0)
+    }
+
+    /// Its files: SKILL.md, then the others by path.
+    pub fn files(
+        &self,
+    ) -> impl ExactSizeIterator<Item = File> + DoubleEndedIterator + Clone + use<> {
+        let skill = *self;
+        (0..self.file_count()).map(move |index| skill.file_at(index))
+    }
+
+    /// The file at exactly this path within the skill.
+    pub const fn file(&self, path: &str) -> Option<File> {
+        let (mut index, count) = (0, self.file_count());
+        while index < count {
+            let file = self.file_at(index);
+            if compare(file.path(), path).is_eq() {
+                return Some(file);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// The names of the other skills that its Markdown refers to.
+    pub fn siblings(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.text(SkillCell::Siblings).split_terminator('\n')
+    }
+
+    /// `runtime_requirements`: the packages or modules that its script needs.
+    pub fn runtime_requirements(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+        self.text(SkillCell::Requirements).split_terminator('\n')
+    }
+
+    /// `estimated_tokens`, or else an estimate from SKILL.md.
+    pub const fn estimated_tokens(&self) -> u64 {
+        self.number(SkillCell::EstimatedTokens)
+    }
+
+    /// `requires_venv`: whether its script runs in a virtual environment.
+    pub const fn requires_venv(&self) -> bool {
+        self.number(SkillCell::RequiresVenv) != 0
+    }
+
+    /// `version`, as it was written.
+    pub const fn version(&self) -> Option<&'static str> {
+        self.optional(SkillCell::Version)
+    }
+
+    /// `execution_timeout`: how long its script may run.
+    pub const fn execution_timeout(&self) -> Option<Duration> {
+        match self.number(SkillCell::TimeoutMs) {
+            0 => None,
+            milliseconds => Some(Duration::from_millis(milliseconds)),
+        }
+    }
+
+    /// `parameters`: the JSON Schema of its script's arguments, as JSON.
+    pub const fn parameters_json(&self) -> Option<&'static str> {
+        self.optional(SkillCell::Parameters)
+    }
+}
+
+/// The skill's folder within its tree.
+pub const fn folder(skill: &Skill) -> &'static str {
+    skill.text(SkillCell::Folder)
+}
+
+/// The name of that folder.
+pub const fn folder_name(skill: &Skill) -> &'static str {
+    skill.text(SkillCell::FolderName)
+}
+
+/// The `shared` package of the skill's tree: each file's path, bytes and executable bit.
+pub fn shared_files(
+    skill: &Skill,
+) -> impl Iterator<Item = (&'static str, &'static [u8], bool)> + use<> {
+    let tree = skill.tree;
+    (tree.count(At::tree(TreeCell::ServedFiles))..tree.contents.len()).map(move |row| {
+        let at = |cell| At::file(tree.skills(), row, cell);
+        (tree.text(at(FileCell::Path)), tree.contents[row], tree.flag(at(FileCell::Executable)))
+    })
+}
+
+impl fmt::Debug for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Skill").field(&self.name()).finish()
+    }
+}
