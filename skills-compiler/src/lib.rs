@@ -35,7 +35,7 @@ pub use source::{Outcome, Source};
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::frontmatter::{SCRIPT_FIELDS, identity, name_fault};
+    pub use crate::frontmatter::{SCRIPT_FIELDS, identity, name_fault, split_at_fences};
     pub use crate::near::did_you_mean;
     pub use crate::settings::{Settings, TREE_SETTINGS};
     pub use crate::tables::{Tables, sha256_hex};

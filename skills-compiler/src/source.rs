@@ -126,9 +126,9 @@ impl Outcome {
         self.findings.iter().any(|finding| finding.level == Level::Error)
     }
 
-    /// How many skills were found.
-    pub fn skill_count(&self) -> usize {
-        self.checked.skills.len()
+    /// The folder of each skill that was found, faulty ones too, relative to the tree.
+    pub fn skill_folders(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.checked.skills.iter().map(|skill| skill.folder.path.as_str())
     }
 
     /// The tables, unless the tree is refused. This is where files are hashed.

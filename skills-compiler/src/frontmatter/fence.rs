@@ -4,13 +4,15 @@ use std::ops::Range;
 
 /// Where the parts of a SKILL.md lie.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Parts {
+pub struct Parts {
+    /// Between the fences.
     pub yaml: Range<usize>,
+    /// After the closing fence.
     pub body: usize,
 }
 
-/// The error is a cause and its fix.
-pub(crate) fn split(text: &str) -> Result<Parts, (&'static str, &'static str)> {
+/// Finds the fences. The error is a cause and its fix.
+pub fn split(text: &str) -> Result<Parts, (&'static str, &'static str)> {
     let is_fence = |line: &str| line.trim_end_matches([' ', '\t', '\r', '\n']) == "---";
     let mut lines = text.split_inclusive('\n');
     let first = lines.next().unwrap_or_default();

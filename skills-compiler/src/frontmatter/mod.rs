@@ -9,6 +9,7 @@ mod yaml;
 
 use std::ops::Range;
 
+pub use self::fence::split as split_at_fences;
 pub use self::fields::name_fault;
 use self::node::Node;
 pub use self::script::SCRIPT_FIELDS;
@@ -116,9 +117,9 @@ fn parse(document: &Document) -> Result<(Node, usize), Finding> {
     Ok((root, parts.body))
 }
 
-/// The name of the skill in `text`, if its frontmatter gives a name and a description as strings.
-pub fn identity(text: &str) -> Option<String> {
+/// The name and the frontmatter's JSON, if `text` gives a name and a description as strings.
+pub fn identity(text: &str) -> Option<(String, String)> {
     let (root, _) = parse(&Document::new("", text)).ok()?;
     root.get("description")?.string()?;
-    root.get("name")?.string().map(str::to_owned)
+    Some((root.get("name")?.string()?.to_owned(), root.to_json()))
 }

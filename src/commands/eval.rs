@@ -1,0 +1,95 @@
+//! `eval`
+
+use skills_compiler::Outcome;
+
+use super::Passed;
+use super::tree::{self, Sources};
+use crate::eval::{Judge, KEY_VARIABLE, Miss, Report, Score, evaluate};
+use crate::terminal::{self, bar};
+
+#[derive(clap::Args)]
+#[command(after_help = format!("The judge's API key, if it needs one, comes from {KEY_VARIABLE}."))]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// Exit with 1 under this share of passed cases, such as 0.9 or 90%
+    #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
+    min_accuracy: f64,
+    /// Let an LLM pick, behind this OpenAI-compatible base URL, instead of the search
+    #[arg(long, value_name = "URL", requires = "model")]
+    judge: Option<String>,
+    /// The judge's model
+    #[arg(long, requires = "judge")]
+    model: Option<String>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let share = text.strip_suffix('%').map_or_else(
+        || text.parse(),
+        |percent| percent.parse().map(|percent: f64| percent / 100.0),
+    );
+    share
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("give a number from 0 to 1, or a percentage such as 90%")
+}
+
+pub(super) fn run(arguments: Arguments) -> Passed {
+    let judge = arguments
+        .judge
+        .zip(arguments.model)
+        .map(|(url, model)| Judge::new(&url, &model))
+        .transpose()?;
+    let source = arguments.sources.source();
+    let report =
+        evaluate(&tree::load(&source, Outcome::into_tables)?, source.root(), judge.as_ref())?;
+    if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
+    let passed = report.total.accuracy >= arguments.min_accuracy;
+    if !passed {
+        terminal::note(format_args!(
+            "error: the accuracy is under --min-accuracy {}",
+            arguments.min_accuracy
+        ));
+    }
+    Ok(passed)
+}
+
+fn text(report: &Report) -> String {
+    let row = |name: &str, Score { passed, cases, accuracy }: &Score| {
+        vec![
+            name.into(),
+            format!("{passed}/{cases}"),
+            format!("{:.1}%", accuracy * 100.0),
+            bar(*passed as u64, *cases as u64),
+        ]
+    };
+    let rows: Vec<_> = report
+        .skills
+        .iter()
+        .map(|(name, score)| row(name, score))
+        .chain([row("(all)", &report.total)])
+        .collect();
+    let contested = report.contested.iter().map(|(phrase, skills)| {
+        format!("{phrase:?}: {}", Vec::from_iter(skills.iter().copied()).join(", "))
+    });
+    let sections = [
+        ("Misses", report.misses.iter().map(miss).collect::<Vec<_>>()),
+        ("Claimed by several skills", contested.collect()),
+        ("Without cases", report.without_cases.chunks(6).map(|names| names.join(", ")).collect()),
+    ];
+    let filled = sections.iter().filter(|(_, lines)| !lines.is_empty());
+    filled.fold(terminal::table(&rows), |text, (title, lines)| {
+        format!("{text}\n\n{title}:\n  {}", lines.join("\n  "))
+    })
+}
+
+fn miss(Miss { skill, phrase, should_trigger, winner, unusable }: &Miss) -> String {
+    let outcome = unusable.as_ref().map_or_else(
+        || format!("{} won", winner.unwrap_or("no skill")),
+        |why| format!("unusable reply, {why}"),
+    );
+    format!("{skill} should{} get {phrase:?}: {outcome}", if *should_trigger { "" } else { " not" })
+}

@@ -1,0 +1,71 @@
+//! `manifest`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use skills_runtime::Catalog;
+
+use super::Passed;
+use super::tree::Tree;
+use crate::error::Doing;
+use crate::staging::Staging;
+use crate::{Error, Result, folder, manifest, terminal};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    tree: Tree,
+    /// Write this file instead of stdout
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write nothing, and exit with 1 if the file is stale [default file: skills_manifest.json]
+    #[arg(long)]
+    check: bool,
+}
+
+pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+    let json = manifest::render(&arguments.tree.catalog(embedded)?)?;
+    match (arguments.out, arguments.check) {
+        (file, true) => check(&file.unwrap_or("skills_manifest.json".into()), &json),
+        (Some(file), false) => write(&folder::resolve(&file)?, &json),
+        (None, false) => terminal::emit(&json),
+    }
+    .map(|()| true)
+}
+
+/// As JSON, so that a checkout's line ends or a formatter make no difference.
+fn parse(text: &str) -> Option<Value> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
+}
+
+fn check(file: &Path, json: &str) -> Result<()> {
+    let help = format!("write it with `manifest --out {}`", file.display());
+    let text = fs::read_to_string(file)
+        .on("read", file)
+        .map_err(|error| Error::new(format!("{error}; {help}")))?;
+    match parse(&text) == parse(json) {
+        true => terminal::say(format_args!("{} is up to date", file.display())),
+        false => Err(Error::new(format!("{} is stale; {help}", file.display()))),
+    }
+}
+
+fn write(file: &Path, json: &str) -> Result<()> {
+    let is_replaceable = |text: String| {
+        text.trim().is_empty()
+            || parse(&text)
+                .is_some_and(|old| old["version"].is_string() && old["skills"].is_array())
+    };
+    let usable = file.parent().zip(file.file_name()).filter(|_| {
+        !file.exists() || (file.is_file() && fs::read_to_string(file).is_ok_and(is_replaceable))
+    });
+    let Some((parent, name)) = usable else {
+        return Err(Error::new(format!(
+            "{} exists and is no manifest: name another file, or delete it",
+            file.display()
+        )));
+    };
+    let staging = Staging::open(parent, "manifest")?;
+    folder::write_new(&staging.draft(name), json.as_bytes(), false)?;
+    staging.publish(name)
+}

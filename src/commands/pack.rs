@@ -1,0 +1,50 @@
+//! `pack`
+
+use std::path::PathBuf;
+
+use skills_runtime::Catalog;
+
+use super::Passed;
+use super::tree::Tree;
+use crate::pack::Pack;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A new or empty folder, or an earlier pack to replace
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    tree: Tree,
+    /// `pack_version` in index.json [default: 0.0.0]
+    #[arg(long, value_name = "V")]
+    pack_version: Option<String>,
+    /// `source` in index.json, such as the repository [default: the catalog's name]
+    #[arg(long, value_name = "TEXT")]
+    source: Option<String>,
+    /// `source_commit` in index.json
+    #[arg(long, value_name = "SHA")]
+    source_commit: Option<String>,
+    /// Add .well-known/agent-skills/, for a static host
+    #[arg(long)]
+    site: bool,
+}
+
+pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+    arguments.tree.refuse_overlap(&arguments.out)?;
+    let catalog = arguments.tree.catalog(embedded)?;
+    let pack = Pack::new(&catalog).site(arguments.site);
+    let pack = arguments.pack_version.into_iter().fold(pack, Pack::version);
+    let pack = arguments.source.into_iter().fold(pack, Pack::source);
+    let pack = arguments.source_commit.into_iter().fold(pack, Pack::source_commit);
+    let digest = pack.write(&arguments.out)?;
+    for warning in pack.warnings() {
+        terminal::note(format_args!("warning: {warning}"));
+    }
+    let skills = terminal::count(catalog.skills().len(), "skill");
+    terminal::say(format_args!(
+        "packed {skills} into {}, content_digest {digest}",
+        arguments.out.display()
+    ))
+    .map(|()| true)
+}

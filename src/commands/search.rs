@@ -1,0 +1,44 @@
+//! `search`
+
+use std::num::NonZeroUsize;
+
+use serde_json::json;
+use skills_core::wording::DEFAULT_SEARCH_LIMIT;
+use skills_runtime::{Catalog, Hit};
+
+use super::Passed;
+use super::tree::Tree;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A few words about the task; "" lists every skill
+    #[arg(required = true)]
+    query: Vec<String>,
+    #[command(flatten)]
+    tree: Tree,
+    /// How many skills to show [default: 10]
+    #[arg(long)]
+    limit: Option<NonZeroUsize>,
+    /// How many results to skip
+    #[arg(long, default_value_t = 0)]
+    offset: usize,
+    /// Print an array of {name, summary, score}, best first
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+    let hits = arguments.tree.catalog(embedded)?.search(&arguments.query.join(" "));
+    let limit = arguments.limit.map_or(DEFAULT_SEARCH_LIMIT, usize::from);
+    if arguments.json {
+        let score = |hit: &Hit| (f64::from(hit.score()) * 1e4).round() / 1e4;
+        let entry = |hit: &Hit| json!({"name": hit.skill().name(), "summary": hit.skill().summary(), "score": score(hit)});
+        terminal::emit_json(
+            &hits.iter().skip(arguments.offset).take(limit).map(entry).collect::<Vec<_>>(),
+        )?;
+    } else {
+        terminal::say(skills_runtime::__private::results_text(&hits, arguments.offset, limit))?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,123 @@
+//! `serve`
+
+use std::env;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::time::Duration;
+
+use axum::http::Uri;
+use axum::http::uri::Authority;
+use skills_runtime::Catalog;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::Passed;
+use super::tree::Tree;
+use crate::serve::{http, stdio};
+use crate::{Error, Result};
+
+const TOKEN_VARIABLE: &str = "SKILLBAKE_TOKEN";
+/// rmcp's own events are off, since they quote what callers sent.
+const DEFAULT_LOG: &str = "skillbake=warn,skills_runtime=warn";
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "With SKILLBAKE_TOKEN set, HTTP requests must send it as a bearer token.\nRUST_LOG=skills_runtime=info logs each read on stderr."
+)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    tree: Tree,
+    /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    http: Option<SocketAddr>,
+    /// Also accept this Host, as NAME or NAME:PORT
+    #[arg(long, value_name = "HOST", requires = "http", value_parser = host)]
+    allow_host: Vec<Authority>,
+    /// Also accept browsers from this origin, such as `https://app.example.com`
+    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = origin)]
+    allow_origin: Vec<String>,
+    /// Serve beyond loopback without a token
+    #[arg(long, requires = "http")]
+    allow_unauthenticated: bool,
+    /// The largest request body
+    #[arg(long, value_name = "BYTES", requires = "http", default_value_t = 1 << 20)]
+    max_body: usize,
+    /// How long a client may take over its headers, its body, or reading on
+    #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = super::seconds)]
+    timeout: Duration,
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
+    let on_loopback = port.parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+    on_loopback
+        .or_else(|_| text.parse())
+        .map_err(|_| "give a port such as 8080, or an address such as 0.0.0.0:8080")
+}
+
+fn host(text: &str) -> Result<Authority, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|_| !text.contains(['*', '@']))
+        .ok_or("give one name such as skills.example.com, without a scheme")
+}
+
+/// As browsers send it: no path, and no port that the scheme implies.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let uri = text.parse::<Uri>().ok().filter(|uri| uri.path() == "/" && !text.contains('*'));
+    match uri.as_ref().and_then(|uri| Some((uri.scheme_str()?, uri.host()?, uri.port_u16()))) {
+        Some(
+            (scheme @ "http", host, Some(80))
+            | (scheme @ "https", host, Some(443))
+            | (scheme, host, None),
+        ) => Ok(format!("{scheme}://{}", host.to_lowercase())),
+        Some((scheme, host, Some(port))) => {
+            Ok(format!("{scheme}://{}:{port}", host.to_lowercase()))
+        }
+        None => Err("give a scheme and one host, such as https://app.example.com"),
+    }
+}
+
+fn token() -> Result<Option<String>> {
+    let Some(token) = env::var_os(TOKEN_VARIABLE) else { return Ok(None) };
+    let usable = token
+        .to_str()
+        .map(str::trim)
+        .filter(|token| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()));
+    // An empty one is most likely a secret that failed to arrive.
+    let unusable = || {
+        Error::wrong_call(format!(
+            "{TOKEN_VARIABLE} must be ASCII without spaces, and not empty: correct it or unset it"
+        ))
+    };
+    usable.map(|token| Some(token.to_owned())).ok_or_else(unusable)
+}
+
+fn start_logging() -> Result<()> {
+    let filter = env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
+    let targets = filter.as_deref().unwrap_or(DEFAULT_LOG).parse::<Targets>();
+    let targets = targets.map_err(|error| {
+        Error::wrong_call(format!("RUST_LOG is no filter such as skills_runtime=info: {error}"))
+    })?;
+    // This fails only where the program that calls `main` has set a subscriber of its own.
+    let _ = tracing_subscriber::registry()
+        .with(targets)
+        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
+        .try_init();
+    Ok(())
+}
+
+pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+    start_logging()?;
+    let catalog = arguments.tree.catalog(embedded)?;
+    let Some(address) = arguments.http else { return stdio::serve(&catalog).map(|()| true) };
+    let token = token()?;
+    if token.is_none() && !address.ip().is_loopback() && !arguments.allow_unauthenticated {
+        let help = format!("set {TOKEN_VARIABLE}, or pass --allow-unauthenticated");
+        return Err(Error::wrong_call(format!(
+            "anyone who reaches {address} could read the skills: {help}"
+        )));
+    }
+    let Arguments { allow_host: hosts, allow_origin: origins, max_body, timeout, .. } = arguments;
+    http::serve(&catalog, http::Options { address, hosts, origins, token, max_body, timeout })
+        .map(|()| true)
+}

@@ -1,0 +1,144 @@
+//! Lets an LLM behind an OpenAI-compatible endpoint pick from the menu that an agent sees.
+
+use std::time::Duration;
+use std::{env, thread};
+
+use serde_json::{Value, json};
+use skills_core::wording::DEFAULT_SEARCH_LIMIT;
+use skills_runtime::__private::{menu, results_text};
+use skills_runtime::{Catalog, Skill};
+use ureq::http::{HeaderValue, Uri};
+
+use super::Pick;
+use crate::{Error, Result, terminal};
+
+pub(crate) const KEY_VARIABLE: &str = "SKILLBAKE_JUDGE_KEY";
+const ATTEMPTS: u32 = 4;
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(120);
+const TASK: &str = "You route a user's request to a skill. Below is what an agent is shown. \
+    Reply with the name of the one skill to read for the request, or with none. Reply with nothing else.";
+
+pub(crate) struct Judge {
+    agent: ureq::Agent,
+    endpoint: String,
+    model: String,
+    key: Option<String>,
+}
+
+impl Judge {
+    pub fn new(url: &str, model: &str) -> Result<Self> {
+        if !url.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https"))) {
+            return Err(Error::wrong_call("--judge takes a URL such as http://localhost:8080/v1"));
+        }
+        let key = env::var(KEY_VARIABLE)
+            .ok()
+            .map(|key| key.trim().to_owned())
+            .filter(|key| !key.is_empty());
+        if key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
+            return Err(Error::wrong_call(format!(
+                "{KEY_VARIABLE} holds a character that no HTTP header can"
+            )));
+        }
+        let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let endpoint = format!(
+            "{}/chat/completions{query}",
+            base.trim_end_matches('/').trim_end_matches("/chat/completions")
+        );
+        // A redirect would take the key and the phrases to a host that nobody named.
+        let config = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(TIMEOUT));
+        Ok(Self { agent: config.build().into(), endpoint, model: model.into(), key })
+    }
+
+    pub(super) fn pick(&self, catalog: &Catalog, phrase: &str) -> Result<Pick> {
+        let mut shown = catalog.tool_description().to_owned();
+        let mut offered: Vec<Skill> = catalog.skills().filter(Skill::is_routed).collect();
+        if menu(catalog).searched {
+            let hits = catalog.search(phrase);
+            shown = format!("{shown}\n\n{}", results_text(&hits, 0, DEFAULT_SEARCH_LIMIT));
+            offered = hits.iter().take(DEFAULT_SEARCH_LIMIT).map(|hit| hit.skill()).collect();
+        }
+        let messages = json!([{"role": "system", "content": format!("{TASK}\n\n{shown}")}, {"role": "user", "content": phrase}]);
+        let body = match self.post(
+            &json!({"model": self.model, "temperature": 0, "messages": messages}).to_string(),
+        )? {
+            Ok(body) => body,
+            Err(why) => return Ok(Pick::Unusable(why)),
+        };
+        let reply = serde_json::from_str::<Value>(&body).unwrap_or_default();
+        let Some(content) = reply["choices"][0]["message"]["content"].as_str() else {
+            return Ok(Pick::Unusable(format!("no message in {}", self.quote(&body))));
+        };
+        let answer = content
+            .rsplit("</think>")
+            .next()
+            .unwrap_or(content)
+            .trim_matches(|c: char| !c.is_alphanumeric());
+        Ok(match offered.iter().find(|skill| skill.name().eq_ignore_ascii_case(answer)) {
+            Some(skill) => Pick::Skill(skill.name()),
+            None if answer.eq_ignore_ascii_case("none") => Pick::Nothing,
+            None => Pick::Unusable(format!("not on the menu: {}", self.quote(content))),
+        })
+    }
+
+    /// The body of a success. The inner error fails one case; the outer one would fail them all.
+    fn post(&self, body: &str) -> Result<Result<String, String>> {
+        let mut attempt = 0;
+        loop {
+            attempt += 1;
+            let mut request = self.agent.post(&self.endpoint).content_type("application/json");
+            if let Some(key) = &self.key {
+                request = request.header("authorization", format!("Bearer {key}"));
+            }
+            let mut wait = FIRST_WAIT * 2u32.pow(attempt - 1);
+            let (why, is_reachable) = match request.send(body) {
+                Err(error) => (self.quote(&error.to_string()), false),
+                Ok(mut response) => {
+                    let status = response.status();
+                    let asked = response
+                        .headers()
+                        .get("retry-after")
+                        .and_then(|value| value.to_str().ok()?.parse().ok());
+                    wait = asked.map_or(wait, Duration::from_secs).min(LONGEST_WAIT);
+                    let text = response
+                        .body_mut()
+                        .read_to_string()
+                        .unwrap_or_else(|error| error.to_string());
+                    if status.is_success() {
+                        return Ok(Ok(text));
+                    }
+                    let why = format!("{status} {}", self.quote(&text));
+                    if status != 429 && !status.is_server_error() {
+                        return Err(Error::new(format!(
+                            "the judge answered {why}: check --judge, --model and {KEY_VARIABLE}"
+                        )));
+                    }
+                    (why, true)
+                }
+            };
+            match (attempt < ATTEMPTS, is_reachable) {
+                (true, _) => terminal::note(format_args!(
+                    "  {why}; trying again in {:.1} s",
+                    wait.as_secs_f64()
+                )),
+                (false, true) => return Ok(Err(format!("still {why} after {ATTEMPTS} attempts"))),
+                (false, false) => {
+                    return Err(Error::new(format!(
+                        "cannot reach the judge ({why}): check --judge"
+                    )));
+                }
+            }
+            thread::sleep(wait);
+        }
+    }
+
+    /// The start of what the server said. Some servers echo the key that they refuse.
+    fn quote(&self, text: &str) -> String {
+        let text = self.key.as_ref().map_or(text.to_owned(), |key| text.replace(key, "[key]"));
+        format!("{:?}", text.trim().chars().take(200).collect::<String>())
+    }
+}

@@ -1,0 +1,73 @@
+//! The record of what was installed into a folder. Every later release must read what this one writes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use skills_compiler::__private::name_fault;
+
+use crate::error::Doing;
+use crate::folder::{self, Listing};
+use crate::staging::Staging;
+use crate::{Error, Result, terminal};
+
+const RECEIPT: &str = ".skillbake-receipt.json";
+const VERSION: u64 = 1;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Receipt {
+    version: u64,
+    pub skills: BTreeMap<String, Installed>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Installed {
+    pub catalog: String,
+    pub siblings: Vec<String>,
+    pub files: Listing,
+    /// What the folder held before an update that may not have finished.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Listing>,
+}
+
+impl Receipt {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let file = dir.join(RECEIPT);
+        let damaged = |why: &dyn std::fmt::Display| {
+            Error::new(format!(
+                "the receipt {} is damaged ({why}): restore it, or delete it and install with --force",
+                file.display()
+            ))
+        };
+        let json: serde_json::Value = match fs::read(&file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                return Ok(Self { version: VERSION, skills: BTreeMap::new() });
+            }
+            bytes => serde_json::from_slice(&bytes.on("read", &file)?)
+                .map_err(|error| damaged(&error))?,
+        };
+        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
+            return Err(Error::new(format!(
+                "the receipt {} has version {version}: upgrade skillbake",
+                file.display()
+            )));
+        }
+        let receipt: Self = serde_json::from_value(json).map_err(|error| damaged(&error))?;
+        // A name is joined to the folder and may be removed, so it must be no path.
+        match receipt.skills.keys().find(|name| name_fault(name).is_some()) {
+            Some(name) => Err(damaged(&format!("`{name}` is no skill's name"))),
+            None => Ok(receipt),
+        }
+    }
+
+    /// Replaces the receipt in one step, or removes an empty one.
+    pub fn write(&self, staging: &Staging) -> Result<()> {
+        if self.skills.is_empty() {
+            return staging.remove(RECEIPT);
+        }
+        folder::write_new(&staging.draft(RECEIPT), terminal::to_json(self)?.as_bytes(), false)?;
+        staging.publish(RECEIPT)
+    }
+}

@@ -1,0 +1,45 @@
+//! The `skillbake` command line, and its jobs as functions over any [`Catalog`].
+//!
+//! A crate that embeds its own skills gets every command from one call:
+//!
+//! ```no_run
+//! use skills_runtime::{Catalog, include_skills};
+//!
+//! static SKILLS: Catalog = include_skills!("skills");
+//!
+//! fn main() -> std::process::ExitCode {
+//!     skillbake::main(&SKILLS)
+//! }
+//! ```
+
+mod commands;
+mod error;
+mod eval;
+mod folder;
+pub mod install;
+mod ledger;
+pub mod manifest;
+pub mod pack;
+pub mod run;
+mod scaffold;
+mod select;
+mod serve;
+mod staging;
+mod terminal;
+
+use std::process::ExitCode;
+
+pub use error::{Error, Result};
+use skills_runtime::Catalog;
+
+/// Runs the command line on `catalog`, with this process's arguments.
+///
+/// The status is 0, 1 for findings or a failed job, or 2 for a wrong call.
+#[must_use = "return it from `main`, or every failure exits with 0"]
+pub fn main(catalog: &Catalog) -> ExitCode {
+    commands::main(catalog)
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,0 +1,175 @@
+//! The folder that `npx skills add` installs, written from the tables.
+//!
+//! ```no_run
+//! # fn publish(skills: &skills_runtime::Catalog) -> skillbake::Result<()> {
+//! let digest = skillbake::pack::Pack::new(skills).version("1.4.0").write("dist/pack")?;
+//! assert!(skillbake::pack::verify("dist/pack")?.is_empty());
+//! # Ok(()) }
+//! ```
+
+mod index;
+mod installer;
+mod readme;
+pub(crate) mod site;
+
+use std::fs;
+use std::path::Path;
+
+use skills_core::ENTRY;
+use skills_runtime::Catalog;
+
+use self::index::{INDEX, Index};
+pub use self::installer::{Surprise, verify_source};
+use crate::error::Doing;
+pub use crate::folder::{Difference, DifferenceKind};
+use crate::staging::Staging;
+use crate::{Error, Result, folder, terminal};
+
+/// A pack to be written. The same catalog and options always give the same bytes.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Pack {
+    catalog: Catalog,
+    version: String,
+    source: String,
+    source_commit: Option<String>,
+    site: bool,
+}
+
+impl Pack {
+    /// A pack of every skill in `catalog`.
+    pub fn new(catalog: &Catalog) -> Self {
+        Self {
+            catalog: *catalog,
+            version: "0.0.0".into(),
+            source: catalog.name().into(),
+            source_commit: None,
+            site: false,
+        }
+    }
+
+    /// Sets `pack_version` in index.json. The default is `0.0.0`.
+    pub fn version(self, version: impl Into<String>) -> Self {
+        Self { version: version.into(), ..self }
+    }
+
+    /// Sets `source` in index.json. The default is the catalog's name.
+    pub fn source(self, source: impl Into<String>) -> Self {
+        Self { source: source.into(), ..self }
+    }
+
+    /// Sets `source_commit` in index.json. The default is null.
+    pub fn source_commit(self, commit: impl Into<String>) -> Self {
+        Self { source_commit: Some(commit.into()), ..self }
+    }
+
+    /// Whether to add `.well-known/agent-skills/`, for a static host.
+    pub fn site(self, site: bool) -> Self {
+        Self { site, ..self }
+    }
+
+    /// What `npx skills add` would skip or change of this pack, one sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let of_skill =
+            |skill| [installer::objection(skill), site::objection(skill).filter(|_| self.site)];
+        self.catalog.skills().flat_map(of_skill).flatten().collect()
+    }
+
+    /// Writes the pack at `out`, in place of an earlier one, and returns its `content_digest`.
+    ///
+    /// # Errors
+    ///
+    /// If `out` holds anything but an unedited pack, lies in the skills' own tree, or cannot be
+    /// written. It is then left as it was.
+    pub fn write(&self, out: impl AsRef<Path>) -> Result<String> {
+        let out = folder::resolve(out.as_ref())?;
+        let (Some(parent), Some(name)) = (out.parent(), out.file_name()) else {
+            return Err(Error::new("a pack cannot replace the root folder: name a new folder"));
+        };
+        self.refuse_inside_tree(&out)?;
+        let staging = Staging::open(parent, &name.to_string_lossy())?;
+        refuse_unless_replaceable(&out)?;
+
+        let draft = staging.draft(name);
+        let mut index = Index::new(self);
+        for skill in self.catalog.skills() {
+            folder::write_skill(&draft.join("skills").join(skill.name()), skill)?;
+        }
+        let mut add = |path: &str, bytes: &[u8]| {
+            index.add_other(path, bytes);
+            folder::write_new(&draft.join(path), bytes, false)
+        };
+        add(readme::README, readme::render(&self.catalog).as_bytes())?;
+        if self.site {
+            let index = site::index(&self.catalog, |skill, archive, _| {
+                add(&site::path(&site::archive_name(skill)), archive)
+            })?;
+            add(&site::path(INDEX), index.as_bytes())?;
+        }
+        index.content_digest = index.compute_digest();
+        folder::write_new(&draft.join(INDEX), terminal::to_json(&index)?.as_bytes(), false)?;
+
+        let faults = verify(&draft)?;
+        if !faults.is_empty() {
+            return Err(Error::new(format!(
+                "the disk did not keep the pack as it was written ({})",
+                folder::summarize(&faults)
+            )));
+        }
+        staging.publish(name)?;
+        Ok(index.content_digest)
+    }
+
+    /// The tables hold no path of the tree, so it is recognised by the skills in it.
+    fn refuse_inside_tree(&self, out: &Path) -> Result<()> {
+        let holds_our_skill = |tree: &Path| {
+            self.catalog.skills().any(|skill| {
+                tree.join(skills_runtime::__private::folder(&skill)).join(ENTRY).is_file()
+            })
+        };
+        match out.ancestors().skip(1).find(|above| holds_our_skill(above)) {
+            Some(tree) => Err(Error::new(format!(
+                "{} lies inside the skills at {}: name a folder outside them",
+                out.display(),
+                tree.display()
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn refuse_unless_replaceable(out: &Path) -> Result<()> {
+    if !out.exists() || fs::read_dir(out).on("use", out)?.next().is_none() {
+        return Ok(());
+    }
+    let refuse = |why: String| {
+        Error::new(format!(
+            "{why}\n{} was left untouched: name a new or empty folder, or delete it",
+            out.display()
+        ))
+    };
+    let mut at_risk = Index::read(out)
+        .and_then(|index| index.differences(out))
+        .map_err(|error| refuse(error.to_string()))?;
+    at_risk.retain(|file| {
+        matches!(file.kind, DifferenceKind::Changed | DifferenceKind::Extra) && !file.is_litter()
+    });
+    match at_risk.is_empty() {
+        true => Ok(()),
+        false => Err(refuse(format!(
+            "replacing the pack would lose files that it did not write ({})",
+            folder::summarize(&at_risk)
+        ))),
+    }
+}
+
+/// Every file of the pack at `dir` that is changed, missing or extra. A `.git` at its root is ignored.
+///
+/// # Errors
+///
+/// If `dir` is no pack, or cannot be read.
+pub fn verify(dir: impl AsRef<Path>) -> Result<Vec<Difference>> {
+    let mut differences = Index::read(dir.as_ref())?.differences(dir.as_ref())?;
+    differences.retain(|difference| difference.path != ".git");
+    Ok(differences)
+}

@@ -1,0 +1,108 @@
+//! The well-known index (discovery schema 0.2.0) and its archives.
+
+use std::io::{Cursor, Write};
+
+use serde::Serialize;
+use skills_compiler::__private::sha256_hex;
+use skills_core::Size;
+use skills_runtime::{Catalog, Skill};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use crate::error::Doing;
+use crate::{Result, terminal};
+
+pub(crate) use super::index::INDEX;
+
+#[derive(Serialize)]
+struct Discovery {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    skills: Vec<Entry>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    name: &'static str,
+    r#type: &'static str,
+    description: &'static str,
+    url: String,
+    digest: String,
+}
+
+/// Where a file of the site lies, from the site's root.
+pub(crate) fn path(name: &str) -> String {
+    format!(".well-known/agent-skills/{name}")
+}
+
+pub(crate) fn archive_name(skill: Skill) -> String {
+    format!("{}.zip", skill.name())
+}
+
+/// Zip, because the installer's tar reader cuts long paths. Stored, because deflate's output may
+/// change with its library's version, and the digest with it.
+pub(crate) fn archive(skill: Skill) -> Result<Vec<u8>> {
+    let write = || -> zip::result::ZipResult<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        let options = options.last_modified_time(DateTime::default()).system(System::Unix);
+        for file in skill.files() {
+            zip.start_file(
+                file.path(),
+                options.unix_permissions(if file.is_executable() { 0o755 } else { 0o644 }),
+            )?;
+            zip.write_all(file.bytes())?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    write().doing("write an archive")
+}
+
+/// The index as JSON. `visit` gets each skill with its archive and that archive's digest.
+pub(crate) fn index(
+    catalog: &Catalog,
+    mut visit: impl FnMut(Skill, &[u8], &str) -> Result<()>,
+) -> Result<String> {
+    let mut skills = Vec::new();
+    for skill in catalog.skills() {
+        let archive = archive(skill)?;
+        let digest = sha256_hex(&archive);
+        visit(skill, &archive, &digest)?;
+        skills.push(Entry {
+            name: skill.name(),
+            r#type: "archive",
+            description: within_limit(skill.description()),
+            url: archive_name(skill),
+            digest: format!("sha256:{digest}"),
+        });
+    }
+    terminal::to_json(&Discovery {
+        schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
+        skills,
+    })
+}
+
+/// The installer silently skips an entry over 1,024 UTF-16 units, and shows SKILL.md's own text anyway.
+fn within_limit(description: &str) -> &str {
+    let mut ends = description
+        .char_indices()
+        .map(|(at, c)| at + c.len_utf8())
+        .take(1024)
+        .collect::<Vec<_>>()
+        .into_iter();
+    &description[..ends.rfind(|&end| Size::of(&description[..end]).units <= 1024).unwrap_or(0)]
+}
+
+/// Why the installer would not get this skill whole from the index.
+pub(crate) fn objection(skill: Skill) -> Option<String> {
+    let why = if skill.files().len() > 1000
+        || skill.files().map(|file| file.bytes().len()).sum::<usize>() > 50 << 20
+    {
+        "skips an archive of over 1,000 files or 50 MiB"
+    } else if skill.entry().bytes().starts_with("\u{feff}".as_bytes()) {
+        "drops the byte order mark of SKILL.md"
+    } else {
+        return None;
+    };
+    Some(format!("{}: from the well-known index, `npx skills add` {why}", skill.name()))
+}

@@ -1,0 +1,198 @@
+//! The private folder that a script runs from, and the interpreter that has its requirements.
+
+use std::ffi::OsString;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+use std::{env, thread};
+
+use serde::Deserialize;
+use skills_compiler::__private::sha256_hex;
+use skills_runtime::__private::shared_files;
+use skills_runtime::Skill;
+use tempfile::TempDir;
+
+use super::{Runner, arguments, process};
+use crate::error::Doing;
+use crate::{Error, Result, folder, select};
+
+/// For each step before the script starts, of which installing takes the longest.
+const SETUP_TIMEOUT: Duration = Duration::from_secs(600);
+const VENV_PYTHON: &str = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+
+#[derive(Deserialize)]
+struct Probe {
+    interpreter: String,
+    /// The requirements that are no part of Python itself.
+    packages: Vec<String>,
+    missing: Vec<String>,
+}
+
+pub(super) struct Workspace<'a> {
+    runner: &'a Runner,
+    skill: Skill,
+    root: TempDir,
+    pub skill_folder: PathBuf,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(runner: &'a Runner, skill: Skill) -> Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let root = builder.prefix("skillbake-").tempdir().doing("create a private folder")?;
+        let skills = root.path().join("skills");
+        for needed in select::with_siblings(&runner.catalog, vec![skill]) {
+            folder::write_skill(&skills.join(needed.name()), needed)?;
+        }
+        for (path, bytes, executable) in shared_files(&skill) {
+            folder::write_new(&root.path().join("lib").join(path), bytes, executable)?;
+        }
+        Ok(Self { runner, skill, skill_folder: skills.join(skill.name()), root })
+    }
+
+    pub fn command(&self, python: &Path) -> Result<Command> {
+        let mut command = Command::new(python);
+        // An outer run's arguments are not this one's.
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(arguments::PREFIX))
+        {
+            command.env_remove(name);
+        }
+        let prepend = |folder: PathBuf, name: &str| {
+            let given = self
+                .runner
+                .env
+                .iter()
+                .rfind(|(other, _)| other == name)
+                .map(|(_, value)| value.clone());
+            let rest = given.or_else(|| env::var_os(name)).filter(|rest| !rest.is_empty());
+            env::join_paths([folder].into_iter().chain(rest.iter().flat_map(env::split_paths)))
+                .doing("extend a search path")
+        };
+        command.envs(self.runner.env.iter().cloned());
+        command.env("PYTHONPATH", prepend(self.root.path().join("lib"), "PYTHONPATH")?);
+        command
+            .env("PYTHONUTF8", "1")
+            .env("PYTHONIOENCODING", "utf-8")
+            .env("SKILL_DIR", &self.skill_folder);
+        if let Some(programs) = python.parent().filter(|_| python != self.runner.python) {
+            command.env("PATH", prepend(programs.to_owned(), "PATH")?);
+        }
+        Ok(command)
+    }
+
+    /// A Python that has the skill's requirements.
+    pub fn interpreter(&self) -> Result<PathBuf> {
+        let base = PathBuf::from(&self.runner.python);
+        if !self.skill.requires_venv() && self.skill.runtime_requirements().next().is_none() {
+            return Ok(base);
+        }
+        let probe = self.probe(&base)?;
+        match &probe.missing[..] {
+            _ if self.skill.requires_venv() => self.venv(&base, probe),
+            [] => Ok(base),
+            missing => Err(Error::new(format!(
+                "`{}` lacks {}, which the skill requires: install that, or set `requires_venv: true`",
+                base.display(),
+                missing.join(", ")
+            ))),
+        }
+    }
+
+    fn probe(&self, python: &Path) -> Result<Probe> {
+        let script = self.root.path().join("probe.py");
+        folder::write_new(&script, include_bytes!("probe.py"), false)?;
+        let mut command = self.command(python)?;
+        command
+            .arg(script)
+            .arg(self.skill_folder.join("scripts"))
+            .args(self.skill.runtime_requirements());
+        let printed = self.step("checking its requirements", command)?;
+        serde_json::from_str(printed.lines().last().unwrap_or_default())
+            .doing("read what Python says of the requirements")
+    }
+
+    fn step(&self, what: &str, command: Command) -> Result<String> {
+        let finished = process::run(command, "", SETUP_TIMEOUT, &self.runner.cancelled)?;
+        match finished.ending.is_success() {
+            true => Ok(String::from_utf8_lossy(&finished.stdout).into_owned()),
+            false => Err(Error::new(format!(
+                "{what} {}{}",
+                finished.ending,
+                process::quote_stderr(&finished.stderr)
+            ))),
+        }
+    }
+
+    fn venv(&self, base: &Path, Probe { interpreter, mut packages, .. }: Probe) -> Result<PathBuf> {
+        // What the tree itself provides must not be fetched from an index by its name.
+        let provided = |name: &str| {
+            let module = name.split('.').next().unwrap_or(name);
+            let homes = [self.root.path().join("lib"), self.skill_folder.join("scripts")];
+            !module.is_empty()
+                && homes.iter().any(|home| {
+                    home.join(module).is_dir() || home.join(format!("{module}.py")).is_file()
+                })
+        };
+        packages.retain(|package| package.contains('/') || !provided(package));
+        packages.sort();
+        packages.dedup();
+        let shipped_wheels = packages
+            .iter()
+            .filter_map(|path| self.skill.file(path.trim_start_matches("./")))
+            .map(|file| file.sha256());
+        let key = format!(
+            "{interpreter}\n{}\n{}",
+            packages.join("\n"),
+            shipped_wheels.collect::<String>()
+        );
+
+        let cache = dirs::cache_dir()
+            .ok_or_else(|| Error::new("this user has no cache folder: set HOME"))?
+            .join("skillbake/venvs");
+        let venv = cache.join(&sha256_hex(key.as_bytes())[..24]);
+        let (python, ready) = (venv.join(VENV_PYTHON), venv.join("skillbake-ready"));
+        fs::create_dir_all(&cache).on("create", &cache)?;
+        let _lock = self.lock(&venv.with_extension("lock"))?;
+        if ready.exists() && python.exists() {
+            return Ok(python);
+        }
+        // Isolated, so that nothing in the working folder can stand in for venv or pip.
+        let tool =
+            |python: &Path, arguments: &[&str], operands: Vec<OsString>| -> Result<Command> {
+                let mut command = self.command(python)?;
+                command.args(["-I", "-m"]).args(arguments).arg("--").args(operands);
+                Ok(command)
+            };
+        self.step(
+            "creating its virtual environment",
+            tool(base, &["venv", "--clear"], vec![venv.clone().into()])?,
+        )?;
+        if !packages.is_empty() {
+            let install = ["pip", "install", "--no-input", "--disable-pip-version-check"];
+            let mut pip =
+                tool(&python, &install, packages.into_iter().map(OsString::from).collect())?;
+            pip.current_dir(&self.skill_folder);
+            self.step("installing its requirements, which must be package names,", pip)?;
+        }
+        fs::write(&ready, key).on("write", &ready)?;
+        Ok(python)
+    }
+
+    /// Waits while another run builds the same environment.
+    fn lock(&self, path: &Path) -> Result<File> {
+        let file = File::create(path).on("create", path)?;
+        loop {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) if self.runner.cancelled.load(Ordering::Relaxed) => {
+                    return Err(Error::new("interrupted"));
+                }
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
+                locked => return locked.map(|()| file).on("lock", path),
+            }
+        }
+    }
+}

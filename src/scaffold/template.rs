@@ -1,0 +1,140 @@
+//! The files of a new skill: ours, or a team's own with placeholders filled.
+
+use std::fs;
+use std::path::Path;
+
+use skills_compiler::__private::Settings;
+use skills_core::ENTRY;
+use walkdir::WalkDir;
+
+use super::{NewSkill, entry};
+use crate::error::Doing;
+use crate::{Error, Result, folder};
+
+pub(super) const SCRIPT: &str = "scripts/main.py";
+const OUR_ENTRY: &str = "---\nname: x\n---\n\n# {{name}}\n\nWrite the steps of this task here, for an agent that has not seen it before.\n";
+const ON_SCRIPT: &str = "\nRun `scripts/main.py` with one JSON object of arguments on stdin. It prints one JSON object.\n";
+
+pub(super) struct Placeholders {
+    pub name: String,
+    pub summary: Option<String>,
+    pub description: Option<String>,
+    pub date: String,
+    pub commit: String,
+}
+
+impl Placeholders {
+    pub const KEYS: [&str; 5] = ["name", "summary", "description", "date", "commit"];
+
+    pub fn value(&self, key: &str) -> String {
+        let about = || format!("Use when a task calls for {}.", self.name.replace('-', " "));
+        match key {
+            "name" => self.name.clone(),
+            "summary" => self.summary.clone().unwrap_or_else(about),
+            "description" => {
+                self.description.clone().or_else(|| self.summary.clone()).unwrap_or_else(about)
+            }
+            "date" => self.date.clone(),
+            _ => self.commit.clone(),
+        }
+    }
+
+    /// Replaces each key between `open` and `close`, in one pass so that a value stays as it is.
+    pub fn fill(&self, text: &str, open: &str, close: &str) -> String {
+        replace(text, open, close, |key| self.value(key))
+    }
+}
+
+pub(super) fn replace(
+    text: &str,
+    open: &str,
+    close: &str,
+    value: impl Fn(&str) -> String,
+) -> String {
+    let mut pieces = text.split(open);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |filled, piece| match piece.split_once(close) {
+        Some((key, rest)) if Placeholders::KEYS.contains(&key.trim()) => {
+            filled + &value(key.trim()) + rest
+        }
+        _ => filled + open + piece,
+    })
+}
+
+pub(super) struct NewFile {
+    pub path: String,
+    pub bytes: Vec<u8>,
+    pub executable: bool,
+}
+
+pub(super) fn files(
+    skill: &NewSkill,
+    placeholders: &Placeholders,
+    settings: &Settings,
+) -> Result<Vec<NewFile>> {
+    let our_entry = [OUR_ENTRY, if skill.script { ON_SCRIPT } else { "" }].concat();
+    let mut files = match skill.template {
+        Some(template) => read(template)?,
+        None => vec![NewFile { path: ENTRY.into(), bytes: our_entry.into(), executable: false }],
+    };
+    for file in &mut files {
+        file.path = file.path.replace("{{name}}", &placeholders.name);
+        match str::from_utf8(&file.bytes) {
+            Ok(text) if file.path == ENTRY => {
+                file.bytes = entry::render(text, placeholders, settings)?.into()
+            }
+            Ok(text) if file.path.ends_with(".md") => {
+                file.bytes = placeholders.fill(text, "{{", "}}").into()
+            }
+            // Free text could break out of a string in code, so it goes in as the inside of one.
+            Ok(text) => {
+                file.bytes =
+                    replace(text, "{{", "}}", |key| escaped(&placeholders.value(key))).into()
+            }
+            Err(_) => {}
+        }
+    }
+    if skill.script && files.iter().all(|file| file.path != SCRIPT) {
+        files.push(NewFile {
+            path: SCRIPT.into(),
+            bytes: include_bytes!("main.py").into(),
+            executable: true,
+        });
+    }
+    Ok(files)
+}
+
+/// Escapes that JSON, YAML, TOML, Python and JavaScript all read alike.
+fn escaped(text: &str) -> String {
+    let json = serde_json::Value::from(text).to_string();
+    json[1..json.len() - 1].replace('\'', "\\u0027")
+}
+
+fn read(template: &Path) -> Result<Vec<NewFile>> {
+    if !template.join(ENTRY).is_file() {
+        return Err(Error::new(format!(
+            "the template {} has no {ENTRY}: name a folder that is laid out as a skill",
+            template.display()
+        )));
+    }
+    let is_litter = |entry: &walkdir::DirEntry| {
+        [".git", "__pycache__", ".DS_Store"].iter().any(|name| entry.file_name() == *name)
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(template)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| !is_litter(entry))
+    {
+        let entry = entry.on("read", template)?;
+        if entry.file_type().is_file() {
+            files.push(NewFile {
+                path: folder::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
+                bytes: fs::read(entry.path()).on("read", entry.path())?,
+                executable: folder::is_executable(entry.path()).unwrap_or(false),
+            });
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,150 @@
+//! Stateless Streamable HTTP, so that any replica can answer any request.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::http::HeaderValue;
+use axum::http::uri::Authority;
+use axum::routing::get;
+use axum::{Router, middleware};
+use hyper::server::conn::http1;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::server::graceful::GracefulShutdown;
+use hyper_util::service::TowerToHyperService;
+use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use skills_runtime::Catalog;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio_io_timeout::TimeoutStream;
+use tower_http::cors::{AllowHeaders, Any, CorsLayer};
+
+use super::guard::{self, Guard};
+use super::well_known;
+use crate::error::Doing;
+use crate::{Result, terminal};
+
+const BACKLOG: u32 = 1024;
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+pub(crate) struct Options {
+    pub address: SocketAddr,
+    pub hosts: Vec<Authority>,
+    pub origins: Vec<String>,
+    pub token: Option<String>,
+    pub max_body: usize,
+    pub timeout: Duration,
+}
+
+pub(crate) fn serve(catalog: &Catalog, options: Options) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new().doing("start the server")?;
+    runtime.block_on(async {
+        let stop = stop_signal().doing("watch for signals")?;
+        let listener = bind(options.address).doing(&format!("listen on {}", options.address))?;
+        terminal::note(format_args!(
+            "listening on http://{}/mcp",
+            listener.local_addr().doing("listen")?
+        ));
+        let timeout = options.timeout;
+        accept(listener, router(*catalog, options), timeout, stop).await;
+        Ok(())
+    })
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.set_nodelay(true)?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
+}
+
+fn router(
+    catalog: Catalog,
+    Options { address, mut hosts, origins, token, max_body, timeout }: Options,
+) -> Router {
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(max_body)
+        .disable_allowed_hosts();
+    let mcp = StreamableHttpService::new(
+        move || Ok(super::server(&catalog)),
+        Arc::new(NeverSessionManager::default()),
+        config,
+    );
+    let browsers: Vec<_> =
+        origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok()).collect();
+    let cors = CorsLayer::new()
+        .allow_origin(browsers)
+        .allow_methods(Any)
+        .allow_headers(AllowHeaders::mirror_request());
+    // An address cannot be rebound as a name can, so the one that we listen on is safe to allow.
+    hosts.extend(
+        address.to_string().parse::<Authority>().ok().and_then(|own| own.host().parse().ok()),
+    );
+    let site = well_known::router(catalog, token.is_some());
+    let guard = Arc::new(Guard { hosts, origins, token, max_body, timeout });
+    site.route_service("/mcp", mcp)
+        .layer(middleware::from_fn_with_state(guard, guard::check))
+        .layer(cors)
+        .route("/healthz", get(async || "ok\n"))
+}
+
+async fn accept(
+    listener: TcpListener,
+    router: Router,
+    timeout: Duration,
+    stop: impl Future<Output = ()>,
+) {
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(timeout);
+    let connections = GracefulShutdown::new();
+    let mut stop = std::pin::pin!(stop);
+    loop {
+        let accepted = tokio::select! {
+            accepted = listener.accept() => accepted,
+            () = &mut stop => break,
+        };
+        match accepted {
+            Ok((stream, _)) => {
+                let mut stream = TimeoutStream::new(stream);
+                stream.set_write_timeout(Some(timeout));
+                let service = TowerToHyperService::new(router.clone());
+                // A connection's error is its client's doing, and ends only that connection.
+                tokio::spawn(
+                    connections
+                        .watch(http.serve_connection(TokioIo::new(Box::pin(stream)), service)),
+                );
+            }
+            Err(error) => {
+                tracing::warn!(%error, "cannot accept a connection");
+                tokio::time::sleep(ACCEPT_PAUSE).await;
+            }
+        }
+    }
+    drop(listener);
+    if tokio::time::timeout(timeout, connections.shutdown()).await.is_err() {
+        tracing::warn!("stopping with requests unanswered");
+    }
+}
+
+/// Watches from now on, so that no signal is lost before the first await.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
