@@ -21,17 +21,27 @@ impl Finding {
         let path = Printable(self.path()).to_string();
         let title = Group::with_title(level.primary_title(self.message()).id(self.rule.id()));
         let help = annotate_snippets::Level::HELP.message(self.help());
-        let render = |group: Group| renderer.clone().term_width(400).render(&[group.element(help.clone())]);
-        let Some(spot) = &self.place.spot else { return render(title.element(Origin::path(&path))) };
+        let render =
+            |group: Group| renderer.clone().term_width(400).render(&[group.element(help.clone())]);
+        let Some(spot) = &self.place.spot else {
+            return render(title.element(Origin::path(&path)));
+        };
 
         // Byte for byte, so that the underline stays where it is.
-        let masked = |c: char| if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.into() };
+        let masked =
+            |c: char| if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.into() };
         let excerpt: String = spot.excerpt.chars().map(masked).collect();
         let underline = AnnotationKind::Primary.span(spot.underline.clone());
-        let text = render(title.element(Snippet::source(&excerpt).path(&path).line_start(spot.line).annotation(underline)));
+        let text = render(title.element(
+            Snippet::source(&excerpt).path(&path).line_start(spot.line).annotation(underline),
+        ));
         // The library counts the column within the excerpt, which may be a window on a longer line.
         let location = |column: usize| format!("{path}:{}:{column}\n", spot.line);
-        text.replacen(&location(excerpt[..spot.underline.start].chars().count() + 1), &location(spot.column), 1)
+        text.replacen(
+            &location(excerpt[..spot.underline.start].chars().count() + 1),
+            &location(spot.column),
+            1,
+        )
     }
 }
 
