@@ -56,7 +56,9 @@ impl Meter<'_> {
         let entry = skill.entry();
         let frame = tables::answer_frame(skill, self.settings);
         // A text never has more UTF-16 units than bytes.
-        if self.is_over(Budget::Document, frame.len() + entry.text.len()) {
+        if skill.frontmatter.is_some()
+            && self.is_over(Budget::Document, frame.len() + entry.text.len())
+        {
             let used = Size::of(&frame).units + Size::of(entry.text).units;
             if self.is_over(Budget::Document, used) {
                 self.report(

@@ -1,0 +1,120 @@
+use skills_compiler::{Level, Rule};
+
+use crate::{ENTRY, Tree};
+
+fn failing(rule: Rule) -> Tree {
+    let tree = Tree::demo();
+    match rule.id() {
+        "bad-config" => tree.settings("prefx = 'a'"),
+        "empty-tree" => Tree::empty().file("README.md", ""),
+        "unreadable-file" => tree.fifo("demo/pipe"),
+        "bad-symlink" => tree.link("demo/gone.md", "nowhere"),
+        "bad-path" => tree.file("demo/a\\b.md", ""),
+        "tree-too-large" => tree.sparse("demo/huge", 10 << 30),
+        "not-utf8" => tree.file(ENTRY, b"---\nname: caf\xe9\n---\n"),
+        "missing-frontmatter" => tree.file(ENTRY, "# Demo\n"),
+        "bad-yaml" => tree.fields("a: b: c"),
+        "bad-name" => tree.edited("demo\n", "de--mo\n"),
+        "duplicate-name" => tree.skill("other/demo"),
+        "missing-description" => tree.edited("Use for demos.", ""),
+        "bad-field" => tree.fields("license: [MIT]"),
+        "missing-summary" => tree.edited("summary", "owner"),
+        "entry-point-case" => tree.file("other/Skill.MD", ""),
+        "name-mismatch" => tree.edited("demo\n", "other\n"),
+        "name-prefix" => tree.settings("prefix = 'dem'"),
+        "missing-field" => tree.settings("require = ['metadata.owner']"),
+        "long-description" => tree.edited("Use for demos.", &"查".repeat(1025)),
+        "long-summary" => tree.edited("Show it.", &"😀".repeat(86)),
+        "stale-summary" => tree.settings("[summaries]\ngone = 'x'"),
+        "description-budget" => tree.settings("[budgets]\ndescription_bytes = 100"),
+        "instructions-budget" => tree.settings(&format!("instructions = '{}'", "x".repeat(2000))),
+        "surface-budget" => tree.settings("[budgets]\nsurface = 100"),
+        "broken-link" => tree.body("![x](gone.png)"),
+        "skill-too-large" => (0..512).fold(tree, |tree, n| tree.file(&format!("demo/{n}"), "")),
+        "missing-file" => tree.file("demo/notes.md", "[x](gone.md)"),
+        "hidden-skill" => tree.skill(".more/other"),
+        "truncated-value" => tree.edited("Show it.", "Fix bug #12."),
+        "unknown-field" => tree.fields("licence: MIT"),
+        "long-document" => tree.body(&"x".repeat(50_000)),
+        "portability" => tree.file("demo/Cargo.toml", ""),
+        id => panic!("give {id} a failing tree"),
+    }
+}
+
+#[test]
+fn every_rule_has_a_doc_and_a_tree_that_fails_it_alone() {
+    for &rule in Rule::ALL {
+        assert!(
+            [rule.catches(), rule.why(), rule.fix()].iter().all(|text| text.ends_with('.')),
+            "{rule:?}"
+        );
+        let tree = failing(rule);
+        tree.says(rule.id(), "help: ");
+        assert_eq!(tree.findings()[0].level(), rule.default_level());
+        assert_eq!(
+            tree.source().compile().into_tables().is_some(),
+            rule.default_level() == Level::Warning
+        );
+    }
+}
+
+#[test]
+fn levels_apply_to_every_rule_that_may_be_lowered() {
+    for &rule in Rule::ALL {
+        for (word, level) in
+            [("allow", None), ("warn", Some(Level::Warning)), ("deny", Some(Level::Error))]
+        {
+            let line = format!("\n[rules]\n{} = '{word}'", rule.id());
+            if rule.can_be_lowered() {
+                let tree = failing(rule);
+                let settings =
+                    std::fs::read_to_string(tree.path("skills.toml")).unwrap_or_default() + &line;
+                assert_eq!(
+                    tree.settings(&settings).findings().first().map(|finding| finding.level()),
+                    level,
+                    "{line}"
+                );
+            } else if word != "deny" {
+                Tree::demo().settings(&line).says("bad-config", "is always an error");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_rules_page_is_current() {
+    let mut page = String::from(
+        "# Rules\n\n<!-- Generated from skills-compiler/src/rule.rs. To rewrite it: UPDATE_DOCS=1 cargo test -p skills-compiler -->\n\n\
+         An error fails the build and `skillbake check`. A warning shows in both. `[rules]` in\n\
+         [skills.toml](settings.md) sets a rule to `\"allow\"`, `\"warn\"` or `\"deny\"`, unless it is always an error.\n",
+    );
+    for (title, can_be_lowered, level) in [
+        ("Always an error", false, Level::Error),
+        ("Denied by default", true, Level::Error),
+        ("Warnings by default", true, Level::Warning),
+    ] {
+        page += &format!(
+            "\n## {title}\n\n| Rule | Fires when | Why it hurts | Fix |\n| --- | --- | --- | --- |\n"
+        );
+        for rule in Rule::ALL
+            .iter()
+            .filter(|rule| (rule.can_be_lowered(), rule.default_level()) == (can_be_lowered, level))
+        {
+            page += &format!(
+                "| `{}` | {} | {} | {} |\n",
+                rule.id(),
+                rule.catches(),
+                rule.why(),
+                rule.fix()
+            );
+        }
+    }
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/rules.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(file, &page).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(file).unwrap() == page,
+        "docs/rules.md is stale: run again with UPDATE_DOCS=1"
+    );
+}
