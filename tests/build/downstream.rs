@@ -1,0 +1,201 @@
+//! Real Cargo builds of crates outside the workspace, which share one target folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const BUILD_SCRIPT: &str = r#"fn main() { println!("cargo::rerun-if-changed=skills"); }"#;
+const PRINT_ALL: &str = r#"
+    static SKILLS: renamed::Catalog = renamed::include_skills!("skills");
+    fn main() {
+        println!("{}", SKILLS.tool_description());
+        for skill in SKILLS.skills() {
+            println!("{}", skill.description());
+            skill.files().for_each(|file| println!("{file} {} {}", file.sha256(), file.text().unwrap()));
+        }
+    }"#;
+
+struct Crate(PathBuf);
+
+impl Crate {
+    fn new(name: &str, more_manifest: &str) -> Self {
+        let krate = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+        let _ = fs::remove_dir_all(&krate.0);
+        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        let dependency = format!(
+            "renamed = {{ package = 'skills-runtime', path = {:?} }}",
+            workspace.join("skills-runtime")
+        );
+        let more = more_manifest.replace("DEPENDENCY", dependency.trim_end_matches('}'));
+        krate.write("Cargo.toml", &format!("[workspace]\n[package]\nname = '{name}'\nedition = '2021'\n[dependencies]\n{dependency}\n{more}"));
+        krate.write("Cargo.lock", &fs::read_to_string(workspace.join("Cargo.lock")).unwrap());
+        krate.skill("one");
+        krate
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        fs::create_dir_all(self.0.join(path).parent().unwrap()).unwrap();
+        fs::write(self.0.join(path), text).unwrap();
+    }
+
+    fn skill(&self, name: &str) {
+        self.write(
+            &format!("skills/{name}/SKILL.md"),
+            &format!("---\nname: {name}\ndescription: d\nmetadata:\n  summary: s\n---\n"),
+        );
+    }
+
+    fn try_cargo(&self, command: &str) -> (bool, String) {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args([command, "--offline", "--color=never"])
+            .current_dir(&self.0)
+            .env_remove("OUT_DIR");
+        let output =
+            cargo.env("CARGO_TARGET_DIR", self.0.with_file_name("downstream")).output().unwrap();
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
+    }
+
+    #[track_caller]
+    fn cargo(&self, command: &str) -> String {
+        let (succeeded, printed) = self.try_cargo(command);
+        assert!(succeeded, "{printed}");
+        printed
+    }
+}
+
+#[test]
+fn every_change_shows_in_the_next_build_and_no_change_compiles_nothing() {
+    let krate = Crate::new("fresh", "");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write("src/main.rs", PRINT_ALL);
+    assert!(!krate.cargo("run").contains("warning"));
+    assert!(!krate.cargo("build").contains("Compiling"));
+
+    krate.write("skills/one/deep/a.md", "first");
+    assert!(krate.cargo("run").contains(
+        "one/deep/a.md a7937b64b8caa58f03721bb6bacf5c78cb235febe0e70b1b84cd99541461a08e first"
+    ));
+    krate.write("skills/one/deep/a.md", "later");
+    let edited = krate.cargo("run");
+    assert!(edited.contains(" later") && !edited.contains("a7937b64"));
+    fs::rename(krate.0.join("skills/one/deep/a.md"), krate.0.join("skills/one/deep/b.md")).unwrap();
+    assert!(krate.cargo("run").contains("one/deep/b.md"));
+    fs::remove_file(krate.0.join("skills/one/deep/b.md")).unwrap();
+    assert!(!krate.cargo("run").contains("deep/"));
+    krate.skill("two");
+    assert!(krate.cargo("run").contains("- two: s"));
+    for name in ["added", "edited"] {
+        krate.write("skills/skills.toml", &format!("name = '{name}'"));
+        assert!(krate.cargo("run").contains(&format!("Catalog {name}:")));
+    }
+    assert!(!krate.cargo("build").contains("Compiling"));
+}
+
+#[test]
+fn settings_and_a_shared_package_outside_the_tree_are_tracked() {
+    let krate = Crate::new("outside", "");
+    krate.write(
+        "src/main.rs",
+        &PRINT_ALL.replace(r#""skills""#, r#""skills", config = "own.toml""#),
+    );
+    krate.write("shared/x.py", "");
+    for name in ["before", "after"] {
+        krate.write("own.toml", &format!("name = '{name}'\nshared = '../shared'"));
+        let printed = krate.cargo("run");
+        assert!(
+            printed.contains(name) && printed.contains("rerun-if-changed=skills/../shared"),
+            "{printed}"
+        );
+    }
+    krate.write("shared/x.py", "edited = True");
+    assert!(krate.cargo("build").contains("Compiling outside"));
+}
+
+#[test]
+fn without_a_build_script_a_warning_gives_the_line_and_the_test_catches_staleness() {
+    let krate = Crate::new("unwatched", "[dev-dependencies]\nDEPENDENCY, features = ['disk'] }");
+    krate.write(
+        "src/main.rs",
+        &format!(
+            r#"{PRINT_ALL} #[test] fn fresh() {{ renamed::assert_fresh!(SKILLS, "skills"); }}"#
+        ),
+    );
+    assert!(krate.cargo("test").contains(r#"println!("cargo::rerun-if-changed=skills");"#));
+
+    krate.write("skills/one/added.md", "");
+    let (succeeded, printed) = krate.try_cargo("test");
+    assert!(!succeeded && printed.contains("differs from `skills` in one/added.md"), "{printed}");
+
+    #[cfg(unix)]
+    {
+        fs::remove_file(krate.0.join("skills/one/added.md")).unwrap();
+        fs::set_permissions(
+            krate.0.join("skills/one/SKILL.md"),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        )
+        .unwrap();
+        assert!(krate.try_cargo("test").1.contains("differs from `skills` in one/SKILL.md"));
+    }
+}
+
+/// With its own panic handler and no allocator, this links only if nothing uses `std` or `alloc`.
+#[test]
+fn lookups_need_neither_std_nor_an_allocator() {
+    let krate =
+        Crate::new("bare", "[lib]\ncrate-type = ['staticlib']\n[profile.dev]\npanic = 'abort'");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write(
+        "src/lib.rs",
+        r#"#![no_std]
+        static SKILLS: renamed::Catalog = renamed::merge_catalogs!(renamed::include_skills!("skills"));
+        pub fn answer(request: &str, to: &mut dyn core::fmt::Write) -> core::fmt::Result {
+            match SKILLS.read(request) { Ok(hit) => write!(to, "{hit}"), Err(miss) => write!(to, "{miss}") }
+        }
+        #[panic_handler] fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }"#,
+    );
+    assert!(krate.cargo("build").contains("Finished"));
+}
+
+#[cfg(unix)]
+#[test]
+fn any_text_survives_into_the_generated_rust() {
+    let pieces = [
+        "\"", "\\", "'", "\u{202e}", "\u{2066}", "\u{200f}", "{}", "$x", "#", "r#\"", "*/",
+        "\\u{0}", "é", "😀", "\u{301}", "%", "a",
+    ];
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut text = |banned: &str| {
+        (0..12)
+            .filter_map(|_| random.choice(pieces))
+            .filter(|piece| !piece.contains(banned))
+            .collect::<String>()
+    };
+    let krate = Crate::new("escapes", "");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write("src/main.rs", PRINT_ALL);
+    krate.write("skills/skills.toml", "[budgets]\ndescription = 9999\nsurface = 9999");
+    let samples: Vec<_> =
+        (0..40).map(|_| [text("/"), text("/"), text("\\").replace('/', "")]).collect();
+    for (index, [summary, description, file]) in samples.iter().enumerate() {
+        let [summary, description] = [summary, description].map(|text| text.replace('\'', "''"));
+        let entry = format!(
+            "---\nname: s{index}\ndescription: '{description}'\nmetadata:\n  summary: '{summary}'\n---\n"
+        );
+        krate.write(&format!("skills/s{index}/SKILL.md"), &entry);
+        krate.write(&format!("skills/s{index}/{file}"), "");
+    }
+    let printed = krate.cargo("run");
+    for (index, [summary, description, file]) in samples.iter().enumerate() {
+        for line in [
+            format!("\n- s{index}: {summary}\n"),
+            format!("\n{description}\ns{index}/SKILL.md "),
+            format!("\ns{index}/{file} e3b0"),
+        ] {
+            assert!(printed.contains(&line), "{line:?}");
+        }
+    }
+}

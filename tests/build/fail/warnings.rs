@@ -1,0 +1,5 @@
+#![deny(warnings)]
+
+pub static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("$TREES/warnings");
+
+fn main() {}
