@@ -1,0 +1,63 @@
+//! Holds what the bundled skills and the docs say against the product.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::support::{ROOT, Scratch, snapshot};
+
+fn flags(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    words
+        .filter(|word| word.starts_with("--") && !matches!(*word, "--dir" | "--config" | "--help"))
+        .collect()
+}
+
+#[test]
+fn the_reference_has_every_command_with_exactly_its_flags() {
+    let scratch = Scratch::with_copy("skills", "skills");
+    scratch.run("check --deny-warnings").ok();
+    let (reference, help) =
+        (scratch.read("skills/skillbake/references/commands.md"), scratch.run("--help").ok());
+    let listed = help
+        .split_once("Commands:\n")
+        .unwrap()
+        .1
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
+    for command in listed.filter(|command| *command != "help") {
+        let row = reference
+            .lines()
+            .find(|row| row.split([' ', '`']).nth(2) == Some(command))
+            .expect(command);
+        assert_eq!(flags(row), flags(&scratch.run(&format!("{command} --help")).ok()), "{command}");
+    }
+    scratch.run("completions bash").gave(0, &["--deny-warnings"]);
+}
+
+#[test]
+fn the_documented_settings_are_the_defaults() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/demo", "d", "");
+    let compiled = || {
+        skills_runtime::__private::leak(
+            skills_compiler::Source::new(scratch.path("skills")).compile().into_tables().unwrap(),
+        )
+    };
+    let defaults = compiled();
+    for page in ["skills/skillbake/references/settings.md", "docs/settings.md"] {
+        let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
+        scratch.write(
+            "skills/skills.toml",
+            text.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0,
+        );
+        assert_eq!(compiled(), defaults, "{page}");
+    }
+}
+
+#[test]
+fn the_readme_shows_a_real_compile_error() {
+    let snapshots = snapshot(&Path::new(ROOT).join("tests/build/fail"));
+    let real = String::from_utf8(snapshots["broken_link.stderr"].0.clone()).unwrap();
+    let (finding, _) = real.split_once("\n --> fail/").unwrap();
+    assert!(include_str!("../../README.md").contains(finding), "{finding}");
+}

@@ -1,0 +1,199 @@
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Command};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+
+use crate::support::{Ran, Scratch};
+
+const CALL: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_skill","arguments":{"skill_name":"skillbake"}}}"#;
+const INDEX: &str = "/.well-known/agent-skills/index.json";
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(command: &mut Command) -> Self {
+        let (mut child, mut line) = (command.spawn().unwrap(), String::new());
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let address = line
+            .trim()
+            .strip_prefix("listening on http://")
+            .and_then(|rest| rest.strip_suffix("/mcp"))
+            .expect(&line)
+            .to_owned();
+        Self { child, address }
+    }
+
+    fn open(&self, start: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    }
+
+    /// A POST to /mcp, or else a GET.
+    fn send(&self, path: &str, headers: &str, body: &str) -> Response {
+        Response::read(self.open(&(head(path, headers, body.len()) + body)))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+fn head(path: &str, headers: &str, length: usize) -> String {
+    let method = if path == "/mcp" { "POST" } else { "GET" };
+    let host = if headers.contains("Host:") { "" } else { "Host: localhost\r\n" };
+    let fixed = "Connection: close\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream";
+    format!(
+        "{method} {path} HTTP/1.1\r\n{host}{headers}{fixed}\r\nContent-Length: {length}\r\n\r\n"
+    )
+}
+
+struct Response {
+    status: u16,
+    head: String,
+    body: Vec<u8>,
+}
+
+impl Response {
+    fn read(mut stream: TcpStream) -> Self {
+        let mut bytes = Vec::new();
+        // A refusal may reset the connection after its last byte.
+        let _ = stream.read_to_end(&mut bytes);
+        let end = bytes.windows(4).position(|window| window == b"\r\n\r\n").unwrap();
+        let head = String::from_utf8(bytes[..end].to_vec()).unwrap();
+        Self { status: head[9..12].parse().unwrap(), head, body: bytes[end + 4..].to_vec() }
+    }
+}
+
+#[test]
+fn host_origin_and_token_guard_every_route_but_healthz() {
+    let scratch = Scratch::new();
+    let line = "serve --http 0 --allow-host skills.test --allow-origin https://app.test:443/";
+    let server = Server::start(scratch.command(line).env("SKILLBAKE_TOKEN", "s3cret"));
+    assert!(server.address.starts_with("127.0.0.1:"));
+    for path in ["/mcp", INDEX] {
+        for (headers, status) in [
+            ("", 200),
+            ("Host: skills.test:8443\r\n", 200),
+            ("Host: evil.test\r\n", 403),
+            ("Host: localhost.evil.test\r\n", 403),
+            ("Origin: https://app.test\r\n", 200),
+            ("Origin: http://localhost:5173\r\n", 200),
+            ("Origin: https://app.test:8443\r\n", 403),
+            ("Origin: null\r\n", 403),
+        ] {
+            assert_eq!(
+                server
+                    .send(path, &format!("{headers}Authorization: Bearer s3cret\r\n"), CALL)
+                    .status,
+                status,
+                "{path} {headers}"
+            );
+        }
+        for headers in ["", "Authorization: Bearer s3cre\r\n", "Authorization: Basic s3cret\r\n"] {
+            assert_eq!(server.send(path, headers, CALL).status, 401);
+        }
+    }
+    assert_eq!(server.send("/healthz", "Host: balancer.test\r\n", "").status, 200);
+    let answer = server.send("/mcp", "Authorization: bearer s3cret\r\n", CALL);
+    assert!(
+        !answer.head.contains("mcp-session-id")
+            && String::from_utf8(answer.body).unwrap().contains("[read_skill: skillbake ")
+    );
+
+    scratch.run("serve --http 0.0.0.0:0").gave(2, &["SKILLBAKE_TOKEN", "--allow-unauthenticated"]);
+    Ran::of(scratch.command("serve --http 0").env("SKILLBAKE_TOKEN", ""), "")
+        .gave(2, &["not empty"]);
+    scratch.run(&format!("serve --http {}", server.address)).gave(1, &["cannot listen"]);
+}
+
+#[test]
+fn bad_slow_and_vanishing_clients_cost_only_themselves() {
+    let scratch = Scratch::new();
+    let server =
+        Server::start(&mut scratch.command("serve --http 0 --timeout 0.5 --max-body 1000"));
+    let (slow_body, mut slow_head) =
+        (server.open(&head("/mcp", "", 100)), server.open("POST /mcp HT"));
+    drop(server.open(&(head("/mcp", "", 100) + "{")));
+    assert_eq!(server.send("/mcp", "", &"x".repeat(1001)).status, 413);
+    let malformed = server.send("/mcp", "", "{not json");
+    assert_eq!(
+        (
+            malformed.status,
+            serde_json::from_slice::<Value>(&malformed.body).unwrap()["error"]["code"].clone()
+        ),
+        (400, json!(-32700))
+    );
+    assert_eq!(Response::read(slow_body).status, 408);
+    assert_eq!(slow_head.read(&mut [0]).unwrap(), 0);
+    assert_eq!(server.send("/mcp", "", CALL).status, 200);
+}
+
+#[test]
+fn sigterm_lets_a_request_finish() {
+    let scratch = Scratch::new();
+    let mut server = Server::start(&mut scratch.command("serve --http 0"));
+    let mut stream = server.open(&head("/mcp", "Expect: 100-continue\r\n", CALL.len()));
+    stream.read_exact(&mut [0; b"HTTP/1.1 100 Continue\r\n\r\n".len()]).unwrap();
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    while TcpStream::connect(&server.address).is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    stream.write_all(CALL.as_bytes()).unwrap();
+    assert_eq!(Response::read(stream).status, 200);
+    assert!(server.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_well_known_index_is_the_packs_own_and_has_etags() {
+    let scratch = Scratch::odd();
+    scratch.run("pack --dir skills --out pack --site").ok();
+    let server = Server::start(&mut scratch.command("serve --http 0 --dir skills"));
+    let site = scratch.snapshot("pack/.well-known/agent-skills");
+    assert_eq!(site.len(), 4);
+    for (name, (bytes, _)) in site {
+        let path = INDEX.replace("index.json", &name);
+        let response = server.send(&path, "", "");
+        assert_eq!(response.body, bytes);
+        let etag = response.head.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+        assert_eq!(
+            server.send(&path, &format!("If-None-Match: \"x\", W/{etag}\r\n"), "").status,
+            304
+        );
+    }
+    assert_eq!(server.send(&INDEX.replace("index.json", "..%2Fskills.toml"), "", "").status, 404);
+}
+
+#[tokio::test]
+async fn anyones_server_keeps_its_tools_over_streamable_http() {
+    use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+    use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+    use skills_runtime::mcp::WithSkills;
+
+    let config = StreamableHttpServerConfig::default()
+        .with_legacy_session_mode(false)
+        .with_json_response(true);
+    let wrapped = || Ok(crate::wrapper::host().with_skills(&crate::support::ODD));
+    let service =
+        StreamableHttpService::new(wrapped, NeverSessionManager::default().into(), config);
+    let request = axum::http::Request::post("/")
+        .header("host", "localhost")
+        .header("content-type", "application/json");
+    let request = request.header("accept", "application/json, text/event-stream");
+    let response = service
+        .handle(
+            request.body(r#"{"jsonrpc":"2.0","id":1,"method":"tools/list"}"#.to_owned()).unwrap(),
+        )
+        .await;
+    let body = http_body_util::BodyExt::collect(response.into_body()).await.unwrap().to_bytes();
+    let reply: Value = serde_json::from_slice(&body).unwrap();
+    assert_eq!(crate::support::each(&reply["result"]["tools"], "name"), ["first", "read_skill"]);
+}

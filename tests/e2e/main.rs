@@ -1,0 +1,16 @@
+//! The real binary and the public libraries, as users meet them.
+#![cfg(unix)]
+
+mod bundled;
+mod check;
+mod client;
+mod http;
+mod install;
+mod lookup;
+mod monorepo;
+mod pack;
+mod routing;
+mod scaffold;
+mod stdio;
+mod support;
+mod wrapper;

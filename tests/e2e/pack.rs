@@ -1,0 +1,191 @@
+use std::fs;
+
+use serde_json::{Value, json};
+use skillbake::pack::Pack;
+
+use crate::support::{ODD, ROOT, Scratch, each};
+
+const PACK: &str = "pack --dir skills --out pack";
+
+fn index(scratch: &Scratch) -> Value {
+    serde_json::from_str(&scratch.read("pack/index.json")).unwrap()
+}
+
+#[test]
+fn a_pack_is_the_tables_byte_for_byte_and_reproducible() {
+    let scratch = Scratch::odd();
+    scratch.run(&format!("{PACK} --pack-version 1.2 --source-commit abc --site")).ok();
+    let files = ODD.skills().flat_map(|skill| skill.files());
+    assert_eq!(
+        scratch.snapshot("pack/skills"),
+        files
+            .map(|file| (file.to_string(), (file.bytes().to_vec(), file.is_executable())))
+            .collect()
+    );
+    assert!(scratch.snapshot("pack")["skills/alpha/scripts/hello.sh"].1);
+    assert!(scratch.read("pack/README.md").contains("empty \\| CRLF. |\n"));
+    let first = index(&scratch);
+    assert_eq!(
+        json!([
+            first["schema_version"],
+            first["pack_version"],
+            first["source"],
+            first["source_commit"]
+        ]),
+        json!([1, "1.2", "odd", "abc"])
+    );
+    assert_eq!(each(&first["skills"][0]["files"], "path")[..2], ["SKILL.md", "a b.md"]);
+
+    Pack::new(&ODD)
+        .version("1.2")
+        .source_commit("abc")
+        .site(true)
+        .write(scratch.path("again"))
+        .unwrap();
+    assert_eq!(scratch.snapshot("again"), scratch.snapshot("pack"));
+    scratch.run(PACK).ok();
+    assert_eq!(index(&scratch)["content_digest"], first["content_digest"]);
+    scratch.chmod("skills/alpha/scripts/hello.sh", 0o644);
+    scratch.run(PACK).ok();
+    assert_ne!(index(&scratch)["content_digest"], first["content_digest"]);
+    fs::remove_dir_all(scratch.path("skills/manual")).unwrap();
+    scratch.run(PACK).ok();
+    assert!(
+        !scratch.path("pack/skills/manual").exists() && !scratch.path("pack/.well-known").exists()
+    );
+}
+
+#[test]
+fn verify_names_every_difference_and_such_a_pack_is_not_replaced() {
+    let scratch = Scratch::odd();
+    scratch.run(PACK).ok();
+    scratch.run("verify pack").ok();
+    scratch
+        .write("pack/README.md", "x")
+        .write("pack/notes", "x")
+        .chmod("pack/skills/beta/SKILL.md", 0o755);
+    fs::remove_file(scratch.path("pack/skills/manual/SKILL.md")).unwrap();
+    let named = "changed: README.md\nextra: notes\nchanged: skills/beta/SKILL.md (executable bit)\nmissing: skills/manual/SKILL.md\n";
+    assert_eq!(scratch.run("verify pack").gave(1, &[]).stdout, named);
+
+    scratch.write("mine/index.json", "{}");
+    let before = scratch.snapshot("");
+    for (out, cause) in [
+        ("pack", "extra: notes"),
+        ("mine", "not a pack"),
+        ("skills/out", "overlaps"),
+        ("x/..", "overlaps"),
+        ("mine/index.json", "cannot use"),
+    ] {
+        scratch.run(&format!("pack --dir skills --out {out}")).gave(1, &[cause]);
+    }
+    assert!(
+        Pack::new(&ODD)
+            .write(scratch.path("skills/team/out"))
+            .unwrap_err()
+            .to_string()
+            .contains("inside the skills")
+    );
+    assert_eq!(scratch.snapshot(""), before);
+}
+
+#[test]
+fn a_killed_run_leaves_a_whole_pack() {
+    let scratch = Scratch::odd();
+    let edit = |round: usize| {
+        (0..60)
+            .for_each(|n| _ = scratch.write(&format!("skills/alpha/many/{n}"), round.to_string()))
+    };
+    edit(99);
+    scratch.kill_at_random(PACK, edit, || {
+        assert_eq!(skillbake::pack::verify(scratch.path("pack")).unwrap(), [])
+    });
+    scratch.run(PACK).ok();
+    // Where folders cannot be exchanged, a kill may come between the two renames.
+    fs::create_dir_all(scratch.path(".skillbake-pack.tmp/old")).unwrap();
+    fs::rename(
+        scratch.write("pack/notes", "mine").path("pack"),
+        scratch.path(".skillbake-pack.tmp/old/pack"),
+    )
+    .unwrap();
+    scratch.run(PACK).gave(1, &["extra: notes"]);
+    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn verify_source_reports_what_the_installer_would_get_wrong() {
+    let scratch = Scratch::odd();
+    scratch.run(&format!("verify --source {ROOT}")).ok();
+    scratch.skill("tests/deep/fixture", "d", "").skill(".claude/skills/alpha", "d", "").skill(
+        ".agents/skills/theirs",
+        "d",
+        "",
+    );
+    scratch
+        .write("skills-lock.json", r#"{"version": 1, "skills": {"theirs": {}}}"#)
+        .run("verify --source .")
+        .ok();
+
+    scratch
+        .skill(".claude/skills/team/review", "d", "")
+        .skill("beta", "d", "")
+        .skill("skills/a/b/c/deep", "d", "")
+        .skill("plugin/skills/extra", "d", "");
+    scratch.write(".claude-plugin/marketplace.json", r#"{"plugins": [{"source": "./plugin"}]}"#);
+    let report = scratch.run("verify --source .").gave(1, &["found first"]).stdout;
+    let paths: Vec<_> =
+        report.lines().map(|line| line.split_once("/SKILL.md").unwrap().0).collect();
+    assert_eq!(
+        paths,
+        [
+            "beta",
+            ".claude/skills/team/review",
+            "plugin/skills/extra",
+            "skills/a/b/c/deep",
+            "skills/team/beta"
+        ]
+    );
+    scratch
+        .write("SKILL.md", "---\nname: root\ndescription: d\n---\n")
+        .run("verify --source .")
+        .gave(1, &["at the root ends its search"]);
+}
+
+/// These files stay as they are: what a release wrote, every later one must open.
+#[test]
+fn stored_formats_of_version_1_open() {
+    let scratch = Scratch::with_copy("tests/fixtures/formats-1", ".");
+    scratch.run("verify pack").ok();
+    scratch.run("manifest --dir skills --check").ok();
+    assert_eq!(
+        scratch.run("usage --ledger token_usage.jsonl --json").json()["by_model"]["small"]["tokens"],
+        12
+    );
+    scratch
+        .write("skills/demo/new.md", "")
+        .run("install --dir skills --to installed")
+        .gave(0, &["update demo"]);
+    scratch.run(PACK).ok();
+}
+
+#[test]
+fn a_write_that_fails_changes_neither_pack_nor_install() {
+    let scratch = Scratch::odd();
+    for line in [PACK, "install --dir skills --to agent"] {
+        scratch.write("skills/team/beta/large", "").run(line).ok();
+        let before = scratch.write("skills/team/beta/large", vec![0; 1 << 20]).snapshot("");
+        // A limit on file size stands in for a full disk, which only root could mount.
+        let mut shell = std::process::Command::new("sh");
+        shell.args([
+            "-c",
+            &format!("trap '' XFSZ; ulimit -f 100; exec \"$0\" {line}"),
+            env!("CARGO_BIN_EXE_skillbake"),
+        ]);
+        let output = shell.current_dir(scratch.path("")).output().unwrap();
+        assert!(
+            output.status.code() == Some(1)
+                && String::from_utf8_lossy(&output.stderr).contains("cannot write")
+        );
+        assert_eq!(scratch.snapshot(""), before);
+    }
+}

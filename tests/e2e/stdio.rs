@@ -1,0 +1,183 @@
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use crate::client::Client;
+use crate::support::{Ran, Scratch, each};
+
+#[test]
+fn the_bundled_tree_comes_back_byte_for_byte_through_the_tool_and_the_resources() {
+    let scratch = Scratch::with_copy("skills", "source");
+    let mut on_disk = scratch.snapshot("source");
+    assert!(on_disk.keys().any(|path| path.contains("/evals/")));
+    on_disk.retain(|path, _| !path.contains("/evals/") && path != "skills.toml");
+    for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"] {
+        let mut client = Client::spawn(&mut scratch.command("serve"));
+        if version != "2026-07-28" {
+            assert_eq!(client.initialize(version)["protocolVersion"], version);
+        }
+        assert_eq!(
+            each(&client.result("resources/list", json!({}))["resources"], "uri").len(),
+            on_disk.len()
+        );
+        for (path, (bytes, _)) in &on_disk {
+            let read = client.result("resources/read", json!({"uri": format!("skill://{path}")}));
+            assert_eq!(read["contents"][0]["text"].as_str().unwrap().as_bytes(), bytes);
+            assert_eq!(
+                read["contents"][0]["_meta"],
+                json!({"ttlMs": 86_400_000, "cacheScope": "public"})
+            );
+            assert_eq!(read["cacheScope"] == "public", version == "2026-07-28");
+            assert!(
+                client
+                    .read_skill(path)
+                    .unwrap()
+                    .split_once("]\n\n")
+                    .unwrap()
+                    .1
+                    .as_bytes()
+                    .starts_with(bytes)
+            );
+        }
+        let code = if version == "2026-07-28" { -32602 } else { -32002 };
+        client.refused(
+            "resources/read",
+            json!({"uri": "skill://skillbake/evals/cases.yaml"}),
+            code,
+            "- skill://skillbake/SKILL.md",
+        );
+        assert_eq!(client.close(), "");
+    }
+}
+
+#[test]
+fn blobs_templates_hints_and_the_extension() {
+    let scratch = Scratch::odd();
+    let mut client = Client::spawn(&mut scratch.command("serve --dir skills"));
+    let read = |client: &mut Client, path: &str| {
+        client.result("resources/read", json!({"uri": format!("odd://skills/alpha/{path}")}))["contents"][0].clone()
+    };
+    let png = read(&mut client, "assets/dot.png");
+    assert_eq!(
+        BASE64_STANDARD.decode(png["blob"].as_str().unwrap()).unwrap(),
+        b"\x89PNG\r\n\x1a\n\x00\xff"
+    );
+    for (path, text) in [
+        ("references/deep/指南 一.md", "你好\n"),
+        ("a%20b.md", "Space.\n"),
+        ("a%2520b.md", "Percent.\n"),
+        ("references/empty.md", ""),
+    ] {
+        assert_eq!(read(&mut client, path)["text"], text);
+    }
+    let templates = client.result("resources/templates/list", json!({}));
+    assert_eq!(
+        each(&templates["resourceTemplates"], "uriTemplate"),
+        ["odd://skills/{skill}/{+path}"]
+    );
+    let tool = client.result("tools/list", json!({}))["tools"][0].clone();
+    assert_eq!(
+        tool["annotations"],
+        json!({"readOnlyHint": true, "destructiveHint": false, "idempotentHint": true, "openWorldHint": false})
+    );
+
+    let skill =
+        client.result("skills/get", json!({"uri": "odd://skills/alpha/SKILL.md"}))["skill"].clone();
+    assert_eq!(skill["frontmatter"]["metadata"]["nested"], json!({"list": [1, true, null, 1.5]}));
+    assert_eq!(client.result("skills/list", json!({}))["skills"][0], skill);
+    let folder =
+        client.result("resources/directory/read", json!({"uri": "odd://skills/alpha/references"}));
+    assert_eq!(
+        each(&folder["resources"], "uri"),
+        ["deep", "empty.md", "guide.md"]
+            .map(|name| format!("odd://skills/alpha/references/{name}"))
+    );
+    client.refused(
+        "resources/directory/read",
+        json!({"uri": "odd://skills/alpha/SKILL.md"}),
+        -32602,
+        "No folder",
+    );
+    client.refused("skills/get", json!({"uri": "odd://skills/gone/SKILL.md"}), -32602, "No skill");
+    client.close();
+}
+
+#[test]
+fn pages_hold_a_thousand_and_the_last_has_no_cursor() {
+    let scratch = Scratch::new();
+    for skill in ["a", "b", "c", "d"] {
+        (0..499).fold(scratch.skill(&format!("skills/{skill}"), "d", ""), |scratch, n| {
+            scratch.write(&format!("skills/{skill}/{n}"), "")
+        });
+    }
+    let mut client = Client::spawn(&mut scratch.command("serve --dir skills"));
+    let pages = client.pages("resources/list", "resources");
+    assert_eq!(pages.iter().map(|page| each(page, "uri").len()).collect::<Vec<_>>(), [1000, 1000]);
+    assert_eq!(pages[1][0]["uri"], "skill://c/SKILL.md");
+    client.close();
+}
+
+#[test]
+fn bad_messages_get_the_right_error_and_the_next_request_works() {
+    let scratch = Scratch::new();
+    let mut client = Client::spawn(&mut scratch.command("serve"));
+    for (line, code) in [
+        (&b"{not json"[..], -32700),
+        (b"\xff\xfe", -32700),
+        (b"{\"jsonrpc\": \"2.0\", \"id\":", -32700),
+        (b"[1]", -32600),
+    ] {
+        client.send(line);
+        assert_eq!(client.reply()["error"]["code"], code);
+        assert!(client.read_skill("skillbake").is_ok());
+    }
+    for arguments in [json!({}), json!({"skill_name": 5}), json!({"name": "skillbake"})] {
+        assert!(client.call("read_skill", arguments).unwrap_err().contains("skill_name"));
+    }
+    for method in ["tools/list", "resources/list", "resources/templates/list", "skills/list"] {
+        for cursor in [json!("junk"), json!("skills-runtime:999999"), json!("skills-runtime:-1")] {
+            client.refused(method, json!({"cursor": cursor}), -32602, "");
+        }
+    }
+    client.refused("resources/read", json!({"uri": 5}), -32602, "");
+    client.refused("tools/call", json!({"name": "run"}), -32602, "No tool");
+    client.send(
+        format!(
+            r#"{{"jsonrpc":"2.0","id":7,"method":"ping","params":{{"x":"{}"}}}}"#,
+            "x".repeat(2 << 20)
+        )
+        .as_bytes(),
+    );
+    let oversized = client.reply();
+    assert_eq!((&oversized["id"], &oversized["error"]["code"]), (&json!(7), &json!(-32600)));
+    assert!(client.read_skill("skillbake").is_ok());
+    client.close();
+
+    assert_eq!(scratch.run("serve").ok(), "");
+    Ran::of(&mut scratch.command("serve"), r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#)
+        .gave(0, &[r#""result":{}"#]);
+}
+
+#[test]
+fn each_read_is_traced_without_the_callers_text() {
+    let scratch = Scratch::odd();
+    let mut client = Client::spawn(
+        scratch.command("serve --dir skills").env("RUST_LOG", "skills_runtime=trace"),
+    );
+    for request in ["beta", "alpha/guide", "alpha/SECRET", "SECRET"] {
+        assert_eq!(client.read_skill(request).is_err(), request.contains("SECRET"));
+    }
+    client.refused("resources/read", json!({"uri": "odd://skills/SECRET"}), -32602, "");
+    let log = client.close();
+    let events: Vec<_> =
+        log.lines().map(|line| line.split_once(": read ").unwrap().1.replace('"', "")).collect();
+    assert_eq!(
+        events,
+        [
+            "skill=beta path=SKILL.md form=name outcome=hit",
+            "skill=alpha path=references/guide.md form=path outcome=hit",
+            "skill=alpha path= form=path outcome=miss",
+            "skill= path= form=name outcome=miss",
+            "skill= path= form=uri outcome=miss",
+        ]
+    );
+}

@@ -1,0 +1,186 @@
+//! A scratch folder in which to run the binary.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use skills_runtime::{Catalog, include_skills};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub static ODD: Catalog = include_skills!("tests/fixtures/odd");
+
+/// Each file's bytes and executable bit, by path.
+pub type Snapshot = BTreeMap<String, (Vec<u8>, bool)>;
+
+pub fn snapshot(folder: &Path) -> Snapshot {
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    let stamp = |path: &Path| {
+        (fs::read(path).unwrap(), fs::metadata(path).unwrap().permissions().mode() & 0o100 != 0)
+    };
+    files
+        .map(|file| {
+            (file.path().strip_prefix(folder).unwrap().display().to_string(), stamp(file.path()))
+        })
+        .collect()
+}
+
+pub struct Scratch(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a copy of a folder of the project at `to`.
+    pub fn with_copy(from: &str, to: &str) -> Self {
+        let scratch = Self::new();
+        for (path, (bytes, executable)) in snapshot(&Path::new(ROOT).join(from)) {
+            scratch
+                .write(&format!("{to}/{path}"), bytes)
+                .chmod(&format!("{to}/{path}"), if executable { 0o755 } else { 0o644 });
+        }
+        scratch
+    }
+
+    pub fn odd() -> Self {
+        Self::with_copy("tests/fixtures/odd", "skills")
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+        self
+    }
+
+    pub fn chmod(&self, path: &str, mode: u32) {
+        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn snapshot(&self, path: &str) -> Snapshot {
+        snapshot(&self.path(path))
+    }
+
+    pub fn skill(&self, folder: &str, description: &str, fields: &str) -> &Self {
+        let name = folder.rsplit('/').next().unwrap();
+        let entry = format!(
+            "---\nname: {name}\ndescription: {description}\n{fields}metadata:\n  summary: About {name}.\n---\n"
+        );
+        self.write(&format!("{folder}/SKILL.md"), entry)
+    }
+
+    /// The binary with the words of `line`. A `~` in a word is a space.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_skillbake"));
+        command.args(line.split(' ').map(|word| word.replace('~', " "))).current_dir(self.0.path());
+        for name in [
+            "SKILLBAKE_TOKEN",
+            "SKILLBAKE_JUDGE_KEY",
+            "RUST_LOG",
+            "GITHUB_WORKSPACE",
+            "CLAUDE_CONFIG_DIR",
+            "XDG_DATA_HOME",
+            "XDG_CACHE_HOME",
+            "CLICOLOR_FORCE",
+        ] {
+            command.env_remove(name);
+        }
+        command
+            .env("HOME", self.path("home"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line), "")
+    }
+
+    /// Starts `line` again and again, killing it a little later each time, and calls `check` after each.
+    pub fn kill_at_random(
+        &self,
+        line: &str,
+        mut prepare: impl FnMut(usize),
+        mut check: impl FnMut(),
+    ) {
+        let started = std::time::Instant::now();
+        self.run(line).ok();
+        let (whole, mut random) = (started.elapsed(), fastrand::Rng::with_seed(3));
+        for round in 0..25 {
+            prepare(round);
+            let mut child = self.command(line).spawn().unwrap();
+            std::thread::sleep(whole.mul_f64(random.f64() * 1.3));
+            child.kill().unwrap();
+            child.wait().unwrap();
+            check();
+        }
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command, stdin: &str) -> Self {
+        let mut child = command.spawn().unwrap();
+        let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    /// Holds the exit status, and that each of `texts` was printed.
+    #[track_caller]
+    pub fn gave(self, status: i32, texts: &[&str]) -> Self {
+        let printed = format!("{}{}", self.stdout, self.stderr);
+        assert!(
+            self.status == Some(status) && texts.iter().all(|text| printed.contains(text)),
+            "{:?}: {printed}",
+            self.status
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> String {
+        self.gave(0, &[]).stdout
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+    }
+}
+
+/// The string at `key` of each object in `list`.
+#[track_caller]
+pub fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
+    list.as_array()
+        .unwrap_or_else(|| panic!("{list}"))
+        .iter()
+        .map(|item| item[key].as_str().unwrap())
+        .collect()
+}
