@@ -1,4 +1,4 @@
-//! Any Markdown gives only findings about references, and each renders and points inside its file.
+//! Any Markdown leaves the frontmatter alone, and each finding renders and points inside its file.
 #![no_main]
 
 use std::fs;
@@ -17,7 +17,7 @@ libfuzzer_sys::fuzz_target!(|markdown: &str| {
     fs::write(skill.join("SKILL.md"), &entry).expect("a file");
     fs::write(skill.join("r/b.md"), &markdown).expect("a file");
     for finding in Source::new(TREE.path()).compile().findings() {
-        assert!(matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile), "{finding}");
+        assert!(matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile | Rule::Portability), "{finding}");
         let text = if finding.path() == "a/SKILL.md" { &entry } else { &markdown };
         assert!(finding.line().is_none_or(|line| line <= text.lines().count()));
         assert!(finding.to_string().contains("help"));

@@ -8,7 +8,7 @@ use crate::request::{Form, Request};
 use crate::{Catalog, File, Skill, budget};
 
 /// Enough for any likely request, and small enough that no caller's `Result` grows large.
-const ECHO_BYTES: usize = 104;
+const ECHO_BYTES: usize = 100;
 const MAX_LISTED: usize = 100;
 
 /// What a request failed to name.

@@ -27,11 +27,12 @@ pub(super) fn variables(
         let name = format!("{PREFIX}{}", key.to_uppercase());
         let value = serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned());
         let size = name.len() + 1 + value.len();
+        let is_taken = variables.contains_key(&name);
         let obstacle = if size > MAX_VARIABLE || together + size > MAX_TOGETHER {
             "is too large for the environment"
         } else if name.contains(['=', '\0']) || value.contains('\0') {
             "holds a character that the environment cannot"
-        } else if variables.contains_key(&name) {
+        } else if is_taken {
             "differs from another only in case"
         } else {
             together += size + size_of::<usize>();

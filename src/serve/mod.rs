@@ -5,8 +5,12 @@ pub(crate) mod http;
 pub(crate) mod stdio;
 mod well_known;
 
-use rmcp::ServerHandler;
-use rmcp::model::{Implementation, ServerCapabilities, ServerConfig};
+use rmcp::model::{
+    CacheScope, Implementation, ListPromptsResult, PaginatedRequestParams, ServerCapabilities,
+    ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_runtime::Catalog;
 use skills_runtime::mcp::{SkillServer, WithSkills};
 
@@ -16,6 +20,15 @@ impl ServerHandler for Named {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::default())
             .with_server_info(Implementation::new(self.0, env!("CARGO_PKG_VERSION")))
+    }
+
+    /// Some clients ask without looking at the capabilities, and take an error for a fault.
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::default().with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 }
 

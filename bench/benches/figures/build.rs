@@ -1,0 +1,108 @@
+//! What embedding costs a build, in Cargo's default dev profile.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::serve::Session;
+use crate::{WORKSPACE, example, medians, run, scratch, time, time_and_peak, tree};
+
+/// Each one's name, its dependency, and a program that uses it on TREE.
+const USERS: [(&str, &str, &str); 3] = [
+    (
+        "skillbake",
+        "skills-runtime = { path = 'WORKSPACE/skills-runtime' }",
+        "static S: skills_runtime::Catalog = skills_runtime::include_skills!(TREE); fn find(path: &str) -> bool { S.read(path).is_ok() }",
+    ),
+    (
+        "rust-embed",
+        "rust-embed = { version = '8', features = ['debug-embed'] }",
+        "#[derive(rust_embed::Embed)] #[folder = TREE] struct S; fn find(path: &str) -> bool { S::get(path).is_some() }",
+    ),
+    (
+        "include_dir",
+        "include_dir = '0.7'",
+        "static S: include_dir::Dir = include_dir::include_dir!(TREE); fn find(path: &str) -> bool { S.get_file(path).is_some() }",
+    ),
+];
+
+/// Writes a crate, and returns the command that builds it.
+fn user(index: usize, root: &Path, target: &Path) -> Command {
+    let (name, dependency, program) = USERS[index];
+    let folder: PathBuf = scratch(&format!("user-{name}"));
+    fs::create_dir_all(folder.join("src")).unwrap();
+    let manifest = format!(
+        "[workspace]\n[package]\nname = 'user-{name}'\nedition = '2024'\n[dependencies]\n{dependency}"
+    );
+    fs::write(folder.join("Cargo.toml"), manifest.replace("WORKSPACE", WORKSPACE)).unwrap();
+    fs::copy(Path::new(WORKSPACE).join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+    fs::write(
+        folder.join("build.rs"),
+        format!("fn main() {{ println!(\"cargo::rerun-if-changed={}\"); }}", root.display()),
+    )
+    .unwrap();
+    let main = "fn main() { std::env::args().for_each(|path| println!(\"{}\", find(&path))) }";
+    fs::write(folder.join("src/main.rs"), program.replace("TREE", &format!("{root:?}")) + main)
+        .unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo
+        .args(["build", "--manifest-path"])
+        .arg(folder.join("Cargo.toml"))
+        .arg("--target-dir")
+        .arg(target);
+    cargo
+}
+
+/// Adds a line to one skill, or takes it away again.
+fn edit(root: &Path) {
+    let file = root.join("demo-00007/SKILL.md");
+    let text = fs::read_to_string(&file).unwrap();
+    fs::write(
+        &file,
+        text.strip_suffix("Edited.\n").map_or(format!("{text}Edited.\n"), str::to_owned),
+    )
+    .unwrap();
+}
+
+pub fn rebuild() {
+    let root = tree::of(1000);
+    let mut builds = [0, 1, 2].map(|index| user(index, &root, &scratch("target")));
+    builds.iter_mut().for_each(|build| _ = run(build));
+    let times = medians(5, USERS.len(), |index| {
+        edit(&root);
+        [time(|| run(&mut builds[index]))]
+    });
+    for ((name, ..), [seconds]) in USERS.iter().zip(&times) {
+        println!("{name}: {seconds:.2} s (ours is {:.2}x)", times[0][0] / seconds);
+    }
+}
+
+pub fn first_build() {
+    for (index, (name, ..)) in USERS.iter().enumerate() {
+        let _ = fs::remove_dir_all(scratch("empty-target"));
+        let mut build = user(index, &tree::of(10), &scratch("empty-target"));
+        let started = std::time::Instant::now();
+        let output = build.output().unwrap();
+        assert!(output.status.success());
+        let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
+        println!("{name}: {:.1} s, {crates} crates", started.elapsed().as_secs_f64());
+    }
+}
+
+pub fn scale() {
+    for skills in [1000, 10_000] {
+        let (root, binary) = (tree::of(skills), example("baked", skills));
+        let mut build = user(0, &root, &scratch("target"));
+        run(&mut build);
+        edit(&root);
+        let [build_time, build_peak] = time_and_peak(&build);
+        let [check_time, check_peak] = medians(5, 1, |_| {
+            time_and_peak(Command::new(&binary).args(["check", "--dir"]).arg(&root))
+        })[0];
+        let [start, memory] =
+            medians(21, 1, |_| Session::start(Command::new(&binary).arg("serve")).1)[0];
+        println!(
+            "{skills} skills: rebuild {build_time:.1} s, {build_peak:.0} MB; check {check_time:.2} s, {check_peak:.0} MB; first read {start:.2} ms, {memory:.2} MB"
+        );
+    }
+}

@@ -1,0 +1,104 @@
+//! Start-up, memory and reads over stdio, and `check`.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Instant;
+
+use crate::{example, medians, private_memory, python, run, time, tree};
+
+const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}"#;
+const READ: &str = r#"{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"skill://demo-00005/SKILL.md"}}"#;
+const CALL: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_skill","arguments":{"skill_name":"demo-00005"}}}"#;
+
+pub struct Session {
+    child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Session {
+    /// With the milliseconds until the first read was answered, and the private MB then.
+    pub fn start(command: &mut Command) -> (Self, [f64; 2]) {
+        let started = Instant::now();
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut session =
+            Self { output: BufReader::with_capacity(1 << 16, child.stdout.take().unwrap()), child };
+        session.ask(INITIALIZE);
+        session.read(READ);
+        let measures = [started.elapsed().as_secs_f64() * 1e3, private_memory(&session.child)];
+        (session, measures)
+    }
+
+    fn ask(&mut self, request: &str) -> String {
+        self.child.stdin.as_mut().unwrap().write_all(format!("{request}\n").as_bytes()).unwrap();
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        line
+    }
+
+    fn read(&mut self, request: &str) {
+        assert!(self.ask(request).contains("name: demo-00005"));
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+pub fn start_and_read() {
+    let (small, ours, peer) = (example("baked", 10), example("baked", 1000), example("peer", 1000));
+    let command = |contestant: usize| {
+        let mut command = Command::new([&small, &ours, &peer, &peer][contestant]);
+        if contestant < 2 {
+            command.arg("serve")
+        } else {
+            command.arg(tree::of(1000)).args((contestant == 3).then_some("pipes"))
+        };
+        command
+    };
+    let starts = medians(31, 3, |contestant| Session::start(&mut command(contestant)).1);
+    let [[at_ten, _], [start, memory], [peer_start, peer_memory]] = starts[..] else {
+        unreachable!()
+    };
+    println!(
+        "first read: {start:.2} ms; the peer {peer_start:.0} ms ({:.0}x); at 10 skills {at_ten:.2} ms ({:.2}x)",
+        peer_start / start,
+        start / at_ten
+    );
+    println!(
+        "private memory: {memory:.2} MB; the peer {peer_memory:.1} MB ({:.0}x)",
+        peer_memory / memory
+    );
+
+    let turns = [
+        ("resources/read", 1, READ),
+        ("read_skill", 1, CALL),
+        ("the peer", 2, READ),
+        ("the peer on our transport", 3, READ),
+    ];
+    let mut sessions = turns.map(|(_, contestant, _)| Session::start(&mut command(contestant)).0);
+    let trips = medians(101, turns.len(), |turn| {
+        [time(|| (0..100).for_each(|_| sessions[turn].read(turns[turn].2))) * 1e4]
+    });
+    for ((name, ..), [micros]) in turns.iter().zip(&trips) {
+        println!("round trip, {name}: {micros:.0} µs ({:.2}x the peer)", micros / trips[2][0]);
+    }
+}
+
+pub fn check() {
+    let (binary, root, mut validator) = (example("baked", 1000), tree::of(1000), python());
+    let script = "import pathlib, sys, skills_ref\nassert not any(skills_ref.validate(p) for p in pathlib.Path(sys.argv[1]).iterdir() if p.is_dir())";
+    validator.args(["-c", script]).arg(&root);
+    let mut ours = Command::new(binary);
+    ours.args(["check", "--deny-warnings", "--dir"]).arg(&root);
+    let mut commands = [ours, validator];
+    let times = medians(7, 2, |contestant| [time(|| run(&mut commands[contestant]))]);
+    println!(
+        "check: {:.3} s; the reference validator {:.2} s ({:.0}x)",
+        times[0][0],
+        times[1][0],
+        times[1][0] / times[0][0]
+    );
+}
