@@ -41,6 +41,46 @@ fn search_stems_splits_cjk_and_skips_unrouted_skills() {
 }
 
 #[test]
+fn search_finds_every_form_of_a_word_and_the_same_stem_first() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/one", "Containerize apps, retry queries, study dying trees.", "");
+    scratch.skill("skills/two", "Containers that cry, hoping for a café.", "");
+    for (query, names) in [
+        ("container", &["two", "one"][..]),
+        ("containerizing", &["one", "two"]),
+        ("query", &["one"]),
+        ("retries", &["one"]),
+        ("studied", &["one"]),
+        ("dying", &["one"]),
+        ("cries", &["two"]),
+        ("hope", &["two"]),
+        ("cafés", &["two"]),
+        ("cont", &[]),
+    ] {
+        let hits = scratch.run(&format!("search {query} --dir skills --json")).json();
+        assert_eq!(each(&hits, "name"), names, "{query}");
+    }
+}
+
+#[test]
+fn a_summary_adds_to_a_score_only_where_it_says_more_than_the_description() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/one", "Ship it. Then rest.", "").skill(
+        "skills/two",
+        "Ship it. Then rest.",
+        "",
+    );
+    let scores = |summary: &str| {
+        let summaries = format!("[summaries]\none = 'Other.'\ntwo = '{summary}'");
+        scratch.write("skills/skills.toml", &summaries);
+        let hits = scratch.run("search ship --dir skills --json").json();
+        [0, 1].map(|place| hits[place]["score"].as_f64().unwrap())
+    };
+    assert!(matches!(scores("Ship it."), [first, second] if first == second));
+    assert!(matches!(scores("Ship now."), [first, second] if first > second));
+}
+
+#[test]
 fn a_searched_catalog_has_a_fixed_description_and_pages_through_all() {
     let scratch = catalog();
     scratch.write("skills/skills.toml", "routing = 'search'");

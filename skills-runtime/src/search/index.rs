@@ -1,106 +1,141 @@
 //! BM25F over each skill's name, summary, description and headings.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 use skills_core::tables::SkillCell;
 
 use super::words::{is_cjk, is_stop_word, words};
 use crate::{Catalog, Skill};
 
-/// Each field, its weight, and how much its length counts against it. docs/routing.md says how these were chosen.
-const FIELDS: [(SkillCell, f32, f32); 4] = [
-    (SkillCell::Name, 3.0, 0.5),
-    (SkillCell::Summary, 0.5, 0.5),
-    (SkillCell::Description, 1.0, 0.5),
-    (SkillCell::Headings, 0.3, 0.75),
+/// Each field and its weight. docs/routing.md says how these numbers were chosen.
+const FIELDS: [(SkillCell, f32); 4] = [
+    (SkillCell::Name, 2.0),
+    (SkillCell::Summary, 1.0),
+    (SkillCell::Description, 1.0),
+    (SkillCell::Headings, 0.3),
 ];
+/// How much a field's length counts against it.
+const LENGTH_EFFECT: f32 = 0.75;
 /// How slowly a repeated word stops adding to the score.
-const SATURATION: f32 = 1.5;
+const SATURATION: f32 = 1.2;
+/// The worth of a stem that only starts like the query's, as "containerize" does for "container".
+const RELATED: f32 = 0.4;
+const SHORTEST_RELATED: usize = 5;
 
 pub(super) struct Index {
     pub skills: Vec<Skill>,
-    terms: HashMap<Box<str>, usize>,
-    /// For each term, the skills that have it and its weighted count there.
-    postings: Vec<Vec<(u32, f32)>>,
+    /// Sorted, so that the forms of a word lie together.
+    spellings: Vec<Spelling>,
 }
 
-fn stem(word: &str) -> Box<str> {
+struct Spelling {
+    text: Box<str>,
+    /// Stemming every word would be half the cost of the index, and a query needs few.
+    stem: OnceLock<String>,
+    /// The skills that have it, and its weighted count in each.
+    counts: Vec<(u32, f32)>,
+}
+
+fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into()
+}
+
+/// A summary that was cut from the description would count its words twice.
+fn field(skill: &Skill, cell: SkillCell) -> &'static str {
+    let letters = |text: &'static str| text.chars().filter(|c| c.is_alphanumeric());
+    let repeats = || {
+        let mut description = letters(skill.description());
+        letters(skill.summary()).all(|letter| description.next() == Some(letter))
+    };
+    if matches!(cell, SkillCell::Summary) && repeats() { "" } else { skill.text(cell) }
 }
 
 impl Index {
     pub fn new(catalog: &Catalog) -> Self {
         let skills: Vec<_> = catalog.skills().filter(Skill::is_routed).collect();
         // Length in bytes is as good a measure as length in words, and needs no second pass.
-        let mean_length = |cell| {
-            skills.iter().map(|skill| skill.text(cell).len()).sum::<usize>() as f32
-                / skills.len() as f32
-        };
-        let mean_lengths = FIELDS.map(|(cell, ..)| mean_length(cell).max(1.0));
-        let (mut terms, mut postings) = (HashMap::new(), Vec::<Vec<(u32, f32)>>::new());
-        // Stemming costs the most, so each spelling is stemmed once.
-        let mut spellings: HashMap<Box<str>, usize> = HashMap::new();
+        let mean_lengths = FIELDS.map(|(cell, _)| {
+            let total: usize = skills.iter().map(|skill| skill.text(cell).len()).sum();
+            (total as f32 / skills.len() as f32).max(1.0)
+        });
+        // Only the tree's own words are hashed, so no caller can provoke collisions.
+        let mut found = FxHashMap::<Box<str>, Vec<(u32, f32)>>::default();
         for (number, skill) in (0..).zip(&skills) {
-            for ((cell, weight, length_effect), mean_length) in FIELDS.into_iter().zip(mean_lengths)
-            {
-                let text = skill.text(cell);
-                let weight = weight
-                    / (1.0 - length_effect + length_effect * text.len() as f32 / mean_length);
-                words(text, |word| {
-                    let term = spellings.get(word).copied().unwrap_or_else(|| {
-                        let term = *terms.entry(stem(word)).or_insert(postings.len());
-                        postings.resize_with(terms.len(), Vec::new);
-                        spellings.insert(word.into(), term);
-                        term
-                    });
-                    match postings[term].last_mut() {
+            for ((cell, weight), mean_length) in FIELDS.into_iter().zip(mean_lengths) {
+                let text = field(skill, cell);
+                let length = text.len() as f32 / mean_length;
+                let weight = weight / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
+                words(text, |word| match found.get_mut(word) {
+                    Some(counts) => match counts.last_mut() {
                         Some((last, count)) if *last == number => *count += weight,
-                        _ => postings[term].push((number, weight)),
-                    }
+                        _ => counts.push((number, weight)),
+                    },
+                    None => _ = found.insert(word.into(), vec![(number, weight)]),
                 });
             }
         }
-        Self { skills, terms, postings }
+        let mut spellings: Vec<_> = found
+            .into_iter()
+            .map(|(text, counts)| Spelling { text, stem: OnceLock::new(), counts })
+            .collect();
+        spellings.sort_unstable_by(|a, b| a.text.cmp(&b.text));
+        Self { skills, spellings }
     }
 
     /// The score of each skill, in the order of `self.skills`.
     pub fn scores(&self, query: &str) -> Vec<f32> {
-        let mut scores = vec![0.0; self.skills.len()];
-        for term in self.query_terms(query) {
-            let postings = &self.postings[term];
-            let (all, having) = (self.skills.len() as f32, postings.len() as f32);
-            let rarity = (1.0 + (all - having + 0.5) / (having + 0.5)).ln();
-            for &(skill, count) in postings {
-                scores[skill as usize] +=
-                    rarity * count * (SATURATION + 1.0) / (count + SATURATION);
+        let (mut scores, mut counts) = (vec![0.0; self.skills.len()], vec![0.0; self.skills.len()]);
+        for (stem, word) in terms(query) {
+            counts.fill(0.0);
+            for (spelling, worth) in self.forms(&word, &stem) {
+                for &(skill, count) in &spelling.counts {
+                    counts[skill as usize] += worth * count;
+                }
+            }
+            let having = counts.iter().filter(|count| **count > 0.0).count() as f32;
+            let rarity = (1.0 + (counts.len() as f32 - having + 0.5) / (having + 0.5)).ln();
+            for (score, count) in scores.iter_mut().zip(&counts) {
+                *score += rarity * count * (SATURATION + 1.0) / (count + SATURATION);
             }
         }
         scores
     }
 
-    fn query_terms(&self, query: &str) -> Vec<usize> {
-        let mut all = Vec::new();
-        words(query, |word| all.push(word.to_owned()));
-        if !all.iter().all(|word| is_stop_word(word)) {
-            all.retain(|word| !is_stop_word(word));
+    /// The spellings that count as `word`, whose stem is `wanted`, and the worth of each.
+    fn forms(&self, word: &str, wanted: &str) -> Vec<(&Spelling, f32)> {
+        // The index holds pairs of CJK characters, so one character matches each pair with it.
+        if is_cjk(word) && word.chars().count() == 1 {
+            let pairs = self.spellings.iter().filter(|pair| pair.text.contains(word));
+            return pairs.map(|pair| (pair, 1.0)).collect();
         }
-        let mut terms: Vec<_> =
-            all.iter().filter_map(|word| self.terms.get(&stem(word)).copied()).collect();
-        // The index holds pairs of CJK characters, so a query of one character matches each pair with it.
-        if let [word] = &all[..]
-            && is_cjk(word)
-            && word.chars().count() == 1
-        {
-            terms.extend(
-                self.terms
-                    .iter()
-                    .filter(|(pair, _)| pair.contains(word.as_str()))
-                    .map(|(_, term)| *term),
-            );
-        }
-        terms.sort_unstable();
-        terms.dedup();
-        terms
+        // Stemming only changes a word's end, which may be the stem's last letter: cry, cries, cri.
+        let kept = wanted.chars().count().saturating_sub(1).clamp(1, SHORTEST_RELATED - 1);
+        let shared = word.chars().zip(wanted.chars()).take_while(|(a, b)| a == b);
+        let opening: String = shared.take(kept).map(|(letter, _)| letter).collect();
+        let first = self.spellings.partition_point(|spelling| *spelling.text < *opening);
+        let worth = |spelling: &Spelling| {
+            let own = spelling.stem.get_or_init(|| stem(&spelling.text));
+            let is_related = own.chars().count().min(wanted.chars().count()) >= SHORTEST_RELATED
+                && (own.starts_with(wanted) || wanted.starts_with(own));
+            if own == wanted { Some(1.0) } else { is_related.then_some(RELATED) }
+        };
+        self.spellings[first..]
+            .iter()
+            .take_while(|spelling| spelling.text.starts_with(&opening))
+            .filter_map(|spelling| Some((spelling, worth(spelling)?)))
+            .collect()
     }
+}
+
+/// Each stem of the query, and a word that has it. Stop words count only if there are no others.
+fn terms(query: &str) -> BTreeMap<String, String> {
+    let mut all = Vec::new();
+    words(query, |word| all.push(word.to_owned()));
+    if !all.iter().all(|word| is_stop_word(word)) {
+        all.retain(|word| !is_stop_word(word));
+    }
+    all.into_iter().map(|word| (stem(&word), word)).collect()
 }
