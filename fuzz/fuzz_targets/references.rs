@@ -17,7 +17,10 @@ libfuzzer_sys::fuzz_target!(|markdown: &str| {
     fs::write(skill.join("SKILL.md"), &entry).expect("a file");
     fs::write(skill.join("r/b.md"), &markdown).expect("a file");
     for finding in Source::new(TREE.path()).compile().findings() {
-        assert!(matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile | Rule::Portability), "{finding}");
+        assert!(
+            matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile | Rule::Portability),
+            "{finding}"
+        );
         let text = if finding.path() == "a/SKILL.md" { &entry } else { &markdown };
         assert!(finding.line().is_none_or(|line| line <= text.lines().count()));
         assert!(finding.to_string().contains("help"));
