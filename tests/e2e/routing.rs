@@ -55,6 +55,7 @@ fn search_finds_every_form_of_a_word_and_the_same_stem_first() {
         ("cries", &["two"]),
         ("hope", &["two"]),
         ("cafés", &["two"]),
+        ("cafe\u{301}", &["two"]),
         ("cont", &[]),
     ] {
         let hits = scratch.run(&format!("search {query} --dir skills --json")).json();

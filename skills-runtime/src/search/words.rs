@@ -1,5 +1,7 @@
 //! Splits text into words, for the search index and for the manifest's tags.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Sorted, for binary search.
 const STOP_WORDS: [&str; 96] = [
     "a", "about", "after", "all", "also", "am", "an", "and", "any", "are", "as", "at", "be",
@@ -46,7 +48,11 @@ fn script(c: char) -> Script {
 /// Calls `visit` with each word of `text` in lower case. Chinese, Japanese and Korean give every
 /// pair of neighbouring characters, which finds their words without a dictionary.
 pub fn words(text: &str, mut visit: impl FnMut(&str)) {
-    let text = text.to_lowercase();
+    // An accent or a Hangul syllable may be saved in parts, and is still the same word.
+    let text = match text.is_ascii() {
+        true => text.to_ascii_lowercase(),
+        false => text.nfc().collect::<String>().to_lowercase(),
+    };
     let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {
         let kind = script(first);
