@@ -77,6 +77,13 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
 fn read_env_file(file: &Path) -> Result<Vec<(String, String)>> {
     let text = std::fs::read_to_string(file).on("read", file)?;
     let text = text.trim_start_matches('\u{feff}');
+    // The library would take the whole file for one line, perhaps a comment.
+    if text.lines().any(|line| line.contains('\r')) {
+        return Err(Error::new(format!(
+            "{} has lines that end in a bare carriage return: save it with LF or CRLF line ends",
+            file.display()
+        )));
+    }
     // The library's own message quotes the line, which may hold a secret.
     let refuse = |error| {
         let faulty = if let dotenvy::Error::LineParse(line, _) = error {

@@ -146,6 +146,8 @@ fn arguments_and_variables_reach_the_script_but_not_the_ledger() {
     run(&scratch, "s", "[1]").gave(2, &["one JSON object"]);
     scratch.write(".env", "A=1\nKEY secret\n");
     assert!(!run(&scratch, "s --env-file .env", "").gave(1, &[".env:2"]).stderr.contains("secret"));
+    scratch.write(".env", "# Keys\rKEY=a\r");
+    run(&scratch, "s --env-file .env", "").gave(1, &["carriage return"]);
 }
 
 #[test]
