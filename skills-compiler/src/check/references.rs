@@ -175,9 +175,10 @@ impl<'a> Flat<'a> {
                         "add the file, or correct the link; a web address needs its `https://`"
                     }
                 };
-                let help = nearest(&forward, shipped())
-                    .or_else(moved)
-                    .map_or(otherwise.into(), |near| suggest(owner, near));
+                let help =
+                    nearest(&forward, shipped()).or_else(moved).map_or(otherwise.into(), |near| {
+                        suggest(owner, near) + accent_hint(path, near)
+                    });
                 (format!("is not a file of `{}`", owner.name), help)
             }
             Target::Beside(parts) | Target::Outside(parts) => {
@@ -212,6 +213,15 @@ impl<'a> Flat<'a> {
                 (cause.into(), help)
             }
         }
+    }
+}
+
+/// Two names can look the same where macOS has saved an accent apart from its letter.
+fn accent_hint(written: &str, shipped: &str) -> &'static str {
+    let is_mark = |c: char| matches!(c, '\u{300}'..='\u{36F}' | '\u{3099}' | '\u{309A}');
+    match written.contains(is_mark) == shipped.contains(is_mark) {
+        true => "",
+        false => " One of the two has its accents as separate characters (NFD): retype that one",
     }
 }
 

@@ -41,6 +41,7 @@ fn dead_links_say_why_and_suggest() {
         tree(&format!("查询 [`references/x`]({link})")).says("broken-link", text);
     }
     tree("\r\n查询 [a][b]\r\n\r\n[b]: gone.md").says("broken-link", "SKILL.md:8:4");
+    tree("[a](caf\u{e9}.md)").file("demo/cafe\u{301}.md", "").says("broken-link", "(NFD)");
 }
 
 #[test]
