@@ -3,13 +3,14 @@
 //! [`include_skills!`] reads the tree during the build, refuses a bad one, and leaves a [`Catalog`]
 //! of static tables. Start-up parses, hashes and reads nothing.
 //!
-//! ```ignore
+//! ```
 //! // build.rs: fn main() { println!("cargo::rerun-if-changed=skills"); }
 //! use skills_runtime::{Catalog, include_skills};
 //!
 //! static SKILLS: Catalog = include_skills!("skills");
 //!
 //! println!("{}", SKILLS.read("acme-deploy")?);
+//! # Ok::<(), skills_runtime::ReadError>(())
 //! ```
 //!
 //! Without features this crate is `no_std`, never allocates and links no third-party crate.

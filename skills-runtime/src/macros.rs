@@ -3,13 +3,14 @@
 
 /// Compiles a tree of skills into a [`Catalog`](crate::Catalog).
 ///
-/// ```ignore
+/// ```
+/// # use skills_runtime::*;
 /// static SKILLS: Catalog = include_skills!("skills");
-/// static VENDOR: Catalog = include_skills!("vendor/skills", config = "vendor.toml");
 /// ```
 ///
 /// Paths are relative to the calling crate's Cargo.toml. `$VAR` and `${VAR}` expand, and `$$` is a
-/// dollar sign. Settings come from `config`, or else from skills.toml at the tree's root.
+/// dollar sign. Settings come from skills.toml at the tree's root, or from the file named as in
+/// `include_skills!("vendor/skills", config = "vendor.toml")`.
 ///
 /// Each error in the tree is a compile error, and its warnings are gathered into one compiler
 /// warning. For Cargo to notice added files, build.rs needs one line a tree:
@@ -23,8 +24,14 @@ macro_rules! include_skills {
 
 /// Joins catalogs into one at compile time.
 ///
-/// ```ignore
+/// ```
+/// # use skills_runtime::*;
+/// # static SKILLS: Catalog = include_skills!("skills");
+/// # mod some_library {
+/// #     pub static SKILLS: super::Catalog = super::include_skills!("../skills");
+/// # }
 /// static ALL: Catalog = merge_catalogs!(SKILLS, some_library::SKILLS);
+/// # fn main() {}
 /// ```
 ///
 /// The first catalog gives the name, intro, routing and budgets. Every catalog keeps its URIs and
@@ -53,7 +60,9 @@ macro_rules! merge_catalogs {
 
 /// Resolves a skill's name or `name/path` to its [`File`](crate::File) at compile time.
 ///
-/// ```ignore
+/// ```
+/// # use skills_runtime::*;
+/// # static SKILLS: Catalog = include_skills!("skills");
 /// const ROLLBACK: File = skill!(SKILLS, "acme-deploy/references/rollback.md");
 /// ```
 ///
@@ -78,7 +87,9 @@ macro_rules! skill {
 
 /// Gives back a text of your own server, and fails the build if it is over the catalog's budget.
 ///
-/// ```ignore
+/// ```
+/// # use skills_runtime::*;
+/// # static SKILLS: Catalog = include_skills!("skills");
 /// const DEPLOY: &str = within_budget!(SKILLS, description = "Deploys a service.");
 /// const INSTRUCTIONS: &str = within_budget!(SKILLS, instructions = "Prefer dry runs.");
 /// ```
@@ -107,11 +118,11 @@ macro_rules! within_budget {
 
 /// Panics unless an embedded catalog equals its tree as it is on disk now. Needs the feature `disk`.
 ///
-/// ```ignore
-/// #[test]
-/// fn skills_are_fresh() {
-///     skills_runtime::assert_fresh!(SKILLS, "skills");
-/// }
+/// ```
+/// # use skills_runtime::*;
+/// # static SKILLS: Catalog = include_skills!("skills");
+/// // In a test:
+/// assert_fresh!(SKILLS, "skills");
 /// ```
 ///
 /// It takes the catalog, then the arguments that [`include_skills!`] was given. It catches what

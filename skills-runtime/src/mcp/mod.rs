@@ -1,9 +1,13 @@
 //! Adds a catalog to any [rmcp] 3 server. Needs the feature `mcp`.
 //!
-//! ```ignore
+//! ```
+//! # static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("skills");
+//! use rmcp::ServerHandler;
 //! use skills_runtime::mcp::WithSkills;
 //!
-//! my_server.with_skills(&SKILLS).serve(rmcp::transport::stdio()).await?;
+//! fn add_skills(my_server: impl ServerHandler) -> impl ServerHandler {
+//!     my_server.with_skills(&SKILLS)
+//! }
 //! ```
 //!
 //! The result serves the `read_skill` tool, `search_skills` under `routing = "search"`, every file
