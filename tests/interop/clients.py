@@ -49,7 +49,9 @@ async def served(server: StdioServerParameters | str, prefix: str, mode: str = "
             if isinstance(content, TextResourceContents):
                 files[path] = content.text.encode()
                 for request in (path, resource.uri):
-                    body = (await call(client, "read_skill", skill_name=request)).split("]\n\n", 1)[1]
+                    body = (await call(client, "read_skill", skill_name=request)).split("]\n\n", 1)[
+                        1
+                    ]
                     assert body.split("\n\nTo read a file of this skill")[0] == content.text, path
             else:
                 files[path] = base64.b64decode(content.blob)
@@ -82,7 +84,9 @@ def inspector_verifies_the_skills(harness: Harness) -> None:
     with harness.http(ODD, token="s3cret") as address:
         token = ("--header", "Authorization: Bearer s3cret")
         for target in ((harness.skillbake, "serve"), (f"{address}/mcp", *token)):
-            printed = harness.run("mcp-inspector", "--cli", *target, "--method", "skills/list", "--verify")
+            printed = harness.run(
+                "mcp-inspector", "--cli", *target, "--method", "skills/list", "--verify"
+            )
             reports = [json.loads(line) for line in printed.splitlines()]
             statuses = {file["status"] for report in reports for file in report["files"]}
             assert len(reports) >= 3 and statuses == {"verified"}, printed
@@ -99,8 +103,14 @@ def conformance_scenarios_pass(harness: Harness) -> None:
             [results] = out.rglob("checks.json")
             checks = json.loads(results.read_text())
             passed = sum(check["status"] == "SUCCESS" for check in checks)
-            others = [f"{check['id']}: {check['status']}" for check in checks if check["status"] != "SUCCESS"]
+            others = [
+                f"{check['id']}: {check['status']}"
+                for check in checks
+                if check["status"] != "SUCCESS"
+            ]
             print(f"  {scenario} {version or ''}: {passed} checks passed", *others)
-            if passed != expected or any(check["status"] in ("FAILURE", "SKIPPED") for check in checks):
+            if passed != expected or any(
+                check["status"] in ("FAILURE", "SKIPPED") for check in checks
+            ):
                 shortfalls.append(scenario)
     assert not shortfalls, shortfalls

@@ -31,7 +31,14 @@ class Harness:
         env = {"PATH": os.environ["PATH"], "HOME": str(home), "NO_COLOR": "1"}
         env |= {"DISABLE_TELEMETRY": "1", "DO_NOT_TRACK": "1"}
         done = subprocess.run(
-            command, cwd=cwd or home, env=env, input="", capture_output=True, text=True, timeout=180, check=False
+            command,
+            cwd=cwd or home,
+            env=env,
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=180,
+            check=False,
         )
         assert done.returncode == 0, f"{command}\n{done.stdout}\n{done.stderr}"
         return done.stdout

@@ -21,14 +21,26 @@ def the_installer_gets_the_bytes_that_mcp_serves(harness: Harness) -> None:
         for name, source in (("from-folder", str(pack)), ("from-server", address)):
             project = harness.scratch / name
             project.mkdir()
-            harness.run("skills", "add", source, "--agent", "claude-code", "--skill", "*", "--yes", cwd=project)
+            harness.run(
+                "skills",
+                "add",
+                source,
+                "--agent",
+                "claude-code",
+                "--skill",
+                "*",
+                "--yes",
+                cwd=project,
+            )
             assert files_in(project / ".claude/skills") == over_mcp, name
 
 
 def this_repository_lists_exactly_its_authored_skills(harness: Harness) -> None:
     printed = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", harness.run("skills", "add", ROOT, "--list"))
     listed = re.findall(r"^│ {4}(\S+)$", printed, flags=re.MULTILINE)
-    assert sorted(listed) == sorted(path.parent.name for path in ROOT.glob("skills/*/SKILL.md")), printed
+    assert sorted(listed) == sorted(path.parent.name for path in ROOT.glob("skills/*/SKILL.md")), (
+        printed
+    )
     harness.run(harness.skillbake, "verify", "--source", ROOT)
 
 
