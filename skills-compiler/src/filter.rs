@@ -1,5 +1,7 @@
 //! The one rule for what is left out of every output.
 
+use std::ops::Range;
+
 use glob::{MatchOptions, Pattern};
 
 use crate::paths;
@@ -14,6 +16,9 @@ const BY_COMPONENT: MatchOptions = MatchOptions {
 /// One entry of `exclude` or `include`.
 #[derive(Debug)]
 pub(crate) struct Glob {
+    pub text: String,
+    /// Where the settings have it.
+    pub span: Range<usize>,
     /// `a/**` also names `a` itself.
     whole: Vec<Pattern>,
     /// The folders that it spells out on the way to a match.
@@ -21,7 +26,7 @@ pub(crate) struct Glob {
 }
 
 impl Glob {
-    pub fn new(text: &str) -> Result<Self, String> {
+    pub fn new(text: &str, span: Range<usize>) -> Result<Self, String> {
         if text.contains('\\') {
             return Err("separate folders with `/`, not a backslash".into());
         }
@@ -41,7 +46,13 @@ impl Glob {
         Ok(Self {
             whole: whole.map(compile).collect::<Result<_, _>>()?,
             folders: folders.filter_map(|prefix| compile(prefix).ok()).collect(),
+            text,
+            span,
         })
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        any_matches(&self.whole, path)
     }
 }
 
@@ -66,7 +77,7 @@ pub(crate) struct Filter {
 
 impl Filter {
     pub fn excludes(&self, path: &str) -> bool {
-        self.exclude.iter().any(|glob| any_matches(&glob.whole, path))
+        self.exclude.iter().any(|glob| glob.matches(path))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {
@@ -75,7 +86,7 @@ impl Filter {
             && !name.starts_with('.')
             && !LEFT_OUT_NAMES.contains(&name)
             && !self.excludes(path);
-        if ships || self.include.iter().any(|glob| any_matches(&glob.whole, path)) {
+        if ships || self.include.iter().any(|glob| glob.matches(path)) {
             Verdict::Ships
         } else if self.include.iter().any(|glob| any_matches(&glob.folders, path)) {
             Verdict::OnlyIncluded

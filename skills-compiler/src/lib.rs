@@ -36,7 +36,7 @@ pub use source::{Outcome, Source};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::frontmatter::{SCRIPT_FIELDS, identity, name_fault, split_at_fences};
-    pub use crate::near::did_you_mean;
+    pub use crate::near::{did_you_mean, nearest};
     pub use crate::settings::{Settings, TREE_SETTINGS};
     pub use crate::tables::{Tables, sha256_hex};
     pub use crate::tokens::estimate as estimate_tokens;

@@ -192,6 +192,10 @@ rules! {
         "A left-out folder outside any skill holds skills, and `exclude` does not name it."
         "Those skills are not served, though some installers find them."
         "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out.";
+    Warn IgnoredSetting "ignored-setting"
+        "A skills.toml lies below the root or is misspelt, or an entry of `exclude` matches nothing though it would at another depth."
+        "Checks that you rely on do not run, and files that you meant to keep out ship."
+        "Move or rename the file, or write the glob from the tree's root, such as `**/secret.txt`.";
     Warn TruncatedValue "truncated-value"
         "A `#` after a space turned the tail of an unquoted description or summary into a comment."
         "The agent reads only the part before it."

@@ -84,7 +84,8 @@ pub(super) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T,
 }
 
 pub(super) fn glob(value: &Value) -> Result<Glob, Refusal> {
-    Glob::new(string(value)?).or_else(|help| refuse(value, "holds an unusable glob", help))
+    Glob::new(string(value)?, value.span())
+        .or_else(|help| refuse(value, "holds an unusable glob", help))
 }
 
 pub(super) fn catalog_name(value: &Value) -> Result<String, Refusal> {

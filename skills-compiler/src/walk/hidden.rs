@@ -66,7 +66,11 @@ pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {
     } else {
         let message =
             format!("the tree holds no skill outside the left-out `{}`", folders.join("`, `"));
-        (message, format!("to ship them, add `include = {folders:?}` to skills.toml"))
+        let help = match hiding.iter().all(|hiding| hiding.on_purpose) {
+            true => "to ship them, take them out of `exclude` in skills.toml".into(),
+            false => format!("to ship them, add `include = {folders:?}` to skills.toml"),
+        };
+        (message, help)
     };
     Finding::new(Rule::EmptyTree, Place::path(""), message, help)
 }

@@ -1,8 +1,10 @@
 //! Finds the skills and their files, without reading any contents.
 
 mod hidden;
+mod ignored;
 mod list;
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use skills_core::ENTRY;
@@ -45,12 +47,15 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     let real = match root.canonicalize().and_then(|real| real.read_dir().map(|_| real)) {
         Ok(real) => real,
         Err(error) => {
-            let message = format!("the tree `{}` cannot be read: {}", root.display(), error.kind());
+            let message = match error.kind() {
+                ErrorKind::NotFound => format!("there is no folder `{}`", root.display()),
+                kind => format!("the tree `{}` cannot be read: {kind}", root.display()),
+            };
             findings.push(Finding::new(
                 Rule::UnreadableFile,
                 Place::path(""),
                 message,
-                "name the folder that holds the skills",
+                "name the folder that holds the skills, or start one with `skillbake new NAME`",
             ));
             return None;
         }
@@ -85,6 +90,7 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
 
     let explained = walker.findings.iter().any(|finding| settings.denies(finding.rule));
     findings.append(&mut walker.findings);
+    findings.extend(ignored::excludes(&real, &walker.skills, settings));
     let hiding = hidden::folders_with_skills(&real, &walker.left_out, &settings.filter);
     if walker.skills.is_empty() && !explained {
         findings.push(hidden::empty_tree(&hiding));
@@ -166,6 +172,7 @@ impl<'a> Walker<'a> {
                         help,
                     ));
                 }
+                Kind::File { .. } => self.findings.extend(ignored::settings_file(&child.path)),
                 _ => {}
             }
         }

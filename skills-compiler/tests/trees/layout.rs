@@ -51,6 +51,21 @@ fn hidden_skills_are_named_unless_the_settings_decide() {
     tree().settings("exclude = ['.curated']").gives(&[]);
     assert_eq!(tree().settings("include = ['.curated']").shipped().len(), 2);
     Tree::empty().skill(".claude/skills/demo").says("empty-tree", "`.claude`");
+    Tree::demo().settings("exclude = ['demo']").says("empty-tree", "out of `exclude`");
+}
+
+#[test]
+fn settings_without_effect_are_named() {
+    let excluding = |glob: &str| {
+        Tree::demo().file("demo/private/key", "").settings(&format!("exclude = ['{glob}']"))
+    };
+    excluding("key").says("ignored-setting", "write \"**/key\"");
+    excluding("private/").says("ignored-setting", "`demo/private/key` ships");
+    excluding("tree/demo/private").says("ignored-setting", "write \"demo/private\"");
+    excluding("private").file("private/notes", "").gives(&[]);
+    excluding("drafts").gives(&[]);
+    Tree::demo().file("Skill.toml", "").says("ignored-setting", "rename");
+    Tree::demo().file("ruff.toml", "").file("demo/skills.toml", "").gives(&[]);
 }
 
 #[test]
@@ -98,7 +113,7 @@ fn limits_hold_before_anything_is_read() {
     (0..3).fold(leaves, fanned).says("tree-too-large", "100,000 files");
     Tree::empty().fifo("demo/SKILL.md").gives(&["unreadable-file"]);
     Tree::demo().fifo("skills.toml").gives(&["bad-config"]);
-    Tree::empty().says("unreadable-file", "cannot be read");
+    Tree::empty().says("unreadable-file", "there is no folder");
 }
 
 #[test]

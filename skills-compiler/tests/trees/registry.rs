@@ -33,6 +33,7 @@ fn failing(rule: Rule) -> Tree {
         "skill-too-large" => (0..512).fold(tree, |tree, n| tree.file(&format!("demo/{n}"), "")),
         "missing-file" => tree.file("demo/notes.md", "[x](gone.md)"),
         "hidden-skill" => tree.skill(".more/other"),
+        "ignored-setting" => tree.file("team/skills.toml", ""),
         "truncated-value" => tree.edited("Show it.", "Fix bug #12."),
         "unknown-field" => tree.fields("licence: MIT"),
         "long-document" => tree.body(&"x".repeat(50_000)),
