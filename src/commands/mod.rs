@@ -2,6 +2,7 @@
 
 mod budget;
 mod check;
+mod env_file;
 mod eval;
 mod install;
 mod list;

@@ -2,18 +2,18 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
 use skills_runtime::Catalog;
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, env_file};
 use crate::error::Doing;
 use crate::run::Runner;
-use crate::{Error, Result, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(after_help = "This is not a sandbox: the script can do whatever you can.")]
@@ -41,10 +41,8 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     runner = arguments.timeout.into_iter().fold(runner, Runner::timeout);
     runner = arguments.python.into_iter().fold(runner, Runner::python);
     runner = arguments.ledger.into_iter().fold(runner, Runner::ledger);
-    for file in &arguments.env_file {
-        runner = read_env_file(file)?
-            .into_iter()
-            .fold(runner, |runner, (name, value)| runner.env(name, value));
+    for (name, value) in env_file::read(&arguments.env_file)? {
+        runner = runner.env(name, value);
     }
     let input = if io::stdin().is_terminal() {
         String::new()
@@ -72,31 +70,4 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
         terminal::note(format_args!("warning: {warning}"));
     }
     terminal::emit(&format!("{}\n", output.json())).map(|()| true)
-}
-
-fn read_env_file(file: &Path) -> Result<Vec<(String, String)>> {
-    let text = std::fs::read_to_string(file).on("read", file)?;
-    let text = text.trim_start_matches('\u{feff}');
-    // The library would take the whole file for one line, perhaps a comment.
-    if text.lines().any(|line| line.contains('\r')) {
-        return Err(Error::new(format!(
-            "{} has lines that end in a bare carriage return: save it with LF or CRLF line ends",
-            file.display()
-        )));
-    }
-    // The library's own message quotes the line, which may hold a secret.
-    let refuse = |error| {
-        let faulty = if let dotenvy::Error::LineParse(line, _) = error {
-            text.find(line.trim())
-        } else {
-            None
-        };
-        let line =
-            faulty.map_or(String::new(), |at| format!(":{}", text[..at].matches('\n').count() + 1));
-        Error::new(format!(
-            "{}{line} is not `NAME=value`: put a value with spaces or quotes in single quotes",
-            file.display()
-        ))
-    };
-    dotenvy::from_read_iter(text.as_bytes()).collect::<Result<_, _>>().map_err(refuse)
 }
