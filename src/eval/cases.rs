@@ -1,9 +1,12 @@
 //! Each skill's evals/cases.yaml.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
+use skills_compiler::__private::nearest;
 use skills_runtime::__private::folder;
 use skills_runtime::Catalog;
 
@@ -14,6 +17,8 @@ use crate::{Error, Result};
 #[derive(Deserialize)]
 struct Cases {
     triggering: Option<Triggering>,
+    #[serde(flatten)]
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +49,12 @@ pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<Vec<Case>> {
         let help = "`triggering` holds `should_trigger` and `should_not_trigger`, each a list of phrases; quote a phrase with `: ` in it";
         let parsed: Option<Cases> = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| refuse(format!("{error}\n{help}")))?;
-        let Some(triggering) = parsed.and_then(|cases| cases.triggering) else { continue };
+        let Some(Cases { triggering, others }) = parsed else { continue };
+        let ours = ["triggering", "should_trigger", "should_not_trigger"];
+        if let Some(key) = others.keys().find(|key| nearest(key, ours).is_some()) {
+            return Err(refuse(format!("`{key}` is misspelt or misplaced\n{help}")));
+        }
+        let Some(triggering) = triggering else { continue };
         for (phrases, should_trigger) in
             [(triggering.should_trigger, true), (triggering.should_not_trigger, false)]
         {

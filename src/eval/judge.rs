@@ -19,6 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const TIMEOUT: Duration = Duration::from_secs(120);
 const TASK: &str = "You route a user's request to a skill. Below is what an agent is shown. \
     Reply with the name of the one skill to read for the request, or with none. Reply with nothing else.";
+const QUESTION: &str = "Which skill is for this request? Give only its name, or none.";
 
 pub(crate) struct Judge {
     agent: ureq::Agent,
@@ -62,7 +63,9 @@ impl Judge {
             shown = format!("{shown}\n\n{}", results_text(&hits, 0, DEFAULT_SEARCH_LIMIT));
             offered = hits.iter().take(DEFAULT_SEARCH_LIMIT).map(|hit| hit.skill()).collect();
         }
-        let messages = json!([{"role": "system", "content": format!("{TASK}\n\n{shown}")}, {"role": "user", "content": phrase}]);
+        // Given the bare phrase, a small model carries the request out instead of routing it.
+        let question = format!("Request: {phrase:?}\n\n{QUESTION}");
+        let messages = json!([{"role": "system", "content": format!("{TASK}\n\n{shown}")}, {"role": "user", "content": question}]);
         let body = match self.post(
             &json!({"model": self.model, "temperature": 0, "messages": messages}).to_string(),
         )? {
@@ -128,7 +131,7 @@ impl Judge {
                 (false, true) => return Ok(Err(format!("still {why} after {ATTEMPTS} attempts"))),
                 (false, false) => {
                     return Err(Error::new(format!(
-                        "cannot reach the judge ({why}): check --judge"
+                        "the judge gives no answer ({why}): check --judge"
                     )));
                 }
             }

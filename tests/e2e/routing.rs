@@ -140,6 +140,10 @@ fn eval_reports_misses_and_contested_phrases() {
         .write("skills/csharp/evals/cases.yaml", "triggering:\n  should_triger: [x]\n")
         .run("eval")
         .gave(1, &["csharp/evals/cases.yaml", "line 2"]);
+    for key in ["should_trigger", "trigering"] {
+        scratch.write("skills/csharp/evals/cases.yaml", format!("{key}: [x]"));
+        scratch.run("eval").gave(1, &[key, "misspelt or misplaced"]);
+    }
 }
 
 /// Answers each request with the next status and content, and returns what it was sent.
