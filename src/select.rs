@@ -10,8 +10,9 @@ use crate::{Error, Result};
 /// The skill called `name`, or an error that suggests the nearest.
 pub(crate) fn find(catalog: &Catalog, name: &str) -> Result<Skill> {
     catalog.skill(name).ok_or_else(|| {
-        let help =
-            did_you_mean(name, catalog.skills().map(|skill| skill.name()), "`list` shows them all");
+        let names = || catalog.skills().map(|skill| skill.name());
+        let prefixed = names().find(|other| other.ends_with(&format!("-{name}")));
+        let help = did_you_mean(prefixed.unwrap_or(name), names(), "`list` shows them all");
         Error::new(format!("no skill is named `{name}`; {help}"))
     })
 }

@@ -29,6 +29,9 @@ fn compare(
     tree: &str,
     config: Option<&str>,
 ) -> Result<(), String> {
+    if embedded.0.trees.len() > 1 {
+        return Err("this catalog is merged: pass each one that include_skills! made".into());
+    }
     let locate = |path| {
         expand_variables(path, |name| std::env::var(name).ok())
             .map(|(path, _)| manifest_dir.join(path))

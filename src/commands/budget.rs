@@ -50,7 +50,7 @@ struct Spending {
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     let mut passed = true;
     let catalog = match arguments.tree.source() {
-        None => *embedded,
+        None => tree::built_in(embedded),
         Some(source) => tree::load(&source, |outcome: Outcome| {
             passed = !outcome.has_errors();
             outcome.into_tables_despite_budgets()

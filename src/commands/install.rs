@@ -10,12 +10,13 @@ use crate::install::{Change, Installer};
 use crate::{Error, Result, terminal};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("target").args(["to", "agent"]).required(true))]
 pub(super) struct Arguments {
     /// The skills [default: all]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// The folder that holds an agent's skills
-    #[arg(long, value_name = "DIR", required_unless_present = "agent", conflicts_with_all = ["agent", "global"])]
+    #[arg(long, value_name = "DIR", conflicts_with = "global")]
     to: Option<PathBuf>,
     /// Instead of --to, this host's folder in the current project
     #[arg(long, value_enum)]
@@ -89,6 +90,9 @@ pub(super) fn run(
         Installer::new(&catalog, &dir).force(arguments.force).dry_run(arguments.dry_run);
     let changes = job(&installer, &arguments.names.iter().map(String::as_str).collect::<Vec<_>>())?;
     changes.iter().try_for_each(terminal::say)?;
+    for warning in installer.warnings(&changes)? {
+        terminal::note(format_args!("warning: {warning}"));
+    }
     let ending = if arguments.dry_run { " (a dry run: nothing was changed)" } else { "" };
     terminal::say(format_args!(
         "{} in {}{ending}",

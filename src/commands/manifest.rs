@@ -40,7 +40,7 @@ fn parse(text: &str) -> Option<Value> {
 }
 
 fn check(file: &Path, json: &str) -> Result<()> {
-    let help = format!("write it with `manifest --out {}`", file.display());
+    let help = format!("run this again without --check, and with --out {}", file.display());
     let text = fs::read_to_string(file)
         .on("read", file)
         .map_err(|error| Error::new(format!("{error}; {help}")))?;

@@ -1,7 +1,6 @@
 //! `search`
 
-use std::num::NonZeroUsize;
-
+use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 use skills_core::wording::DEFAULT_SEARCH_LIMIT;
 use skills_runtime::{Catalog, Hit};
@@ -18,8 +17,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     tree: Tree,
     /// How many skills to show [default: 10]
-    #[arg(long)]
-    limit: Option<NonZeroUsize>,
+    #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    limit: Option<usize>,
     /// How many results to skip
     #[arg(long, default_value_t = 0)]
     offset: usize,
@@ -30,7 +29,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     let hits = arguments.tree.catalog(embedded)?.search(&arguments.query.join(" "));
-    let limit = arguments.limit.map_or(DEFAULT_SEARCH_LIMIT, usize::from);
+    let limit = arguments.limit.unwrap_or(DEFAULT_SEARCH_LIMIT);
     if arguments.json {
         let score = |hit: &Hit| (f64::from(hit.score()) * 1e4).round() / 1e4;
         let entry = |hit: &Hit| json!({"name": hit.skill().name(), "summary": hit.skill().summary(), "score": score(hit)});

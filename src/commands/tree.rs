@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use skills_compiler::__private::Tables;
 use skills_compiler::{Outcome, Source};
-use skills_runtime::Catalog;
+use skills_runtime::{Catalog, Skill};
 
 use crate::{Error, Result, folder, terminal};
+
+const DEFAULT_TREE: &str = "skills";
 
 /// For commands that work on the embedded catalog unless told otherwise.
 #[derive(clap::Args)]
@@ -23,7 +25,7 @@ pub(super) struct Tree {
 #[derive(clap::Args)]
 pub(super) struct Sources {
     /// The tree
-    #[arg(long, default_value = "skills")]
+    #[arg(long, default_value = DEFAULT_TREE)]
     dir: PathBuf,
     /// The tree's settings, if not its own skills.toml
     #[arg(long, value_name = "FILE")]
@@ -36,7 +38,8 @@ impl Tree {
     }
 
     pub fn catalog(&self, embedded: &Catalog) -> Result<Catalog> {
-        self.source().map_or(Ok(*embedded), |source| load(&source, Outcome::into_tables))
+        self.source()
+            .map_or_else(|| Ok(built_in(embedded)), |source| load(&source, Outcome::into_tables))
     }
 
     /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
@@ -58,6 +61,18 @@ impl Sources {
     pub fn source(&self) -> Source {
         Source::new(&self.dir).with_config(self.config.clone())
     }
+}
+
+/// The embedded catalog. `check` and `new` need no --dir, so beside another tree it is easily forgotten.
+pub(super) fn built_in(embedded: &Catalog) -> Catalog {
+    let tree = Path::new(DEFAULT_TREE);
+    let is_there = |skill: Skill| tree.join(skills_runtime::__private::folder(&skill)).is_dir();
+    if tree.is_dir() && !embedded.skills().any(is_there) {
+        terminal::note(format_args!(
+            "note: using the built-in skills; for those in ./{DEFAULT_TREE}, pass --dir {DEFAULT_TREE}"
+        ));
+    }
+    *embedded
 }
 
 /// Compiles `source` as the macro would, with its findings on stderr.

@@ -19,7 +19,7 @@ use skills_runtime::Catalog;
 use self::receipt::{Installed, Receipt};
 use crate::folder::{self, Listing};
 use crate::staging::Staging;
-use crate::{Error, Result, select};
+use crate::{Error, Result, pack, select};
 
 /// What happens to one skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -234,6 +234,22 @@ impl Installer {
             receipt.write(&staging)?;
         }
         Ok(names.into_iter().map(|skill| Change { skill, action: Action::Remove }).collect())
+    }
+
+    /// What a user may not expect after `changes`, one sentence each.
+    pub(crate) fn warnings(&self, changes: &[Change]) -> Result<Vec<String>> {
+        let written = changes.iter().filter(|change| change.action != Action::Remove);
+        let skills = written.filter_map(|change| self.catalog.skill(&change.skill));
+        let left = Receipt::read(&self.dir)?.skills.into_iter().filter(|(name, installed)| {
+            installed.catalog == self.catalog.name()
+                && self.catalog.skill(name).is_none()
+                && changes.iter().all(|change| change.skill != *name)
+                && self.dir.join(name).exists()
+        });
+        let left = left.map(|(name, _)| {
+            format!("{name} stays installed, but is not in this catalog: if it was renamed or dropped, name it to `uninstall`")
+        });
+        Ok(skills.filter_map(pack::lacks_shared).chain(left).collect())
     }
 
     fn stage(&self) -> Result<Option<Staging>> {

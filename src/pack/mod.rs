@@ -16,7 +16,7 @@ use std::fs;
 use std::path::Path;
 
 use skills_core::ENTRY;
-use skills_runtime::Catalog;
+use skills_runtime::{Catalog, Skill};
 
 use self::index::{INDEX, Index};
 pub use self::installer::{Surprise, verify_source};
@@ -68,10 +68,15 @@ impl Pack {
         Self { site, ..self }
     }
 
-    /// What `npx skills add` would skip or change of this pack, one sentence each.
+    /// What would be skipped, changed or missing once this pack is installed, one sentence each.
     pub fn warnings(&self) -> Vec<String> {
-        let of_skill =
-            |skill| [installer::objection(skill), site::objection(skill).filter(|_| self.site)];
+        let of_skill = |skill| {
+            [
+                installer::objection(skill),
+                site::objection(skill).filter(|_| self.site),
+                lacks_shared(skill),
+            ]
+        };
         self.catalog.skills().flat_map(of_skill).flatten().collect()
     }
 
@@ -136,6 +141,20 @@ impl Pack {
             None => Ok(()),
         }
     }
+}
+
+/// Says so if a script imports the `shared` package, which only `run` provides.
+pub(crate) fn lacks_shared(skill: Skill) -> Option<String> {
+    let package = skills_runtime::__private::shared_files(&skill).next()?.0.split('/').next()?;
+    let imports = |line: &str| {
+        let mut words = line.split([' ', '\t', '.', ',']).filter(|word| !word.is_empty());
+        matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)
+    };
+    let mut scripts = skill.files().filter(|file| file.path().ends_with(".py"));
+    let script = scripts.find(|file| file.text().unwrap_or_default().lines().any(imports))?;
+    Some(format!(
+        "{script} imports `{package}`, which is never installed: use `run`, or put that package on PYTHONPATH"
+    ))
 }
 
 fn refuse_unless_replaceable(out: &Path) -> Result<()> {

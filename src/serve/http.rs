@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::HeaderValue;
 use axum::http::uri::Authority;
+use axum::http::{HeaderValue, StatusCode};
 use axum::routing::get;
 use axum::{Router, middleware};
 use hyper::server::conn::http1;
@@ -87,6 +87,7 @@ fn router(
     let site = well_known::router(catalog, token.is_some());
     let guard = Arc::new(Guard { hosts, origins, token, max_body, timeout });
     site.route_service("/mcp", mcp)
+        .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
         .layer(middleware::from_fn_with_state(guard, guard::check))
         .layer(cors)
         .route("/healthz", get(async || "ok\n"))

@@ -102,6 +102,9 @@ fn host_origin_and_token_guard_every_route_but_healthz() {
             assert_eq!(server.send(path, headers, CALL).status, 401);
         }
     }
+    assert_eq!(server.send("/sse", "", "").status, 401);
+    let lost = server.send("/sse", "Authorization: Bearer s3cret\r\n", "");
+    assert_eq!((lost.status, &lost.body[..]), (404, &b"MCP is served at /mcp.\n"[..]));
     assert_eq!(server.send("/healthz", "Host: balancer.test\r\n", "").status, 200);
     let answer = server.send("/mcp", "Authorization: bearer s3cret\r\n", CALL);
     assert!(

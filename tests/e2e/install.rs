@@ -76,6 +76,21 @@ fn symlinks_other_catalogs_and_bad_receipts_are_safe() {
 }
 
 #[test]
+fn a_forgotten_dir_and_a_dropped_skill_are_pointed_out() {
+    let scratch = Scratch::new();
+    assert_eq!(scratch.run("list").stderr, "");
+    scratch.skill("skills/old", "d", "").skill("skills/new", "d", "");
+    for command in ["list", "budget", "uninstall --to agent"] {
+        scratch.run(command).gave(0, &["pass --dir skills"]);
+    }
+    assert_eq!(scratch.run(INSTALL).stderr, "");
+    std::fs::remove_dir_all(scratch.path("skills/old")).unwrap();
+    scratch.run(INSTALL).gave(0, &["old stays installed"]);
+    assert_eq!(scratch.run(&format!("{UNINSTALL} old")).gave(0, &["remove old"]).stderr, "");
+    scratch.run("install").gave(2, &["--to <DIR>|--agent"]);
+}
+
+#[test]
 fn agents_are_shorthand_for_their_folders() {
     let scratch = Scratch::new();
     for (flags, folder) in

@@ -114,3 +114,12 @@ fn an_embedded_catalog_equals_the_same_tree_loaded_by_dir() {
     scratch.run("read skilbake").gave(1, &["are:\n- skillbake\n"]);
     scratch.run("list --config skills.toml").gave(2, &["--dir"]);
 }
+
+#[test]
+#[should_panic = "this catalog is merged"]
+fn a_merged_catalog_is_not_held_against_one_tree() {
+    use skills_runtime::{Catalog, include_skills};
+    static BUNDLED: Catalog = include_skills!("skills");
+    static BOTH: Catalog = skills_runtime::merge_catalogs!(BUNDLED, ODD);
+    skills_runtime::assert_fresh!(BOTH, "skills");
+}

@@ -119,6 +119,12 @@ fn the_example_goes_through_new_check_manifest_run_and_usage() {
         0,
         &["mcp-translate        2      17  ████", "Not reporting their usage: mcp-group-digits"],
     );
+    for job in ["pack --out pack", "install --to agent"] {
+        scratch
+            .run(&format!("{job} --dir skills"))
+            .gave(0, &["mcp-word-count/scripts/main.py imports `shared`"]);
+    }
+    run(&scratch, "translate", "").gave(1, &["did you mean `mcp-translate`?"]);
     scratch.run("new more").ok();
     scratch.run("manifest --dir skills --check").gave(1, &["stale"]);
     scratch.run("manifest --dir skills --out ledger").gave(1, &["is no manifest"]);
@@ -148,6 +154,25 @@ fn arguments_and_variables_reach_the_script_but_not_the_ledger() {
     assert!(!run(&scratch, "s --env-file .env", "").gave(1, &[".env:2"]).stderr.contains("secret"));
     scratch.write(".env", "# Keys\rKEY=a\r");
     run(&scratch, "s --env-file .env", "").gave(1, &["carriage return"]);
+}
+
+#[test]
+fn an_env_file_expands_braced_names_and_keeps_every_other_dollar() {
+    let scratch = script("", "print(json.dumps({'v': os.environ['V']}))");
+    let with = |value: &str| {
+        scratch.write("first", "API_HOST=file").write("second", format!("V={value}"));
+        let mut command = command(&scratch, "s --env-file first --env-file second");
+        Ran::of(command.env("API_HOST", "shell").env("OWN", "shell"), "")
+    };
+    for (value, expected) in [
+        ("${API_HOST}/${OWN}", "file/shell"),
+        ("pa$$word$API_HOST$", "pa$$word$API_HOST$"),
+        ("'a $b'", "a $b"),
+        (r#""\${OWN}""#, "${OWN}"),
+    ] {
+        assert_eq!(with(value).json()["v"], expected);
+    }
+    with("${NOWHERE}").gave(1, &["second: V uses `NOWHERE`"]);
 }
 
 #[test]
