@@ -44,7 +44,7 @@ fn search_stems_splits_cjk_and_skips_unrouted_skills() {
 fn search_finds_every_form_of_a_word_and_the_same_stem_first() {
     let scratch = Scratch::new();
     scratch.skill("skills/one", "Containerize apps, retry queries, study dying trees.", "");
-    scratch.skill("skills/two", "Containers that cry, hoping for a café.", "");
+    scratch.skill("skills/two", "Containers on Kubernetes that cry, hoping for a café.", "");
     for (query, names) in [
         ("container", &["two", "one"][..]),
         ("containerizing", &["one", "two"]),
@@ -56,6 +56,8 @@ fn search_finds_every_form_of_a_word_and_the_same_stem_first() {
         ("hope", &["two"]),
         ("cafés", &["two"]),
         ("cafe\u{301}", &["two"]),
+        ("applications", &["one"]),
+        ("k8s", &["two"]),
         ("cont", &[]),
     ] {
         let hits = scratch.run(&format!("search {query} --dir skills --json")).json();

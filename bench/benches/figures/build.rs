@@ -94,8 +94,10 @@ pub fn scale() {
         let (root, binary) = (tree::of(skills), example("baked", skills));
         let mut build = user(0, &root, &scratch("target"));
         run(&mut build);
-        edit(&root);
-        let [build_time, build_peak] = time_and_peak(&build);
+        let [build_time, build_peak] = medians(3, 1, |_| {
+            edit(&root);
+            time_and_peak(&build)
+        })[0];
         let [check_time, check_peak] = medians(5, 1, |_| {
             time_and_peak(Command::new(&binary).args(["check", "--dir"]).arg(&root))
         })[0];

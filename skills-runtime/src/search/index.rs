@@ -7,6 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use skills_core::tables::SkillCell;
 
+use super::aliases::ALIASES;
 use super::words::{is_cjk, is_stop_word, words};
 use crate::{Catalog, Skill};
 
@@ -24,6 +25,8 @@ const SATURATION: f32 = 1.2;
 /// The worth of a stem that only starts like the query's, as "containerize" does for "container".
 const RELATED: f32 = 0.4;
 const SHORTEST_RELATED: usize = 5;
+/// The worth of another name for the query's word.
+const ALIAS: f32 = 0.8;
 
 pub(super) struct Index {
     pub skills: Vec<Skill>,
@@ -90,7 +93,7 @@ impl Index {
         let (mut scores, mut counts) = (vec![0.0; self.skills.len()], vec![0.0; self.skills.len()]);
         for (stem, word) in terms(query) {
             counts.fill(0.0);
-            for (spelling, worth) in self.forms(&word, &stem) {
+            for (spelling, worth) in self.matches(&word, &stem) {
                 for &(skill, count) in &spelling.counts {
                     counts[skill as usize] += worth * count;
                 }
@@ -102,6 +105,22 @@ impl Index {
             }
         }
         scores
+    }
+
+    /// The forms of `word` and of its aliases, each once at its highest worth.
+    fn matches(&self, word: &str, wanted: &str) -> Vec<(&Spelling, f32)> {
+        let mut matches = self.forms(word, wanted);
+        // A stem keeps its word's first letter, and stemming them all would be most of a query's cost.
+        let is_wanted =
+            |name: &&str| name.bytes().next() == word.bytes().next() && stem(name) == wanted;
+        for alias in ALIASES.iter().filter(|names| names.iter().any(is_wanted)).copied().flatten() {
+            let exact =
+                self.forms(alias, &stem(alias)).into_iter().filter(|(_, worth)| *worth > RELATED);
+            matches.extend(exact.map(|(spelling, _)| (spelling, ALIAS)));
+        }
+        matches.sort_by(|a, b| a.0.text.cmp(&b.0.text).then(b.1.total_cmp(&a.1)));
+        matches.dedup_by(|a, b| a.0.text == b.0.text);
+        matches
     }
 
     /// The spellings that count as `word`, whose stem is `wanted`, and the worth of each.

@@ -1,5 +1,6 @@
 //! Finds the skills for a task, with no model and no network.
 
+mod aliases;
 mod index;
 mod words;
 
