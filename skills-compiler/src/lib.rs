@@ -15,6 +15,7 @@ mod excerpt;
 mod filter;
 mod finding;
 mod frontmatter;
+mod lookalike;
 mod markdown;
 mod near;
 mod parallel;

@@ -2,9 +2,9 @@
 
 use super::node::{Node, Scalar};
 use super::{Checker, OPENING, SCRIPT_FIELDS};
-use crate::Rule;
 use crate::near::{did_you_mean, nearest};
 use crate::settings::Located;
+use crate::{Rule, lookalike};
 
 const SPECIFIED: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -134,7 +134,10 @@ impl Checker<'_> {
                 "metadata",
                 metadata,
                 "a map",
-                "indent `key: value` lines below it",
+                metadata
+                    .written()
+                    .and_then(lookalike::help)
+                    .unwrap_or("indent `key: value` lines below it"),
             );
         }
         let node = metadata.get("summary")?;
@@ -209,7 +212,10 @@ impl Checker<'_> {
             }
             let otherwise =
                 "move it under `metadata`, or name it in `require` if every skill has it";
-            let help = did_you_mean(key, known_keys().chain(required()), otherwise);
+            let help = lookalike::help(key).map_or_else(
+                || did_you_mean(key, known_keys().chain(required()), otherwise),
+                str::to_owned,
+            );
             self.report(
                 Rule::UnknownField,
                 &field.key_span,

@@ -16,7 +16,7 @@ pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
 use crate::finding::Document;
 use crate::settings::{Located, Settings};
-use crate::{Finding, Rule};
+use crate::{Finding, Rule, lookalike};
 
 /// What the frontmatter says. A field is `None` where it is absent or has a finding.
 pub(crate) struct Frontmatter {
@@ -112,6 +112,7 @@ fn parse(document: &Document) -> Result<(Node, usize), Finding> {
     if root.fields().is_none() {
         let message = format!("the frontmatter must be a map of fields, but is {}", root.noun());
         let help = "write each field as `key: value`, with a space after the colon";
+        let help = root.written().and_then(lookalike::help).unwrap_or(help);
         return Err(Finding::new(Rule::BadYaml, document.at(&root.span), message, help));
     }
     Ok((root, parts.body))

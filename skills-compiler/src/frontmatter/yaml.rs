@@ -7,6 +7,7 @@ use std::rc::Rc;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
 
 use super::node::{Field, Node, Value};
+use crate::lookalike;
 
 const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 64;
@@ -125,6 +126,8 @@ impl<'a> Builder<'a> {
             .starts_with(['`', '@', '*', '%', '[', '{', '"', '\'', '&', '!', '-', '|', '>'])
         {
             "the value starts with a character that YAML reads as syntax: quote all of it, or write `>-` and indent it below"
+        } else if let Some(help) = lookalike::help_near(self.yaml, at) {
+            help
         } else {
             "write each field as `key: value` with a space after the colon, indent evenly, and close every quote and bracket"
         };

@@ -10,7 +10,7 @@ use super::{Located, Settings};
 use crate::check::one_line;
 use crate::finding::Document;
 use crate::near::{did_you_mean, nearest};
-use crate::{Finding, Level, Rule};
+use crate::{Finding, Level, Rule, lookalike};
 
 const KEYS: [&str; 15] = [
     "name",
@@ -38,7 +38,8 @@ pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Find
         Err(error) => {
             let message = format!("the settings are not valid TOML: {}", error.message());
             let help = r#"write each setting once, as `key = "text"` with straight quotes"#;
-            parser.report(&error.span().unwrap_or_default(), message, help);
+            let span = error.span().unwrap_or_default();
+            parser.report(&span, message, lookalike::help_near(text, span.start).unwrap_or(help));
             parser.settings.unusable = true;
         }
     }

@@ -64,6 +64,22 @@ fn a_file_that_cannot_be_parsed_names_its_cause() {
 }
 
 #[test]
+fn characters_that_only_look_like_syntax_are_named() {
+    for (from, to, cause) in [
+        (" ", "\u{a0}", "no-break"),
+        ("name: ", "name:\u{a0}", "no-break"),
+        ("  summary", "\u{3000}summary", "unusual space"),
+        ("description: ", "description：", "full-width"),
+        ("summary: ", "summary：", "full-width"),
+    ] {
+        let findings = Tree::demo().edited(from, to).findings();
+        assert!(findings.iter().any(|finding| finding.help().contains(cause)), "{findings:?}");
+    }
+    Tree::demo().settings("name\u{a0}= 'a'").says("bad-config", "no-break");
+    Tree::demo().settings("\u{feff}name = a：b").says("bad-config", "straight quotes");
+}
+
+#[test]
 fn hostile_yaml_is_refused() {
     let bomb: String =
         (1..12).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9))).collect();
