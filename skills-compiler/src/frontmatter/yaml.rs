@@ -126,10 +126,10 @@ impl<'a> Builder<'a> {
             .starts_with(['`', '@', '*', '%', '[', '{', '"', '\'', '&', '!', '-', '|', '>'])
         {
             "the value starts with a character that YAML reads as syntax: quote all of it, or write `>-` and indent it below"
-        } else if let Some(help) = lookalike::help_near(self.yaml, at) {
-            help
         } else {
-            "write each field as `key: value` with a space after the colon, indent evenly, and close every quote and bracket"
+            lookalike::help_near(self.yaml, at).unwrap_or(
+                "write each field as `key: value` with a space after the colon, indent evenly, and close every quote and bracket",
+            )
         };
         let at = self.origin + at;
         Fault {
