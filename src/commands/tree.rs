@@ -8,7 +8,7 @@ use skills_runtime::{Catalog, Skill};
 
 use crate::{Error, Result, folder, terminal};
 
-const DEFAULT_TREE: &str = "skills";
+pub(super) const DEFAULT_TREE: &str = "skills";
 
 /// For commands that work on the embedded catalog unless told otherwise.
 #[derive(clap::Args)]

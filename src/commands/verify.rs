@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::Passed;
+use super::tree::DEFAULT_TREE;
 use crate::{pack, terminal};
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Passed {
     match arguments.source {
         Some(repo) => {
-            let tree = arguments.dir.unwrap_or_else(|| repo.join("skills"));
+            let tree = arguments.dir.unwrap_or_else(|| repo.join(DEFAULT_TREE));
             report(
                 &pack::verify_source(repo, tree, arguments.config.as_deref())?,
                 "the installer finds exactly the authored skills",
