@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use skills_runtime::__private::{folder_name, is_stop_word, words};
+use skills_runtime::__private::{is_stop_word, words};
 use skills_runtime::{Catalog, Skill};
 
 use crate::error::Doing;
@@ -44,7 +44,7 @@ fn entry(skill: Skill) -> Result<Entry> {
     // The order would otherwise depend on the features that serde_json was built with.
     parameters.sort_all_objects();
     Ok(Entry {
-        id: folder_name(&skill),
+        id: skill.folder_name(),
         name: skill.name(),
         version: skill.version().unwrap_or("1.0.0"),
         description: skill.description(),

@@ -28,6 +28,7 @@ mod tables;
 mod tokens;
 mod variables;
 mod walk;
+mod wording;
 
 pub use finding::{Finding, Level};
 pub use rule::Rule;

@@ -5,8 +5,7 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-/// What hosts replace with the skill's own folder.
-const ROOT_PLACEHOLDERS: [&str; 2] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/"];
+use skills_core::ROOT_PLACEHOLDERS;
 
 /// A relative path that a document mentions.
 pub(crate) struct Reference {

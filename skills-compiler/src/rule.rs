@@ -206,8 +206,8 @@ rules! {
         "Correct it, or move it under `metadata`.";
     Warn LongDocument "long-document"
         "The answer for a SKILL.md is over `budgets.document`."
-        "Hosts cut long tool results, and the list of the skill's files comes last."
-        "Move detail into files under `references/`.";
+        "The agent must read all of it, page by page, before it acts, and a host that we do not know may cut it."
+        "Move what is not always needed into files under `references/`, which are read on demand and paged too.";
     Warn Portability "portability"
         "Something works here but not everywhere: a byte order mark in SKILL.md, paths equal but for case, a name that Windows refuses, a `<tag>` in a description, an unquoted number such as `1.10` that loses digits, a `Cargo.toml` in a skill, a Git LFS pointer, or a `metadata.json`."
         "Another host, disk or installer drops the file or changes the value."

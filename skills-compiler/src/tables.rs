@@ -2,25 +2,21 @@
 
 use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sha2::{Digest, Sha256};
+use skills_core::Budget;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
-use skills_core::{Budget, ENTRY, render, wording};
 
-use crate::settings::Settings;
+use crate::settings::{Prompts, Settings};
 use crate::skill::{Contents, File, Skill};
 use crate::source::Checked;
-use crate::{Rule, check, parallel, paths, tokens};
-
-const URI_ESCAPES: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+use crate::{Rule, check, parallel, paths, tokens, wording};
 
 /// The owned form of a [`Tree`].
 #[derive(Debug)]
 pub struct Tables {
-    /// See [`Tree::strings`].
+    /// All text but the files' own.
     pub strings: String,
-    /// See [`Tree::cells`].
+    /// The cells.
     pub cells: Vec<u8>,
     /// Where each file row lies, and its bytes.
     pub files: Vec<(PathBuf, Vec<u8>)>,
@@ -34,45 +30,6 @@ pub struct Tables {
 pub fn sha256_hex(bytes: &[u8]) -> String {
     let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
     digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
-}
-
-pub(crate) fn description(skills: &[Skill], settings: &Settings) -> String {
-    let menu = settings.menu();
-    render(|text| {
-        menu.open(text);
-        for skill in skills.iter().filter(|skill| skill.is_routed()) {
-            menu.line(text, &skill.name, &skill.summary);
-        }
-        menu.close(text);
-    })
-}
-
-pub(crate) fn instructions(settings: &Settings) -> String {
-    match settings.instructions.text.as_str() {
-        "" => wording::INSTRUCTIONS.to_owned(),
-        own => [wording::INSTRUCTIONS, wording::BREAK, own].concat(),
-    }
-}
-
-fn uri(skill: &Skill, path: &str, settings: &Settings) -> String {
-    format!("{}{}/{}", settings.uri_prefix, skill.name, utf8_percent_encode(path, URI_ESCAPES))
-}
-
-fn header(skill: &Skill, path: &str, bytes: usize, uri: &str) -> String {
-    format!("[{}: {} path={path} bytes={bytes} uri={uri}]", wording::READ_TOOL, skill.name)
-}
-
-fn footer(skill: &Skill) -> String {
-    let others = skill.folder.files.iter().filter(|file| file.path != ENTRY);
-    let list: String = others.map(|file| format!("\n- {}/{}", skill.name, file.path)).collect();
-    if list.is_empty() { list } else { [wording::BREAK, wording::FOOTER, &list].concat() }
-}
-
-/// All of the answer for a SKILL.md but the file itself.
-pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
-    header(skill, ENTRY, skill.entry().text.len(), &uri(skill, ENTRY, settings))
-        + wording::BREAK
-        + &footer(skill)
 }
 
 /// The guess from the name, unless the contents say otherwise: `.ts` is also a video format.
@@ -123,8 +80,16 @@ impl Writer {
         self.text(at(TreeCell::Name), &settings.name);
         self.text(at(TreeCell::Intro), &settings.intro.text);
         self.text(at(TreeCell::UriPrefix), &settings.uri_prefix);
-        self.text(at(TreeCell::Description), &description(skills, settings));
-        self.text(at(TreeCell::Instructions), &instructions(settings));
+        self.text(at(TreeCell::Description), &wording::description(skills, settings));
+        self.text(at(TreeCell::Instructions), &wording::instructions(settings));
+        self.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
+        self.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
+        self.list(at(TreeCell::Topics), &wording::topics(skills));
+        self.number(
+            at(TreeCell::PageBytes),
+            settings.page_bytes.as_ref().map_or(0, |(bytes, _)| *bytes as u64),
+        );
+        self.number(at(TreeCell::AlwaysLoad), settings.always_load.into());
         self.number(at(TreeCell::Searched), settings.searched.into());
         self.number(at(TreeCell::TtlMs), settings.ttl_ms);
         self.number(at(TreeCell::PublicCache), settings.public_cache.into());
@@ -143,7 +108,7 @@ impl Writer {
         self.number(at(TreeCell::DeniedBudgets), denied);
     }
 
-    fn skill(&mut self, row: usize, first_file: usize, skill: &Skill) {
+    fn skill(&mut self, row: usize, first_file: usize, skill: &Skill, settings: &Settings) {
         let Some(frontmatter) = &skill.frontmatter else { return };
         let (at, script) = (|cell| At::skill(row, cell), &frontmatter.script);
         self.text(at(SkillCell::Name), &skill.name);
@@ -153,7 +118,12 @@ impl Writer {
             frontmatter.description.as_ref().map_or("", |field| &field.text),
         );
         self.text(at(SkillCell::Frontmatter), &frontmatter.json);
-        self.text(at(SkillCell::Footer), &footer(skill));
+        let is_prompted = match settings.prompts {
+            Prompts::None => false,
+            Prompts::Manual => !frontmatter.routed,
+            Prompts::All => true,
+        };
+        self.number(at(SkillCell::Prompted), (is_prompted && frontmatter.user_invocable).into());
         self.text(at(SkillCell::Folder), &skill.folder.path);
         self.text(at(SkillCell::FolderName), &skill.folder.name);
         self.list(
@@ -195,25 +165,20 @@ impl Tables {
         writer.tree(&skills, &settings);
         let mut rows: Vec<(Option<&Skill>, &File)> = Vec::new();
         for (row, skill) in skills.iter().enumerate() {
-            writer.skill(row, rows.len(), skill);
+            writer.skill(row, rows.len(), skill, &settings);
             rows.extend(skill.files.iter().map(|file| (Some(skill), file)));
         }
         rows.extend(shared.iter().flat_map(|(_, files)| files).map(|file| (None, file)));
 
         let package = shared.as_ref().map_or("", |(folder, _)| &folder.name);
         let texts = parallel::map(rows.clone(), |(skill, file)| {
-            let (path, uri, header) = match skill {
-                Some(skill) => {
-                    let uri = uri(skill, &file.path, &settings);
-                    let header = header(skill, &file.path, file.bytes().len(), &uri);
-                    (file.path.clone(), uri, header)
-                }
-                None => (paths::join(package, &file.path), String::new(), String::new()),
+            let (path, uri) = match skill {
+                Some(skill) => (file.path.clone(), wording::uri(skill, &file.path, &settings)),
+                None => (paths::join(package, &file.path), String::new()),
             };
             [
                 (FileCell::Path, path),
                 (FileCell::Uri, uri),
-                (FileCell::Header, header),
                 (FileCell::MediaType, media_type(file).to_owned()),
                 (FileCell::Sha256, sha256_hex(file.bytes())),
             ]
@@ -245,14 +210,9 @@ impl Tables {
         }
     }
 
-    /// Keeps the tables for the rest of the program, as embedded ones are kept.
-    pub fn leak(self) -> &'static Tree {
-        let contents: Vec<&'static [u8]> =
-            self.files.into_iter().map(|(_, bytes)| &*bytes.leak()).collect();
-        Box::leak(Box::new(Tree {
-            strings: self.strings.leak(),
-            cells: self.cells.leak(),
-            contents: contents.leak(),
-        }))
+    /// The tables as the runtime reads them.
+    pub fn into_tree(self) -> Tree {
+        let contents = self.files.into_iter().map(|(_, bytes)| bytes).collect();
+        Tree::Owned { strings: self.strings, cells: self.cells, contents }
     }
 }

@@ -8,14 +8,19 @@
 extern crate alloc;
 
 mod budget;
+pub mod hosts;
+mod room;
 pub mod tables;
 mod text;
 pub mod wording;
 
 pub use budget::Budget;
+pub use room::{Room, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;
 pub use text::{Printable, Size, Text, compare, strip_prefix};
 
 /// The file that makes a folder a skill.
 pub const ENTRY: &str = "SKILL.md";
+/// What hosts replace with the skill's own folder.
+pub const ROOT_PLACEHOLDERS: [&str; 2] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/"];

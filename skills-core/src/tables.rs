@@ -4,7 +4,11 @@
 //! a row of [`FileCell`]s for each file. A cell is a little-endian number, or a start and an end in
 //! `strings`. Offsets need no relocation when the program loads, and reach rustc as one token.
 
+#[cfg(feature = "alloc")]
+use alloc::{string::String, vec::Vec};
+
 use crate::Budget;
+use crate::wording::Menu;
 
 /// A cell that a tree has once.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,16 @@ pub enum TreeCell {
     Description,
     /// Text: our instructions followed by the user's.
     Instructions,
+    /// Text: the `instructions` setting.
+    OwnInstructions,
+    /// Text: what the tools' names start with, its `_` included.
+    ToolPrefix,
+    /// List: the commonest words in the skills' names.
+    Topics,
+    /// Number: `page_bytes`, or 0.
+    PageBytes,
+    /// Flag: `always_load`.
+    AlwaysLoad,
     /// Number: how long caches may keep a result.
     TtlMs,
     /// Flag: `scope = "public"`.
@@ -46,8 +60,8 @@ pub enum SkillCell {
     Description,
     /// Text: the frontmatter as JSON.
     Frontmatter,
-    /// Text: what follows SKILL.md in an answer.
-    Footer,
+    /// Flag: it is an MCP prompt.
+    Prompted,
     /// Text: the folder, relative to the tree.
     Folder,
     /// Text: the folder's own name.
@@ -83,8 +97,7 @@ pub enum FileCell {
     Path,
     /// Text: the encoded URI.
     Uri,
-    /// Text: the first line of an answer.
-    Header,
+
     /// Text: the media type.
     MediaType,
     /// Text: the SHA-256 digest in hex.
@@ -126,19 +139,66 @@ impl At {
 }
 
 /// One compiled tree.
-pub struct Tree {
-    /// All text but the files' own.
-    pub strings: &'static str,
-    /// The cells.
-    pub cells: &'static [u8],
-    /// The bytes of each file row.
-    pub contents: &'static [&'static [u8]],
+pub enum Tree {
+    /// Built into the program.
+    Embedded {
+        /// All text but the files' own.
+        strings: &'static str,
+        /// The cells.
+        cells: &'static [u8],
+        /// The bytes of each file row.
+        contents: &'static [&'static [u8]],
+    },
+    /// Compiled at run time, and freed when dropped.
+    #[cfg(feature = "alloc")]
+    Owned {
+        /// All text but the files' own.
+        strings: String,
+        /// The cells.
+        cells: Vec<u8>,
+        /// The bytes of each file row.
+        contents: Vec<Vec<u8>>,
+    },
 }
 
 impl Tree {
+    /// The strings and the cells, which together identify the tree.
+    pub const fn tables(&self) -> (&str, &[u8]) {
+        match self {
+            Self::Embedded { strings, cells, .. } => (strings, cells),
+            #[cfg(feature = "alloc")]
+            Self::Owned { strings, cells, .. } => (strings.as_str(), cells.as_slice()),
+        }
+    }
+
+    /// The bytes of a file row.
+    pub const fn contents(&self, row: usize) -> &[u8] {
+        match self {
+            Self::Embedded { contents, .. } => contents[row],
+            #[cfg(feature = "alloc")]
+            Self::Owned { contents, .. } => contents.as_slice()[row].as_slice(),
+        }
+    }
+
+    /// How many file rows it has.
+    pub const fn files(&self) -> usize {
+        (self.tables().1.len() / 8 - At::file(self.skills(), 0, FileCell::Path).0) / FILE_CELLS
+    }
+
+    /// The settings that shape its tools.
+    pub const fn menu(&self) -> Menu<'_> {
+        Menu {
+            name: self.text(At::tree(TreeCell::Name)),
+            intro: self.text(At::tree(TreeCell::Intro)),
+            uri_prefix: self.text(At::tree(TreeCell::UriPrefix)),
+            tool_prefix: self.text(At::tree(TreeCell::ToolPrefix)),
+            searched: self.flag(At::tree(TreeCell::Searched)),
+        }
+    }
+
     /// The number in a cell.
     pub const fn number(&self, at: At) -> u64 {
-        match self.cells.split_at(at.0 * 8).1.first_chunk() {
+        match self.tables().1.split_at(at.0 * 8).1.first_chunk() {
             Some(cell) => u64::from_le_bytes(*cell),
             None => 0,
         }
@@ -155,9 +215,9 @@ impl Tree {
     }
 
     /// The text that a cell points at.
-    pub const fn text(&self, at: At) -> &'static str {
+    pub const fn text(&self, at: At) -> &str {
         let span = self.number(at);
-        self.strings.split_at(span as u32 as usize).0.split_at((span >> 32) as usize).1
+        self.tables().0.split_at(span as u32 as usize).0.split_at((span >> 32) as usize).1
     }
 
     /// The cell that points at `strings[start..end]`.

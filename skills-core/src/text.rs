@@ -17,22 +17,27 @@ pub struct Size {
 impl Size {
     /// Measures `text`.
     pub const fn of(text: &str) -> Self {
-        let mut size = Self { bytes: text.len(), units: 0, json_bytes: 0 };
+        let mut size = Self { bytes: 0, units: 0, json_bytes: 0 };
         let mut rest = text.as_bytes();
         while let [byte, tail @ ..] = rest {
-            size.units += match *byte {
-                0x80..=0xBF => 0,
-                0xF0.. => 2,
-                _ => 1,
-            };
-            size.json_bytes += match *byte {
-                b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0C => 2,
-                0..0x20 => 6,
-                _ => 1,
-            };
-            rest = tail;
+            (size, rest) = (size.plus(Self::of_byte(*byte)), tail);
         }
         size
+    }
+
+    /// A character's units count at its first byte.
+    pub(crate) const fn of_byte(byte: u8) -> Self {
+        let units = match byte {
+            0x80..=0xBF => 0,
+            0xF0.. => 2,
+            _ => 1,
+        };
+        let json_bytes = match byte {
+            b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0C => 2,
+            0..0x20 => 6,
+            _ => 1,
+        };
+        Self { bytes: 1, units, json_bytes }
     }
 
     /// The size of both texts together.

@@ -41,9 +41,9 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
         // Naming these makes Cargo rebuild when they change.
         #(const _: &[::core::primitive::u8] = #settings;)*
         #(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(#variables);)*
-        static __SKILLS_TREE: #runtime::__private::Tree =
-            #runtime::__private::Tree { strings: #strings, cells: #cells, contents: &[#(#contents),*] };
-        static __SKILLS_PARTS: #runtime::__private::Parts = #runtime::__private::Parts::single(&[&__SKILLS_TREE]);
+        static __SKILLS_PARTS: #runtime::__private::Parts = #runtime::__private::Parts::Single(
+            #runtime::__private::Tree::Embedded { strings: #strings, cells: #cells, contents: &[#(#contents),*] }
+        );
         __SKILLS_PARTS.catalog()
     })
 }

@@ -2,43 +2,58 @@
 
 use core::fmt;
 
-use skills_core::tables::{FileCell, SkillCell};
-use skills_core::wording::BREAK;
+use skills_core::wording::{BREAK, Header, Menu};
 
-use crate::File;
+use crate::FileRef;
 use crate::request::Form;
 
 /// A hit. It displays as the text of `read_skill`: a header, the file byte for byte, and after a
 /// SKILL.md the list of the skill's other files.
+pub type Answer = AnswerRef<'static>;
+
+/// An [`Answer`] whose tables last for `'a`.
 #[derive(Clone, Copy, Debug)]
-pub struct Answer {
-    pub(crate) file: File,
+pub struct AnswerRef<'a> {
+    pub(crate) file: FileRef<'a>,
+    pub(crate) menu: Menu<'a>,
     #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "only the server logs it"))]
     pub(crate) form: Form,
 }
 
-impl Answer {
+impl<'a> AnswerRef<'a> {
     /// The file that the request resolved to.
-    pub const fn file(&self) -> File {
+    pub const fn file(&self) -> FileRef<'a> {
         self.file
+    }
+
+    pub(crate) fn write_header(&self, f: &mut dyn fmt::Write) -> fmt::Result {
+        let file = self.file;
+        let (skill, path) = (file.skill().name(), file.path());
+        self.menu.header(f, Header { skill, path, bytes: file.bytes().len(), uri: file.uri() })
+    }
+
+    /// The files in the footer.
+    pub(crate) fn listed(&self) -> impl ExactSizeIterator<Item = FileRef<'a>> + use<'a> {
+        self.file.skill.files().skip(if self.file.is_entry() { 1 } else { usize::MAX })
     }
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for AnswerRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.file;
-        write!(f, "{}{BREAK}", file.cell(FileCell::Header))?;
-        match file.text() {
-            Some(text) if file.is_entry() => {
-                write!(f, "{text}{}", file.skill.text(SkillCell::Footer))
-            }
-            Some(text) => f.write_str(text),
-            None => write!(
+        self.write_header(f)?;
+        f.write_str(BREAK)?;
+        let Some(text) = file.text() else {
+            let (media_type, uri) = (file.media_type(), file.uri());
+            return write!(
                 f,
-                "This is a binary file ({}). Read the resource {} for its bytes.",
-                file.media_type(),
-                file.uri()
-            ),
+                "This is a binary file ({media_type}). Read the resource {uri} for its bytes."
+            );
+        };
+        f.write_str(text)?;
+        if self.listed().len() > 0 {
+            self.menu.open_footer(f)?;
         }
+        self.listed().try_for_each(|file| write!(f, "\n- {file}"))
     }
 }

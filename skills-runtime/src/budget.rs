@@ -1,38 +1,23 @@
 //! A catalog's budgets, in const code.
 
-use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::tables::{At, Tree};
 use skills_core::wording::{BREAK, Menu};
 use skills_core::{Budget, Size, Text};
 
 use crate::Catalog;
-use crate::request::uri_prefix;
 
 /// Room for the message of a failed const check.
 pub const MESSAGE_BYTES: usize = 2048;
 
-pub(crate) const fn tree_menu(tree: &Tree) -> Menu<'static> {
-    Menu {
-        name: tree.text(At::tree(TreeCell::Name)),
-        intro: tree.text(At::tree(TreeCell::Intro)),
-        uri_prefix: uri_prefix(tree),
-        searched: tree.flag(At::tree(TreeCell::Searched)),
-    }
-}
-
-/// The settings that shape the catalog's tools.
-pub const fn menu(catalog: &Catalog) -> Menu<'static> {
-    tree_menu(catalog.0.trees[0])
-}
-
 /// The limit of one of the catalog's budgets.
-pub const fn limit(catalog: &Catalog, budget: Budget) -> usize {
-    catalog.0.trees[0].count(At::limit(budget))
+pub const fn limit(catalog: &crate::CatalogRef, budget: Budget) -> usize {
+    catalog.lead().count(At::limit(budget))
 }
 
 /// What the catalog spends of a budget, or `None` for one that each skill has to itself.
 pub const fn used(catalog: &Catalog, budget: Budget) -> Option<usize> {
     spent(
-        &menu(catalog),
+        &catalog.menu(),
         budget,
         Size::of(catalog.tool_description()),
         Size::of(catalog.instructions()),
@@ -79,7 +64,7 @@ pub const fn host_overrun<'a>(
         size = size.plus(Size::of(BREAK)).plus(Size::of(catalog.instructions()));
     }
     let mut message = Text::new(buffer);
-    if !write_overrun(catalog.0.trees[0], budget, budget.cost(size), &mut message) {
+    if !write_overrun(catalog.lead(), budget, budget.cost(size), &mut message) {
         return None;
     }
     message

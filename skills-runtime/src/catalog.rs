@@ -4,23 +4,40 @@ use core::cmp::Ordering;
 use core::fmt;
 
 use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::wording::Menu;
 use skills_core::{Text, compare};
 
-use crate::request::{Request, split_name};
-use crate::{Answer, File, ReadError, Skill};
+use crate::request::split_name;
+use crate::{FileRef, SkillRef};
 
 /// The skills of one or more trees, made by [`include_skills!`](crate::include_skills) or
-/// [`merge_catalogs!`](crate::merge_catalogs). It is a cheap handle to static tables.
+/// [`merge_catalogs!`](crate::merge_catalogs). It is a cheap handle to static tables, and
+/// [`CatalogRef`] has its methods.
 ///
 /// Two catalogs are equal when their settings, skills and digests are.
+pub type Catalog = CatalogRef<'static>;
+
+/// A [`Catalog`] whose tables last for `'a`, as those of a tree that was loaded at run time do.
 #[derive(Clone, Copy)]
-pub struct Catalog(pub(crate) &'static Parts);
+pub struct CatalogRef<'a>(pub(crate) &'a Parts);
 
 /// What a catalog points at.
-pub struct Parts {
+pub enum Parts {
+    /// One tree, which is sorted already.
+    Single(Tree),
+    /// Several trees.
+    Merged(Merged),
+    /// One tree that was compiled at run time, and what is derived from it.
+    #[cfg(feature = "disk")]
+    Loaded(Tree, Box<crate::owned::Derived>),
+}
+
+/// The parts of a merged catalog.
+#[derive(Clone, Copy)]
+pub struct Merged {
     /// Never empty. The first one's settings hold.
     pub(crate) trees: &'static [&'static Tree],
-    /// The skills by name. A single tree is already sorted and leaves this empty.
+    /// The skills by name.
     pub(crate) order: &'static [Slot],
     pub(crate) description: &'static str,
     pub(crate) instructions: &'static str,
@@ -34,36 +51,38 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub(crate) const fn skill(self, trees: &[&'static Tree]) -> Skill {
-        Skill { tree: trees[self.tree as usize], row: self.row as usize }
+    pub(crate) const fn skill(self, trees: &[&'static Tree]) -> SkillRef<'static> {
+        SkillRef { tree: trees[self.tree as usize], row: self.row as usize }
     }
 }
 
 impl Parts {
-    /// The parts of one tree.
-    pub const fn single(trees: &'static [&'static Tree; 1]) -> Self {
-        let tree = trees[0];
-        let (description, instructions) = (
-            tree.text(At::tree(TreeCell::Description)),
-            tree.text(At::tree(TreeCell::Instructions)),
-        );
-        Self { trees, order: &[], description, instructions }
+    /// The handle to these parts.
+    pub const fn catalog(&self) -> CatalogRef<'_> {
+        CatalogRef(self)
     }
 
-    /// The handle to these parts.
-    pub const fn catalog(&'static self) -> Catalog {
-        Catalog(self)
+    pub(crate) const fn tree_count(&self) -> usize {
+        if let Self::Merged(merged) = self { merged.trees.len() } else { 1 }
+    }
+
+    pub(crate) const fn tree(&self, index: usize) -> &Tree {
+        match self {
+            Self::Single(tree) => tree,
+            Self::Merged(merged) => merged.trees[index],
+            #[cfg(feature = "disk")]
+            Self::Loaded(tree, _) => tree,
+        }
     }
 
     pub(crate) const fn len(&self) -> usize {
-        if self.order.is_empty() { self.trees[0].skills() } else { self.order.len() }
+        if let Self::Merged(merged) = self { merged.order.len() } else { self.tree(0).skills() }
     }
 
-    pub(crate) const fn at(&self, index: usize) -> Skill {
-        if self.order.is_empty() {
-            Skill { tree: self.trees[0], row: index }
-        } else {
-            self.order[index].skill(self.trees)
+    pub(crate) const fn at(&self, index: usize) -> SkillRef<'_> {
+        match self {
+            Self::Merged(merged) => merged.order[index].skill(merged.trees),
+            _ => SkillRef { tree: self.tree(0), row: index },
         }
     }
 
@@ -82,32 +101,57 @@ impl Parts {
     }
 }
 
-impl Catalog {
+impl<'a> CatalogRef<'a> {
+    /// The tree whose settings hold.
+    pub(crate) const fn lead(&self) -> &'a Tree {
+        self.0.tree(0)
+    }
+
+    pub(crate) const fn menu(&self) -> Menu<'a> {
+        self.lead().menu()
+    }
+
+    pub(crate) fn trees(&self) -> impl Iterator<Item = &'a Tree> + use<'a> {
+        let parts = self.0;
+        (0..parts.tree_count()).map(|index| parts.tree(index))
+    }
+
     /// The `name` setting.
-    pub const fn name(&self) -> &'static str {
-        self.0.trees[0].text(At::tree(TreeCell::Name))
+    pub const fn name(&self) -> &'a str {
+        self.menu().name
+    }
+
+    /// Whether agents search for its skills instead of reading a list: `routing = "search"`.
+    pub const fn is_searched(&self) -> bool {
+        self.menu().searched
     }
 
     /// The description of the `read_skill` tool.
-    pub const fn tool_description(&self) -> &'static str {
-        self.0.description
+    pub const fn tool_description(&self) -> &'a str {
+        match self.0 {
+            Parts::Merged(merged) => merged.description,
+            _ => self.lead().text(At::tree(TreeCell::Description)),
+        }
     }
 
-    /// What the catalog adds to a server's instructions.
-    pub const fn instructions(&self) -> &'static str {
-        self.0.instructions
+    /// What the catalog adds to a server's instructions, beside the skills' names on the first line.
+    pub const fn instructions(&self) -> &'a str {
+        match self.0 {
+            Parts::Merged(merged) => merged.instructions,
+            _ => self.lead().text(At::tree(TreeCell::Instructions)),
+        }
     }
 
     /// Every skill, sorted by name.
     pub fn skills(
         &self,
-    ) -> impl ExactSizeIterator<Item = Skill> + DoubleEndedIterator + Clone + use<> {
+    ) -> impl ExactSizeIterator<Item = SkillRef<'a>> + DoubleEndedIterator + Clone + use<'a> {
         let parts = self.0;
         (0..parts.len()).map(move |index| parts.at(index))
     }
 
     /// The skill with exactly this name.
-    pub const fn skill(&self, name: &str) -> Option<Skill> {
+    pub const fn skill(&self, name: &str) -> Option<SkillRef<'a>> {
         match self.0.position(name) {
             Ok(index) => Some(self.0.at(index)),
             Err(_) => None,
@@ -115,35 +159,12 @@ impl Catalog {
     }
 
     /// The file at exactly `name/path`, or the SKILL.md of `name`.
-    pub const fn file(&self, path: &str) -> Option<File> {
+    pub const fn file(&self, path: &str) -> Option<FileRef<'a>> {
         let (name, within) = split_name(path);
         match (self.skill(name), within) {
             (Some(skill), Some(within)) => skill.file(within),
             (Some(skill), None) => Some(skill.entry()),
             (None, _) => None,
-        }
-    }
-
-    /// Answers as the `read_skill` tool does.
-    ///
-    /// `request` is a name, `name/path` or a URI. Also tolerated are `../name/path`, a path without
-    /// its `references/` or its `.md`, and white space or slashes around it. It is only ever looked
-    /// up in the tables.
-    ///
-    /// # Errors
-    ///
-    /// When there is no such skill or document. The error lists what there is.
-    pub fn read(&self, request: &str) -> Result<Answer, ReadError> {
-        // A file's name may itself end in white space, so the untidied request goes first.
-        let exact = Request::parse(self, request);
-        if let Some(file) = exact.exact_file() {
-            return Ok(Answer { file, form: exact.form });
-        }
-        let text = Request::tidy(request);
-        let tidied = Request::parse(self, text);
-        match tidied.exact_file().or_else(|| tidied.tolerated_file()) {
-            Some(file) => Ok(Answer { file, form: tidied.form }),
-            None => Err(ReadError::new(*self, &tidied, text)),
         }
     }
 }
@@ -174,16 +195,16 @@ pub const fn unknown_citation<'a>(catalog: &Catalog, path: &str, buffer: &'a mut
     text.finish()
 }
 
-impl PartialEq for Catalog {
+impl PartialEq for CatalogRef<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let tables = |catalog: &Self| catalog.0.trees.iter().map(|tree| (tree.strings, tree.cells));
-        core::ptr::eq(self.0, other.0) || tables(self).eq(tables(other))
+        core::ptr::eq(self.0, other.0)
+            || self.trees().map(Tree::tables).eq(other.trees().map(Tree::tables))
     }
 }
 
-impl Eq for Catalog {}
+impl Eq for CatalogRef<'_> {}
 
-impl fmt::Debug for Catalog {
+impl fmt::Debug for CatalogRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Catalog")
             .field("name", &self.name())

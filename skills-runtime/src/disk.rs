@@ -6,13 +6,24 @@ use std::path::Path;
 use skills_compiler::__private::{Tables, expand_variables};
 use skills_compiler::Source;
 
-use crate::Catalog;
 use crate::catalog::Parts;
+use crate::owned::Holder;
+use crate::{Catalog, CatalogRef, OwnedCatalog};
 
 /// Keeps `tables` for the rest of the program.
 pub fn leak(tables: Tables) -> Catalog {
-    let trees = Box::leak(Box::new([tables.leak()]));
-    Box::leak(Box::new(Parts::single(trees))).catalog()
+    OwnedCatalog::of(tables).leak()
+}
+
+impl OwnedCatalog {
+    fn of(tables: Tables) -> Self {
+        Self(Holder::Loaded(Parts::Loaded(tables.into_tree(), Box::default()).into()))
+    }
+
+    /// Keeps it for the rest of the program, as an embedded catalog is kept.
+    pub fn leak(self) -> Catalog {
+        Box::leak(Box::new(self)).get()
+    }
 }
 
 /// See `assert_fresh!`. `config` has one path at most.
@@ -29,7 +40,7 @@ fn compare(
     tree: &str,
     config: Option<&str>,
 ) -> Result<(), String> {
-    if embedded.0.trees.len() > 1 {
+    if embedded.0.tree_count() > 1 {
         return Err("this catalog is merged: pass each one that include_skills! made".into());
     }
     let locate = |path| {
@@ -39,15 +50,18 @@ fn compare(
     let outcome = Source::new(locate(tree)?).with_config(config.map(locate).transpose()?).compile();
     let findings: String =
         outcome.findings().iter().map(|finding| format!("\n{finding}")).collect();
-    let on_disk = leak(
+    let loaded = OwnedCatalog::of(
         outcome.into_tables().ok_or_else(|| format!("`{tree}` no longer compiles:{findings}"))?,
     );
+    let on_disk = loaded.get();
     if on_disk == *embedded {
         return Ok(());
     }
-    let files = |catalog: &Catalog| -> BTreeSet<_> {
+    let files = |catalog: &CatalogRef| -> BTreeSet<_> {
         let files = catalog.skills().flat_map(|skill| skill.files());
-        files.map(|file| (file.to_string(), file.sha256(), file.is_executable())).collect()
+        files
+            .map(|file| (file.to_string(), file.sha256().to_owned(), file.is_executable()))
+            .collect()
     };
     let (old, new) = (files(embedded), files(&on_disk));
     let paths: BTreeSet<_> =

@@ -4,23 +4,26 @@ use core::fmt;
 
 use skills_core::tables::{At, FileCell};
 
-use crate::Skill;
+use crate::SkillRef;
 
-/// A file of a [`Skill`]: a cheap handle to static tables.
+/// A file of a [`Skill`](crate::Skill): a cheap handle to static tables.
 ///
 /// It displays as `name/path`, which is how `read_skill` takes it.
+pub type File = FileRef<'static>;
+
+/// A [`File`] whose tables last for `'a`.
 #[derive(Clone, Copy)]
-pub struct File {
-    pub(crate) skill: Skill,
+pub struct FileRef<'a> {
+    pub(crate) skill: SkillRef<'a>,
     pub(crate) row: usize,
 }
 
-impl File {
+impl<'a> FileRef<'a> {
     const fn at(&self, cell: FileCell) -> At {
         At::file(self.skill.tree.skills(), self.row, cell)
     }
 
-    pub(crate) const fn cell(&self, cell: FileCell) -> &'static str {
+    pub(crate) const fn cell(&self, cell: FileCell) -> &'a str {
         self.skill.tree.text(self.at(cell))
     }
 
@@ -28,40 +31,44 @@ impl File {
         self.row == self.skill.entry().row
     }
 
+    pub(crate) const fn is_text(&self) -> bool {
+        self.skill.tree.flag(self.at(FileCell::IsText))
+    }
+
     /// The skill that it belongs to.
-    pub const fn skill(&self) -> Skill {
+    pub const fn skill(&self) -> SkillRef<'a> {
         self.skill
     }
 
     /// Its path within the skill, such as `references/rollback.md`.
-    pub const fn path(&self) -> &'static str {
+    pub const fn path(&self) -> &'a str {
         self.cell(FileCell::Path)
     }
 
     /// Its percent-encoded URI.
-    pub const fn uri(&self) -> &'static str {
+    pub const fn uri(&self) -> &'a str {
         self.cell(FileCell::Uri)
     }
 
     /// Its media type.
-    pub const fn media_type(&self) -> &'static str {
+    pub const fn media_type(&self) -> &'a str {
         self.cell(FileCell::MediaType)
     }
 
     /// The SHA-256 digest of its bytes, in lower-case hex.
-    pub const fn sha256(&self) -> &'static str {
+    pub const fn sha256(&self) -> &'a str {
         self.cell(FileCell::Sha256)
     }
 
     /// Its bytes, exactly as they were on disk.
-    pub const fn bytes(&self) -> &'static [u8] {
-        self.skill.tree.contents[self.row]
+    pub const fn bytes(&self) -> &'a [u8] {
+        self.skill.tree.contents(self.row)
     }
 
     /// Its bytes as text, if they are UTF-8 with no zero byte. A SKILL.md always is.
-    pub const fn text(&self) -> Option<&'static str> {
+    pub const fn text(&self) -> Option<&'a str> {
         match str::from_utf8(self.bytes()) {
-            Ok(text) if self.skill.tree.flag(self.at(FileCell::IsText)) => Some(text),
+            Ok(text) if self.is_text() => Some(text),
             _ => None,
         }
     }
@@ -72,13 +79,13 @@ impl File {
     }
 }
 
-impl fmt::Display for File {
+impl fmt::Display for FileRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.skill.name(), self.path())
     }
 }
 
-impl fmt::Debug for File {
+impl fmt::Debug for FileRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("File").field(&self.uri()).finish()
     }

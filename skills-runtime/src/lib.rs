@@ -18,7 +18,8 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
-//! | `mcp` | `mcp::WithSkills`, which adds a catalog to any rmcp 3 server; implies `search` |
+//! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop; implies `search` |
+//! | `mcp` | `mcp::WithSkills`, which adds a catalog to an rmcp server; implies `tools` |
 //! | `disk` | `assert_fresh!`, a test that holds an embedded catalog against the disk |
 #![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
 
@@ -35,18 +36,23 @@ pub mod mcp;
 #[cfg(feature = "search")]
 mod memo;
 mod merge;
+mod owned;
+mod read;
 mod request;
 #[cfg(feature = "search")]
 mod search;
 mod skill;
+#[cfg(feature = "tools")]
+pub mod tools;
 
-pub use answer::Answer;
-pub use catalog::Catalog;
-pub use error::{ReadError, ReadErrorKind};
-pub use file::File;
+pub use answer::{Answer, AnswerRef};
+pub use catalog::{Catalog, CatalogRef};
+pub use error::{ReadError, ReadErrorKind, ReadErrorRef};
+pub use file::{File, FileRef};
+pub use owned::OwnedCatalog;
 #[cfg(feature = "search")]
-pub use search::Hit;
-pub use skill::Skill;
+pub use search::{Hit, HitRef};
+pub use skill::{Skill, SkillRef};
 
 /// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
 #[doc(hidden)]
@@ -55,12 +61,11 @@ pub mod __private {
     pub use skills_core::tables::Tree;
     pub use skills_macros::include_skills;
 
-    pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, menu, used};
+    pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, used};
     pub use crate::catalog::{Parts, Slot, unknown_citation};
     #[cfg(feature = "disk")]
     pub use crate::disk::{assert_fresh, leak};
     pub use crate::merge::{Merge, skill_count, tree_count, trees};
     #[cfg(feature = "search")]
-    pub use crate::search::{is_stop_word, results_text, words};
-    pub use crate::skill::{folder, folder_name, shared_files};
+    pub use crate::search::{is_stop_word, words};
 }

@@ -3,26 +3,27 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::Catalog;
+use crate::CatalogRef;
 
-pub(crate) struct Memo<T: 'static>(Mutex<Vec<(Vec<Catalog>, &'static T)>>);
+pub(crate) struct Memo<T: 'static>(Mutex<Vec<(Vec<usize>, &'static T)>>);
 
 impl<T> Memo<T> {
     pub const fn new() -> Self {
         Self(Mutex::new(Vec::new()))
     }
 
-    /// What `derive` gave for these very catalogs. Each is static, so the entries are few.
-    pub fn get(&self, catalogs: &[Catalog], derive: impl FnOnce() -> T) -> &'static T {
-        let address = |catalog: &Catalog| std::ptr::from_ref(catalog.0);
+    /// What `derive` gave for these very catalogs. Each must be static, so that its address
+    /// stays its own and the entries are few.
+    pub fn get(&self, catalogs: &[CatalogRef], derive: impl FnOnce() -> T) -> &'static T {
+        let address = |catalog: &CatalogRef| std::ptr::from_ref(catalog.0).addr();
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, value)) =
-            entries.iter().find(|(key, _)| key.iter().map(address).eq(catalogs.iter().map(address)))
+            entries.iter().find(|(key, _)| key.iter().copied().eq(catalogs.iter().map(address)))
         {
             return value;
         }
         let value = Box::leak(Box::new(derive()));
-        entries.push((catalogs.to_vec(), value));
+        entries.push((catalogs.iter().map(address).collect(), value));
         value
     }
 }

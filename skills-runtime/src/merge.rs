@@ -2,30 +2,31 @@
 //! be known before the next step; per-caller guides run them once at run time.
 
 use skills_core::tables::{At, Tree, TreeCell};
-use skills_core::wording::{BREAK, INSTRUCTIONS};
+use skills_core::wording::BREAK;
 use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
-use crate::budget::{spent, tree_menu, write_overrun};
-use crate::catalog::{Parts, Slot};
+use crate::budget::{spent, write_overrun};
+use crate::catalog::{Merged, Parts, Slot};
 use crate::request::{split_name, uri_prefix};
 use crate::{Catalog, Skill};
 
 /// How many trees the catalogs have.
 pub const fn tree_count(catalogs: &[Catalog]) -> usize {
     match catalogs {
-        [first, rest @ ..] => first.0.trees.len() + tree_count(rest),
+        [first, rest @ ..] => first.0.tree_count() + tree_count(rest),
         [] => 0,
     }
 }
 
 /// The trees of the catalogs, of which there are `N`.
 pub const fn trees<const N: usize>(mut catalogs: &[Catalog]) -> [&'static Tree; N] {
-    let mut all = [catalogs[0].0.trees[0]; N];
-    let mut free: &mut [&Tree] = &mut all;
+    let (mut all, mut filled, mut index) = ([catalogs[0].lead(); N], 0, 0);
     while let [catalog, rest @ ..] = catalogs {
-        let (own, after) = free.split_at_mut(catalog.0.trees.len());
-        own.copy_from_slice(catalog.0.trees);
-        (free, catalogs) = (after, rest);
+        all[filled] = catalog.0.tree(index);
+        (filled, index) = (filled + 1, index + 1);
+        if index == catalog.0.tree_count() {
+            (catalogs, index) = (rest, 0);
+        }
     }
     all
 }
@@ -71,9 +72,32 @@ impl Slot {
     }
 }
 
+impl Merged {
+    const fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    const fn at(&self, index: usize) -> Skill {
+        self.order[index].skill(self.trees)
+    }
+
+    /// Whether a tree with this URI prefix has a skill of this name.
+    const fn has(&self, prefix: &str, name: &str) -> bool {
+        let mut index = 0;
+        while index < self.len() {
+            let skill = self.at(index);
+            if compare(skill.name(), name).is_eq() {
+                return compare(uri_prefix(skill.tree), prefix).is_eq();
+            }
+            index += 1;
+        }
+        false
+    }
+}
+
 /// Trees that can be served together.
 pub struct Merge {
-    parts: Parts,
+    parts: Merged,
     description: Size,
     instructions: Size,
 }
@@ -85,7 +109,7 @@ impl Merge {
         order: &'static [Slot],
         buffer: &'a mut [u8],
     ) -> Result<Self, &'a str> {
-        let parts = Parts { trees, order, description: "", instructions: "" };
+        let parts = Merged { trees, order, description: "", instructions: "" };
         let (mut description, mut instructions) = (Text::new(&mut []), Text::new(&mut []));
         write_description(&parts, &mut description);
         write_instructions(trees, &mut instructions);
@@ -123,7 +147,7 @@ impl Merge {
     pub const fn finish(&self, text: &'static [u8]) -> Parts {
         let Ok(text) = str::from_utf8(text) else { unreachable!() };
         let (description, instructions) = text.split_at(self.description.bytes);
-        Parts { description, instructions, ..self.parts }
+        Parts::Merged(Merged { description, instructions, ..self.parts })
     }
 
     const fn name_clash(&self, message: &mut Text) -> bool {
@@ -133,10 +157,10 @@ impl Merge {
             if compare(first.name(), second.name()).is_eq() {
                 message
                     .push("[duplicate-name]: the catalogs `")
-                    .push(tree_menu(first.tree).name)
+                    .push(Tree::menu(first.tree).name)
                     .push("` and `");
                 message
-                    .push(tree_menu(second.tree).name)
+                    .push(Tree::menu(second.tree).name)
                     .push("` both have a skill `")
                     .push(first.name());
                 message.push("`; rename one, or leave one out with `exclude`");
@@ -154,8 +178,8 @@ impl Merge {
             let (outer, inner) =
                 (uri_prefix(trees[pair / trees.len()]), uri_prefix(trees[pair % trees.len()]));
             if let Some(rest) = strip_prefix(inner, outer)
-                && let Ok(index) = self.parts.position(split_name(rest).0)
-                && compare(uri_prefix(self.parts.at(index).tree), outer).is_eq()
+                && !rest.is_empty()
+                && self.parts.has(outer, split_name(rest).0)
             {
                 message
                     .push("[bad-config]: the `uri_prefix` ")
@@ -177,7 +201,7 @@ impl Merge {
         while let [budget, rest @ ..] = budgets {
             if first.number(At::tree(TreeCell::DeniedBudgets)) >> *budget as u32 & 1 == 1
                 && let Some(used) =
-                    spent(&tree_menu(first), *budget, self.description, self.instructions)
+                    spent(&Tree::menu(first), *budget, self.description, self.instructions)
                 && write_overrun(first, *budget, used, message)
             {
                 message.push(" once these catalogs are merged; ");
@@ -197,7 +221,7 @@ impl Merge {
     }
 
     const fn write_costliest(&self, budget: Budget, message: &mut Text) {
-        let menu = tree_menu(self.parts.trees[0]);
+        let menu = Tree::menu(self.parts.trees[0]);
         let (mut index, mut costliest): (usize, Option<(Skill, usize)>) = (0, None);
         while index < self.parts.len() {
             let skill = self.parts.at(index);
@@ -218,8 +242,8 @@ impl Merge {
     }
 }
 
-const fn write_description(parts: &Parts, text: &mut Text) {
-    let menu = tree_menu(parts.trees[0]);
+const fn write_description(parts: &Merged, text: &mut Text) {
+    let menu = Tree::menu(parts.trees[0]);
     menu.open(text);
     let mut index = 0;
     while !menu.searched && index < parts.len() {
@@ -234,10 +258,10 @@ const fn write_description(parts: &Parts, text: &mut Text) {
 
 /// Our opening once, then each tree's own.
 const fn write_instructions(mut trees: &[&Tree], text: &mut Text) {
-    text.push(INSTRUCTIONS);
+    trees[0].menu().open_instructions(text);
     while let [tree, rest @ ..] = trees {
-        let whole = tree.text(At::tree(TreeCell::Instructions));
-        if let Some((_, own)) = whole.split_at_checked(INSTRUCTIONS.len() + BREAK.len()) {
+        let own = tree.text(At::tree(TreeCell::OwnInstructions));
+        if !own.is_empty() {
             text.push(BREAK).push(own);
         }
         trees = rest;
@@ -247,8 +271,7 @@ const fn write_instructions(mut trees: &[&Tree], text: &mut Text) {
 /// Merges at run time. The result is never freed, so callers keep it.
 #[cfg(feature = "mcp")]
 pub(crate) fn leak(catalogs: &[Catalog]) -> Result<Catalog, String> {
-    let trees: &[&Tree] =
-        catalogs.iter().flat_map(|catalog| catalog.0.trees).copied().collect::<Vec<_>>().leak();
+    let trees: &[&Tree] = catalogs.iter().flat_map(Catalog::trees).collect::<Vec<_>>().leak();
     let order = vec![Slot::FIRST; skill_count(trees)].leak();
     Slot::sort(trees, order);
     let merge =

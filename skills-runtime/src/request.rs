@@ -1,8 +1,9 @@
 //! Resolves what a caller asked for. Nothing here touches a path on disk.
 
+use skills_core::ROOT_PLACEHOLDERS;
 use skills_core::tables::{At, Tree, TreeCell};
 
-use crate::{Catalog, File, Skill};
+use crate::{CatalogRef, FileRef, SkillRef};
 
 /// How a caller spelled its request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,14 +13,15 @@ pub(crate) enum Form {
     Uri,
 }
 
-pub(crate) struct Request<'a> {
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a, 'c> {
     pub form: Form,
     pub name: &'a str,
     pub path: &'a str,
-    pub skill: Option<Skill>,
+    pub skill: Option<SkillRef<'c>>,
 }
 
-pub(crate) const fn uri_prefix(tree: &Tree) -> &'static str {
+pub(crate) const fn uri_prefix(tree: &Tree) -> &str {
     tree.text(At::tree(TreeCell::UriPrefix))
 }
 
@@ -35,23 +37,51 @@ pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
     (text, None)
 }
 
-impl<'a> Request<'a> {
-    /// Removes the white space, slashes and leading `../` around a request.
-    pub fn tidy(text: &str) -> &str {
-        let mut text = text.trim_matches(|c: char| c.is_whitespace() || c == '/');
-        while let Some(rest) = text.strip_prefix("../").or_else(|| text.strip_prefix("./")) {
+impl<'a, 'c> Request<'a, 'c> {
+    /// Removes the white space and slashes around a request.
+    pub fn trim(text: &str) -> &str {
+        text.trim_matches(|c: char| c.is_whitespace() || c == '/')
+    }
+
+    /// Removes what a skill puts before a path to say that it starts at its own folder.
+    pub fn strip_root(mut text: &str) -> &str {
+        let marks = || ["@", "./"].into_iter().chain(ROOT_PLACEHOLDERS);
+        while let Some(rest) = marks().find_map(|mark| text.strip_prefix(mark)) {
             text = rest;
         }
         text
     }
 
-    pub fn parse(catalog: &Catalog, text: &'a str) -> Self {
+    /// Removes both, and any leading `../`.
+    pub fn tidy(text: &str) -> &str {
+        let mut text = Self::strip_root(Self::trim(text));
+        while let Some(rest) = text.strip_prefix("../") {
+            text = Self::strip_root(rest);
+        }
+        text
+    }
+
+    /// As if the catalog had only the skills that are `shown`.
+    pub fn among(self, shown: &dyn Fn(SkillRef) -> bool) -> Self {
+        Self { skill: self.skill.filter(|skill| shown(*skill)), ..self }
+    }
+
+    /// Takes what follows the skill's name as that skill would cite it.
+    pub fn as_cited(self, catalog: &CatalogRef<'c>, shown: &dyn Fn(SkillRef) -> bool) -> Self {
+        let path = Self::strip_root(self.path);
+        match path.strip_prefix("../") {
+            Some(beside) if self.skill.is_some() => Self::parse(catalog, beside).among(shown),
+            _ => Self { path, ..self },
+        }
+    }
+
+    pub fn parse(catalog: &CatalogRef<'c>, text: &'a str) -> Self {
         let split = |text: &'a str, form: Option<Form>| {
             let (name, path) = split_name(text);
             let form = form.unwrap_or(if path.is_some() { Form::Path } else { Form::Name });
             Self { form, name, path: path.unwrap_or_default(), skill: catalog.skill(name) }
         };
-        let as_uris = catalog.0.trees.iter().filter_map(|tree| {
+        let as_uris = catalog.trees().filter_map(|tree| {
             let mut request = split(text.strip_prefix(uri_prefix(tree))?, Some(Form::Uri));
             // In a merged catalog, a skill has URIs only under its own tree's prefix.
             request.skill =
@@ -64,7 +94,7 @@ impl<'a> Request<'a> {
     }
 
     /// The file that an advertised form names.
-    pub fn exact_file(&self) -> Option<File> {
+    pub fn exact_file(&self) -> Option<FileRef<'c>> {
         let skill = self.skill?;
         match self.form {
             Form::Name => Some(skill.entry()),
@@ -73,11 +103,11 @@ impl<'a> Request<'a> {
         }
     }
 
-    fn decoded_file(&self) -> Option<File> {
+    fn decoded_file(&self) -> Option<FileRef<'c>> {
         self.skill?.files().find(|file| decodes_to(self.path, file.path()))
     }
 
-    pub fn tolerated_file(&self) -> Option<File> {
+    pub fn tolerated_file(&self) -> Option<FileRef<'c>> {
         let skill = self.skill?;
         if self.path.is_empty() {
             return Some(skill.entry());

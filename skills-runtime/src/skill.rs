@@ -6,25 +6,28 @@ use core::time::Duration;
 use skills_core::compare;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 
-use crate::File;
+use crate::FileRef;
 
 /// A skill of a [`Catalog`](crate::Catalog): a cheap handle to static tables.
+pub type Skill = SkillRef<'static>;
+
+/// A [`Skill`] whose tables last for `'a`.
 #[derive(Clone, Copy)]
-pub struct Skill {
-    pub(crate) tree: &'static Tree,
+pub struct SkillRef<'a> {
+    pub(crate) tree: &'a Tree,
     pub(crate) row: usize,
 }
 
-impl Skill {
-    pub(crate) const fn text(&self, cell: SkillCell) -> &'static str {
+impl<'a> SkillRef<'a> {
+    pub(crate) const fn text(&self, cell: SkillCell) -> &'a str {
         self.tree.text(At::skill(self.row, cell))
     }
 
-    const fn number(&self, cell: SkillCell) -> u64 {
+    pub(crate) const fn number(&self, cell: SkillCell) -> u64 {
         self.tree.number(At::skill(self.row, cell))
     }
 
-    const fn optional(&self, cell: SkillCell) -> Option<&'static str> {
+    const fn optional(&self, cell: SkillCell) -> Option<&'a str> {
         let text = self.text(cell);
         if text.is_empty() { None } else { Some(text) }
     }
@@ -33,27 +36,27 @@ impl Skill {
         self.number(SkillCell::Files) as usize
     }
 
-    pub(crate) const fn file_at(&self, index: usize) -> File {
-        File { skill: *self, row: self.number(SkillCell::FirstFile) as usize + index }
+    pub(crate) const fn file_at(&self, index: usize) -> FileRef<'a> {
+        FileRef { skill: *self, row: self.number(SkillCell::FirstFile) as usize + index }
     }
 
     /// Its name.
-    pub const fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'a str {
         self.text(SkillCell::Name)
     }
 
     /// Its routing line. It may be empty for a skill that is not [routed](Self::is_routed).
-    pub const fn summary(&self) -> &'static str {
+    pub const fn summary(&self) -> &'a str {
         self.text(SkillCell::Summary)
     }
 
     /// The frontmatter's `description`, without white space at its ends.
-    pub const fn description(&self) -> &'static str {
+    pub const fn description(&self) -> &'a str {
         self.text(SkillCell::Description)
     }
 
     /// The whole frontmatter, as a JSON object.
-    pub const fn frontmatter_json(&self) -> &'static str {
+    pub const fn frontmatter_json(&self) -> &'a str {
         self.text(SkillCell::Frontmatter)
     }
 
@@ -63,20 +66,20 @@ impl Skill {
     }
 
     /// Its SKILL.md.
-    pub const fn entry(&self) -> File {
+    pub const fn entry(&self) -> FileRef<'a> {
         self.file_at(0)
     }
 
     /// Its files: SKILL.md, then the others by path.
     pub fn files(
         &self,
-    ) -> impl ExactSizeIterator<Item = File> + DoubleEndedIterator + Clone + use<> {
+    ) -> impl ExactSizeIterator<Item = FileRef<'a>> + DoubleEndedIterator + Clone + use<'a> {
         let skill = *self;
         (0..self.file_count()).map(move |index| skill.file_at(index))
     }
 
     /// The file at exactly this path within the skill.
-    pub const fn file(&self, path: &str) -> Option<File> {
+    pub const fn file(&self, path: &str) -> Option<FileRef<'a>> {
         let (mut index, count) = (0, self.file_count());
         while index < count {
             let file = self.file_at(index);
@@ -89,12 +92,12 @@ impl Skill {
     }
 
     /// The names of the other skills that its Markdown refers to.
-    pub fn siblings(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+    pub fn siblings(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.text(SkillCell::Siblings).split_terminator('\n')
     }
 
     /// `runtime_requirements`: the packages or modules that its script needs.
-    pub fn runtime_requirements(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
+    pub fn runtime_requirements(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.text(SkillCell::Requirements).split_terminator('\n')
     }
 
@@ -109,7 +112,7 @@ impl Skill {
     }
 
     /// `version`, as it was written.
-    pub const fn version(&self) -> Option<&'static str> {
+    pub const fn version(&self) -> Option<&'a str> {
         self.optional(SkillCell::Version)
     }
 
@@ -121,34 +124,32 @@ impl Skill {
         }
     }
 
+    /// Its folder within its tree, such as `ops/deploy`.
+    pub const fn folder(&self) -> &'a str {
+        self.text(SkillCell::Folder)
+    }
+
+    /// The name of that folder, which differs from the skill's only where `name-mismatch` is lowered.
+    pub const fn folder_name(&self) -> &'a str {
+        self.text(SkillCell::FolderName)
+    }
+
+    /// The `shared` package of its tree: each file's path, bytes and executable bit.
+    pub fn shared_files(&self) -> impl Iterator<Item = (&'a str, &'a [u8], bool)> + use<'a> {
+        let tree = self.tree;
+        (tree.count(At::tree(TreeCell::ServedFiles))..tree.files()).map(move |row| {
+            let at = |cell| At::file(tree.skills(), row, cell);
+            (tree.text(at(FileCell::Path)), tree.contents(row), tree.flag(at(FileCell::Executable)))
+        })
+    }
+
     /// `parameters`: the JSON Schema of its script's arguments, as JSON.
-    pub const fn parameters_json(&self) -> Option<&'static str> {
+    pub const fn parameters_json(&self) -> Option<&'a str> {
         self.optional(SkillCell::Parameters)
     }
 }
 
-/// The skill's folder within its tree.
-pub const fn folder(skill: &Skill) -> &'static str {
-    skill.text(SkillCell::Folder)
-}
-
-/// The name of that folder.
-pub const fn folder_name(skill: &Skill) -> &'static str {
-    skill.text(SkillCell::FolderName)
-}
-
-/// The `shared` package of the skill's tree: each file's path, bytes and executable bit.
-pub fn shared_files(
-    skill: &Skill,
-) -> impl Iterator<Item = (&'static str, &'static [u8], bool)> + use<> {
-    let tree = skill.tree;
-    (tree.count(At::tree(TreeCell::ServedFiles))..tree.contents.len()).map(move |row| {
-        let at = |cell| At::file(tree.skills(), row, cell);
-        (tree.text(at(FileCell::Path)), tree.contents[row], tree.flag(at(FileCell::Executable)))
-    })
-}
-
-impl fmt::Debug for Skill {
+impl fmt::Debug for SkillRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Skill").field(&self.name()).finish()
     }

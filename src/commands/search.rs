@@ -28,16 +28,26 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    let hits = arguments.tree.catalog(embedded)?.search(&arguments.query.join(" "));
+    let (catalog, query) = (arguments.tree.catalog(embedded)?, arguments.query.join(" "));
     let limit = arguments.limit.unwrap_or(DEFAULT_SEARCH_LIMIT);
     if arguments.json {
         let score = |hit: &Hit| (f64::from(hit.score()) * 1e4).round() / 1e4;
         let entry = |hit: &Hit| json!({"name": hit.skill().name(), "summary": hit.skill().summary(), "score": score(hit)});
         terminal::emit_json(
-            &hits.iter().skip(arguments.offset).take(limit).map(entry).collect::<Vec<_>>(),
+            &catalog
+                .search(&query)
+                .iter()
+                .skip(arguments.offset)
+                .take(limit)
+                .map(entry)
+                .collect::<Vec<_>>(),
         )?;
     } else {
-        terminal::say(skills_runtime::__private::results_text(&hits, arguments.offset, limit))?;
+        terminal::say(skills_runtime::tools::Tools::new(&catalog).search(
+            &query,
+            arguments.offset,
+            limit,
+        ))?;
     }
     Ok(true)
 }

@@ -66,7 +66,7 @@ impl Sources {
 /// The embedded catalog. `check` and `new` need no --dir, so beside another tree it is easily forgotten.
 pub(super) fn built_in(embedded: &Catalog) -> Catalog {
     let tree = Path::new(DEFAULT_TREE);
-    let is_there = |skill: Skill| tree.join(skills_runtime::__private::folder(&skill)).is_dir();
+    let is_there = |skill: Skill| tree.join(skill.folder()).is_dir();
     if tree.is_dir() && !embedded.skills().any(is_there) {
         terminal::note(format_args!(
             "note: using the built-in skills; for those in ./{DEFAULT_TREE}, pass --dir {DEFAULT_TREE}"

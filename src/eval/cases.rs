@@ -7,7 +7,6 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use skills_compiler::__private::nearest;
-use skills_runtime::__private::folder;
 use skills_runtime::Catalog;
 
 use crate::error::Doing;
@@ -37,7 +36,7 @@ pub(super) struct Case {
 pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for skill in catalog.skills() {
-        let file = root.join(folder(&skill)).join("evals/cases.yaml");
+        let file = root.join(skill.folder()).join("evals/cases.yaml");
         let refuse = |why: String| Error::new(format!("{}: {why}", file.display()));
         if !file.is_file() {
             if file.with_extension("yml").exists() {

@@ -5,7 +5,7 @@ use std::{env, thread};
 
 use serde_json::{Value, json};
 use skills_core::wording::DEFAULT_SEARCH_LIMIT;
-use skills_runtime::__private::{menu, results_text};
+use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, Skill};
 use ureq::http::{HeaderValue, Uri};
 
@@ -58,9 +58,12 @@ impl Judge {
     pub(super) fn pick(&self, catalog: &Catalog, phrase: &str) -> Result<Pick> {
         let mut shown = catalog.tool_description().to_owned();
         let mut offered: Vec<Skill> = catalog.skills().filter(Skill::is_routed).collect();
-        if menu(catalog).searched {
+        if catalog.is_searched() {
             let hits = catalog.search(phrase);
-            shown = format!("{shown}\n\n{}", results_text(&hits, 0, DEFAULT_SEARCH_LIMIT));
+            shown = format!(
+                "{shown}\n\n{}",
+                Tools::new(catalog).search(phrase, 0, DEFAULT_SEARCH_LIMIT)
+            );
             offered = hits.iter().take(DEFAULT_SEARCH_LIMIT).map(|hit| hit.skill()).collect();
         }
         // Given the bare phrase, a small model carries the request out instead of routing it.

@@ -128,9 +128,7 @@ impl Pack {
     /// The tables hold no path of the tree, so it is recognised by the skills in it.
     fn refuse_inside_tree(&self, out: &Path) -> Result<()> {
         let holds_our_skill = |tree: &Path| {
-            self.catalog.skills().any(|skill| {
-                tree.join(skills_runtime::__private::folder(&skill)).join(ENTRY).is_file()
-            })
+            self.catalog.skills().any(|skill| tree.join(skill.folder()).join(ENTRY).is_file())
         };
         match out.ancestors().skip(1).find(|above| holds_our_skill(above)) {
             Some(tree) => Err(Error::new(format!(
@@ -145,7 +143,7 @@ impl Pack {
 
 /// Says so if a script imports the `shared` package, which only `run` provides.
 pub(crate) fn lacks_shared(skill: Skill) -> Option<String> {
-    let package = skills_runtime::__private::shared_files(&skill).next()?.0.split('/').next()?;
+    let package = skill.shared_files().next()?.0.split('/').next()?;
     let imports = |line: &str| {
         let mut words = line.split([' ', '\t', '.', ',']).filter(|word| !word.is_empty());
         matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)

@@ -10,7 +10,6 @@ use std::{env, thread};
 
 use serde::Deserialize;
 use skills_compiler::__private::sha256_hex;
-use skills_runtime::__private::shared_files;
 use skills_runtime::Skill;
 use tempfile::TempDir;
 
@@ -47,7 +46,7 @@ impl<'a> Workspace<'a> {
         for needed in select::with_siblings(&runner.catalog, vec![skill]) {
             folder::write_skill(&skills.join(needed.name()), needed)?;
         }
-        for (path, bytes, executable) in shared_files(&skill) {
+        for (path, bytes, executable) in skill.shared_files() {
             folder::write_new(&root.path().join("lib").join(path), bytes, executable)?;
         }
         Ok(Self { runner, skill, skill_folder: skills.join(skill.name()), root })

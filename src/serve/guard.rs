@@ -93,7 +93,12 @@ pub(super) async fn check(
             .into_response();
     }
     match tokio::time::timeout(guard.timeout, Limited::new(body, guard.max_body).collect()).await {
-        Ok(Ok(body)) => next.run(Request::from_parts(head, Body::from(body.to_bytes()))).await,
+        Ok(Ok(body)) => {
+            let body = body.to_bytes();
+            let mut response = next.run(Request::from_parts(head, Body::from(body.clone()))).await;
+            super::session::open(&body, &mut response);
+            response
+        }
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
             (StatusCode::PAYLOAD_TOO_LARGE, format!("The body is over {} bytes.\n", guard.max_body))
                 .into_response()

@@ -2,6 +2,7 @@
 
 mod guard;
 pub(crate) mod http;
+mod session;
 pub(crate) mod stdio;
 mod well_known;
 
@@ -33,5 +34,5 @@ impl ServerHandler for Named {
 }
 
 fn server(catalog: &Catalog) -> SkillServer<Named> {
-    Named(catalog.name()).with_skills(catalog)
+    Named(catalog.name()).with_skills(catalog).with_client_name(session::client_name)
 }

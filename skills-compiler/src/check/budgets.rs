@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use skills_core::{Budget, Size, render, wording};
+use skills_core::{Budget, Size, render};
 
 use super::summaries;
 use crate::finding::Place;
 use crate::settings::Settings;
 use crate::skill::Skill;
-use crate::{Finding, Rule, tables};
+use crate::{Finding, Rule, wording};
 
 const COSTLIEST: usize = 3;
 
@@ -30,6 +30,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         meter.document(skill);
     }
     meter.instructions();
+    meter.pages(skills);
     meter.menu(skills, if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] });
 }
 
@@ -54,7 +55,7 @@ impl Meter<'_> {
 
     fn document(&mut self, skill: &Skill) {
         let entry = skill.entry();
-        let frame = tables::answer_frame(skill, self.settings);
+        let frame = wording::answer_frame(skill, self.settings);
         // A text never has more UTF-16 units than bytes.
         if skill.frontmatter.is_some()
             && self.is_over(Budget::Document, frame.len() + entry.text.len())
@@ -66,14 +67,31 @@ impl Meter<'_> {
                     used,
                     Place::path(entry.path),
                     "",
-                    "move detail into files under references/",
+                    "move what is not always needed into files under references/, which are read on demand",
                 );
             }
         }
     }
 
+    fn pages(&mut self, skills: &[Skill]) {
+        let Some((bytes, span)) = &self.settings.page_bytes else { return };
+        let needs =
+            skills.iter().map(|skill| (wording::least_page(skill, self.settings), &skill.name));
+        if let Some((least, name)) = needs.max().filter(|(least, _)| least > bytes) {
+            let message =
+                format!("`page_bytes` leaves no room beside the header of a page of `{name}`");
+            let place = self.settings.document().at(span);
+            self.findings.push(Finding::new(
+                Rule::BadConfig,
+                place,
+                message,
+                format!("write at least {least}"),
+            ));
+        }
+    }
+
     fn instructions(&mut self) {
-        let used = Size::of(&tables::instructions(self.settings)).units;
+        let used = Size::of(&wording::instructions(self.settings)).units;
         if self.is_over(Budget::Instructions, used) {
             let own = &self.settings.instructions;
             let lines = own
@@ -82,7 +100,9 @@ impl Meter<'_> {
                 .enumerate()
                 .map(|(index, line)| (format!("line {}", index + 1), Size::of(line).units));
             let detail = costliest(
-                lines.chain([("the fixed opening".into(), wording::INSTRUCTIONS.len())]).collect(),
+                lines
+                    .chain([("the fixed opening".into(), wording::opening(self.settings).len())])
+                    .collect(),
             );
             self.report(
                 Budget::Instructions,
@@ -97,7 +117,7 @@ impl Meter<'_> {
     /// The description and the surface. Both hold the routing lines, so one error speaks for both.
     fn menu(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
         let (settings, menu) = (self.settings, self.settings.menu());
-        let size = Size::of(&tables::description(skills, settings));
+        let size = Size::of(&wording::description(skills, settings));
         let listed = || skills.iter().filter(|skill| skill.is_routed() && !menu.searched);
         let mut reported = None;
         for (budget, rule, used) in [

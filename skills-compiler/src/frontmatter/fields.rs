@@ -160,7 +160,7 @@ impl Checker<'_> {
 
     pub(super) fn other_fields(&mut self) {
         let root = self.root;
-        self.flag("user-invocable");
+
         if let Some(node) = root.get("license") {
             self.string("license", node);
         }

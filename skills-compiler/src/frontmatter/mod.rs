@@ -26,6 +26,7 @@ pub(crate) struct Frontmatter {
     /// A field that decides the routing line has a finding.
     pub routing_is_faulty: bool,
     pub routed: bool,
+    pub user_invocable: bool,
     /// Where a field that is missing from `metadata` belongs.
     pub metadata_span: Range<usize>,
     pub script: ScriptFields,
@@ -84,6 +85,7 @@ pub(crate) fn read(
     let summary = checker.summary();
     let routed = checker.flag("disable-model-invocation") != Some(true);
     let routing_is_faulty = checker.findings.len() > findings_before;
+    let user_invocable = checker.flag("user-invocable") != Some(false);
     checker.other_fields();
     checker.required_fields();
     checker.pitfalls();
@@ -95,6 +97,7 @@ pub(crate) fn read(
         summary,
         routing_is_faulty,
         routed,
+        user_invocable,
         metadata_span,
         script,
         json: root.to_json(),

@@ -26,6 +26,15 @@ pub(crate) struct Located {
     pub span: Range<usize>,
 }
 
+/// Which skills are MCP prompts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Prompts {
+    None,
+    /// Those that the model may not pick.
+    Manual,
+    All,
+}
+
 /// A tree's settings.
 #[derive(Debug)]
 pub struct Settings {
@@ -37,6 +46,11 @@ pub struct Settings {
     pub(crate) uri_prefix: String,
     pub(crate) intro: Located,
     pub(crate) instructions: Located,
+    /// With its `_`, or empty.
+    pub(crate) tool_prefix: String,
+    pub(crate) page_bytes: Option<(usize, Range<usize>)>,
+    pub(crate) always_load: bool,
+    pub(crate) prompts: Prompts,
     pub(crate) searched: bool,
     pub(crate) summary_fallback: bool,
     pub(crate) filter: Filter,
@@ -67,6 +81,10 @@ impl Default for Settings {
             uri_prefix: "skill://".into(),
             intro: Located::default(),
             instructions: Located::default(),
+            tool_prefix: String::new(),
+            page_bytes: None,
+            always_load: true,
+            prompts: Prompts::Manual,
             searched: false,
             summary_fallback: false,
             filter: Filter::default(),
@@ -147,6 +165,7 @@ impl Settings {
             name: &self.name,
             intro: &self.intro.text,
             uri_prefix: &self.uri_prefix,
+            tool_prefix: &self.tool_prefix,
             searched: self.searched,
         }
     }

@@ -6,18 +6,22 @@ use skills_core::Budget;
 use toml::de::DeTable;
 
 use super::values::{self, Refusal, Value};
-use super::{Located, Settings};
+use super::{Located, Prompts, Settings};
 use crate::check::one_line;
 use crate::finding::Document;
 use crate::near::{did_you_mean, nearest};
 use crate::{Finding, Level, Rule, lookalike};
 
-const KEYS: [&str; 15] = [
+const KEYS: &[&str] = &[
     "name",
     "prefix",
     "uri_prefix",
     "intro",
     "instructions",
+    "tool_prefix",
+    "page_bytes",
+    "always_load",
+    "prompts",
     "routing",
     "summary_fallback",
     "require",
@@ -34,7 +38,7 @@ pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Find
     let path = settings.shown_path.clone();
     let mut parser = Parser { document: Document::new(&path, text), settings, findings };
     match DeTable::parse(text) {
-        Ok(table) => parser.table("", table.get_ref(), Some(&KEYS), Parser::top_level),
+        Ok(table) => parser.table("", table.get_ref(), Some(KEYS), Parser::top_level),
         Err(error) => {
             let message = format!("the settings are not valid TOML: {}", error.message());
             let help = r#"write each setting once, as `key = "text"` with straight quotes"#;
@@ -137,6 +141,17 @@ impl Parser<'_> {
             }
             "routing" => {
                 settings.searched = values::one_of(value, &[("list", false), ("search", true)])?
+            }
+            "tool_prefix" => settings.tool_prefix = values::tool_prefix(value)? + "_",
+            "page_bytes" => {
+                settings.page_bytes =
+                    Some((values::number(value, 256..u32::MAX.into())? as usize, value.span()))
+            }
+            "always_load" => settings.always_load = values::boolean(value)?,
+            "prompts" => {
+                let choices =
+                    [("manual", Prompts::Manual), ("all", Prompts::All), ("none", Prompts::None)];
+                settings.prompts = values::one_of(value, &choices)?
             }
             "summary_fallback" => settings.summary_fallback = values::boolean(value)?,
             "require" => settings.require = values::list(value, values::field_path)?,

@@ -109,6 +109,20 @@ pub(super) fn name_prefix(value: &Value) -> Result<String, Refusal> {
     }
 }
 
+/// Some hosts shorten a tool's name to 64 characters, the server's own name included.
+pub(super) fn tool_prefix(value: &Value) -> Result<String, Refusal> {
+    let prefix = string(value)?.trim_end_matches('_');
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    if prefix.starts_with(|c: char| c.is_ascii_alphabetic())
+        && prefix.len() <= 32
+        && prefix.chars().all(is_allowed)
+    {
+        return Ok(prefix.to_owned());
+    }
+    let help = r#"write a letter and up to 31 more letters, digits, `_` or `-`: "acme" gives `acme_read_skill`"#;
+    refuse(value, "cannot start a tool's name", help)
+}
+
 pub(super) fn field_path(value: &Value) -> Result<String, Refusal> {
     match string(value)? {
         path if path.split('.').any(|key| key.trim().is_empty()) => refuse(

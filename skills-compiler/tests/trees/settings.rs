@@ -1,4 +1,4 @@
-use skills_core::wording::{INSTRUCTIONS, Menu};
+use skills_core::wording::{BREAK, Menu};
 use skills_core::{Size, render};
 
 use crate::Tree;
@@ -33,7 +33,7 @@ fn settings_as_editors_save_them_pass() {
     let tree = Tree::demo().settings(
         "\u{feff}name = 'acme'\r\nuri_prefix = 'acme://a/b/'\r\nbudgets.summary = 1_000\r\n",
     );
-    assert!(tree.strings().contains("uri=acme://a/b/demo/SKILL.md]"));
+    assert!(tree.strings().contains("acme://a/b/demo/SKILL.md"));
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn settings_elsewhere_are_shown_from_the_tree() {
 #[test]
 fn our_own_wording_stays_under_its_ceilings() {
     let cost = |searched| {
-        let menu = Menu { name: "", intro: "", uri_prefix: "", searched };
+        let menu = Menu { searched, ..Menu::default() };
         let size = Size::of(&render(|text| {
             menu.open(text);
             menu.close(text);
@@ -66,11 +66,8 @@ fn our_own_wording_stays_under_its_ceilings() {
     };
     assert!(cost(false).0 <= 210 && cost(false).1 <= 560, "{:?}", cost(false));
     assert!(cost(true).0 <= 240 && cost(true).1 <= 1170, "{:?}", cost(true));
-    assert!(INSTRUCTIONS.len() + skills_core::wording::BREAK.len() <= 80);
-    let strings = Tree::demo().file("demo/a", "").strings();
-    assert!(
-        strings.contains("[read_skill: demo path=SKILL.md bytes=77 uri=skill://demo/SKILL.md]"),
-        "{strings}"
-    );
-    assert!(skills_core::wording::FOOTER.len() <= 59);
+    assert!(render(|text| Menu::default().open_instructions(text)).len() + BREAK.len() <= 80);
+    let mut footer = String::new();
+    Menu::default().open_footer(&mut footer).unwrap();
+    assert!(footer.len() <= BREAK.len() + 59);
 }

@@ -3,7 +3,7 @@
 use rmcp::model::{CacheScope, MetaObject};
 use skills_core::tables::{At, Tree, TreeCell};
 
-use crate::Catalog;
+use crate::CatalogRef;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cache {
@@ -22,14 +22,8 @@ impl Cache {
         }
     }
 
-    pub fn of(catalog: &Catalog) -> Self {
-        catalog
-            .0
-            .trees
-            .iter()
-            .map(|tree| Self::of_tree(tree))
-            .reduce(Self::stricter)
-            .unwrap_or(Self::NONE)
+    pub fn of(catalog: &CatalogRef) -> Self {
+        catalog.trees().map(Self::of_tree).reduce(Self::stricter).unwrap_or(Self::NONE)
     }
 
     /// A server that gives no hints has promised nothing.

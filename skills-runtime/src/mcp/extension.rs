@@ -8,12 +8,13 @@ use rmcp::model::{
 use super::cache::Cache;
 use super::resources;
 use crate::request::decodes_to;
-use crate::{Catalog, File, Skill};
+use crate::tools::Tools;
+use crate::{FileRef, SkillRef};
 
-pub(super) fn entry(skill: Skill) -> Result<model::Skill, ErrorData> {
+pub(super) fn entry(skill: SkillRef) -> Result<model::Skill, ErrorData> {
     let frontmatter = serde_json::from_str(skill.frontmatter_json())
         .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-    let resource = |file: File| {
+    let resource = |file: FileRef| {
         SkillResource::new(
             file.uri(),
             format!("sha256:{}", file.sha256()),
@@ -27,8 +28,8 @@ pub(super) fn entry(skill: Skill) -> Result<model::Skill, ErrorData> {
     ))
 }
 
-pub(super) fn get(catalog: &Catalog, uri: &str) -> Option<Result<GetSkillResult, ErrorData>> {
-    let skill = resources::parse(catalog, uri)?.skill.filter(|skill| skill.entry().uri() == uri)?;
+pub(super) fn get(tools: &Tools, uri: &str) -> Option<Result<GetSkillResult, ErrorData>> {
+    let skill = resources::parse(tools, uri)?.skill.filter(|skill| skill.entry().uri() == uri)?;
     let cache = Cache::of_tree(skill.tree);
     Some(entry(skill).map(|entry| {
         GetSkillResult::new(entry).with_ttl_ms(cache.ttl_ms).with_cache_scope(cache.scope())
@@ -36,8 +37,8 @@ pub(super) fn get(catalog: &Catalog, uri: &str) -> Option<Result<GetSkillResult,
 }
 
 /// What the folder at `uri` holds, if it is a skill's root or a folder in one.
-pub(super) fn children(catalog: &Catalog, uri: &str) -> Option<Vec<Resource>> {
-    let request = resources::parse(catalog, uri)?;
+pub(super) fn children(tools: &Tools, uri: &str) -> Option<Vec<Resource>> {
+    let request = resources::parse(tools, uri)?;
     let (skill, wanted) = (request.skill?, request.path.strip_suffix('/').unwrap_or(request.path));
     let folders = || {
         skill

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use skills_core::wording::BREAK;
+
 use skills_core::{Budget, Size};
 
 use super::cache::Cache;
 use super::paging::{self, chain};
-use super::{Context, SkillServer, extension, resources, tools};
+use super::{Context, SkillServer, extension, prompts, resources, tools};
 use crate::budget;
 
 type Reply<T> = Result<T, ErrorData>;
@@ -25,7 +25,8 @@ macro_rules! forward {
 }
 
 /// The methods that a catalog answers, whether or not the wrapped server has them.
-const SERVED_METHODS: [&str; 8] = [
+const SERVED_METHODS: [&str; 9] = [
+    "prompts/get",
     "tools/list",
     "tools/call",
     "resources/list",
@@ -50,9 +51,13 @@ impl<H> SkillServer<H> {
             .entry(SKILLS_EXTENSION_ID.into())
             .or_default();
         skills.insert("directoryRead".into(), true.into());
-        let (text, ours) = (instructions.get_or_insert_default(), self.catalog.instructions());
-        if !text.contains(ours) {
-            *text = if text.is_empty() { ours.to_owned() } else { [text, BREAK, ours].concat() };
+        let tools = self.public();
+        if prompts::offered(&tools).next().is_some() {
+            capabilities.prompts.get_or_insert_default();
+        }
+        let text = instructions.get_or_insert_default();
+        if !text.contains(tools.catalog.get().instructions()) {
+            *text = tools.instructions(text);
         }
     }
 
@@ -65,7 +70,7 @@ impl<H> SkillServer<H> {
     fn warn_if_long(&self, instructions: Option<&str>) {
         let (used, limit) = (
             Size::of(instructions.unwrap_or_default()).units,
-            budget::limit(&self.catalog, Budget::Instructions),
+            budget::limit(&self.public().catalog.get(), Budget::Instructions),
         );
         if used > limit {
             tracing::warn!(target: "skills_runtime", used, limit, "instructions-budget: hosts may cut the server's instructions");
@@ -81,8 +86,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         ping(context: Context) -> Reply<()>;
         complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
         set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
-        get_prompt(request: GetPromptRequestParams, context: Context) -> Reply<GetPromptResponse>;
-        list_prompts(request: Paging, context: Context) -> Reply<ListPromptsResult>;
+
         listen(context: SubscriptionContext) -> Reply<()>;
         subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
         unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
@@ -149,23 +153,24 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.inner.get_tool(name).or_else(|| tools::definition(&self.catalog, name))
+        self.inner.get_tool(name).or_else(|| tools::definition(&self.public(), name))
     }
 
     async fn list_tools(&self, request: Paging, mut context: Context) -> Reply<ListToolsResult> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_tools(request, context).await;
-        }
-        let (visible, has_cursor) = (self.visible(&context)?, cursor(&request).is_some());
-        let cache = if self.guides.is_empty() { Cache::of(&visible) } else { Cache::NONE };
+        };
+        let (visible, has_cursor) = (self.visible(public, &context)?, cursor(&request).is_some());
+        let cache =
+            if self.guides.is_empty() { Cache::of(&visible.catalog.get()) } else { Cache::NONE };
         let mut page =
             paging::their_page(self.inner.list_tools(request, context).await, has_cursor, cache)?;
-        if let Some(tool) = page.tools.iter().find(|tool| tools::is_ours(&visible, &tool.name)) {
+        if let Some(tool) = page.tools.iter().find(|tool| visible.tool(&tool.name).is_some()) {
             return Err(tools::clash(&tool.name));
         }
         // On the first page, because some hosts read no other.
-        if !has_cursor {
-            page.tools.extend(tools::definitions(&visible)?);
+        for definition in visible.definitions().iter().filter(|_| !has_cursor) {
+            page.tools.push(tools::convert(definition)?);
         }
         Ok(page)
     }
@@ -175,10 +180,10 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: CallToolRequestParams,
         mut context: Context,
     ) -> Reply<CallToolResponse> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.call_tool(request, context).await;
-        }
-        if !tools::is_ours(&self.catalog, &request.name) {
+        };
+        let Some(tool) = public.tool(&request.name) else {
             return self.inner.call_tool(request, context).await.map_err(|error| {
                 match error.code {
                     ErrorCode::METHOD_NOT_FOUND
@@ -192,16 +197,63 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
                     _ => error,
                 }
             });
-        }
+        };
         if self
             .inner
             .get_tool(&request.name)
-            .is_some_and(|theirs| Some(theirs) != tools::definition(&self.catalog, &request.name))
+            .is_some_and(|theirs| Some(theirs) != tools::definition(&public, &request.name))
         {
             return Err(tools::clash(&request.name));
         }
         let arguments = request.arguments.unwrap_or_default();
-        Ok(tools::call(&self.visible(&context)?, &self.catalog, &request.name, &arguments).into())
+        Ok(tools::call(
+            &self.visible(public.clone(), &context)?,
+            &public.catalog.get(),
+            tool,
+            &arguments,
+        )
+        .into())
+    }
+
+    async fn list_prompts(
+        &self,
+        request: Paging,
+        mut context: Context,
+    ) -> Reply<ListPromptsResult> {
+        let Some(public) =
+            self.claim(&mut context)?.filter(|tools| prompts::offered(tools).next().is_some())
+        else {
+            return self.inner.list_prompts(request, context).await;
+        };
+        let taken = prompts::their_names(&self.inner, &context).await?;
+        let ours = prompts::offered(&public).filter(|skill| !taken.contains(skill.name()));
+        let (cursor, theirs) = (cursor(&request), || self.inner.list_prompts(request, context));
+        chain(cursor, Cache::of(&public.catalog.get()), theirs, ours, |skill| {
+            Ok(prompts::prompt(skill))
+        })
+        .await
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        mut context: Context,
+    ) -> Reply<GetPromptResponse> {
+        let Some(public) =
+            self.claim(&mut context)?.filter(|tools| prompts::offered(tools).next().is_some())
+        else {
+            return self.inner.get_prompt(request, context).await;
+        };
+        let ours = prompts::offered(&public).find(|skill| skill.name() == request.name);
+        if let Some(skill) = ours
+            && !prompts::their_names(&self.inner, &context).await?.contains(skill.name())
+        {
+            return Ok(prompts::get(&public, skill, request.arguments.as_ref()).into());
+        }
+        let unknown = |theirs| {
+            extension::unknown(theirs, "No prompt has this name. prompts/list has them all.")
+        };
+        self.inner.get_prompt(request, context).await.map_err(unknown)
     }
 
     async fn list_resources(
@@ -209,19 +261,19 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: Paging,
         mut context: Context,
     ) -> Reply<ListResourcesResult> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_resources(request, context).await;
-        }
-        let (catalog, cursor) = (&self.catalog, cursor(&request));
+        };
+        let (catalog, cursor) = (&public.catalog.get(), cursor(&request));
         let theirs = || async {
             let page = self.inner.list_resources(request, context).await?;
             resources::refuse_clash(
-                catalog,
+                &public,
                 page.resources.iter().map(|resource| resource.uri.as_str()),
             )?;
             Ok(page)
         };
-        let files = catalog.skills().flat_map(|skill| skill.files());
+        let files = public.skills().flat_map(|skill| skill.files());
         chain(cursor, Cache::of(catalog), theirs, files, |file| Ok(resources::resource(file))).await
     }
 
@@ -230,16 +282,16 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: Paging,
         mut context: Context,
     ) -> Reply<ListResourceTemplatesResult> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_resource_templates(request, context).await;
-        }
+        };
         let (cursor, theirs) =
             (cursor(&request), || self.inner.list_resource_templates(request, context));
         chain(
             cursor,
-            Cache::of(&self.catalog),
+            Cache::of(&public.catalog.get()),
             theirs,
-            resources::templates(&self.catalog).into_iter(),
+            resources::templates(&public.catalog.get()).into_iter(),
             Ok,
         )
         .await
@@ -250,25 +302,25 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: ReadResourceRequestParams,
         mut context: Context,
     ) -> Reply<ReadResourceResponse> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.read_resource(request, context).await;
-        }
-        if let Some(file) = resources::find(&self.catalog, &request.uri) {
+        };
+        if let Some(file) = resources::find(&public, &request.uri) {
             return Ok(resources::read(file).into());
         }
         let uri = request.uri.clone();
         self.inner
             .read_resource(request, context)
             .await
-            .map_err(|theirs| resources::not_found(&self.catalog, &uri, theirs))
+            .map_err(|theirs| resources::not_found(&public, &uri, theirs))
     }
 
     async fn list_skills(&self, request: Paging, mut context: Context) -> Reply<ListSkillsResult> {
-        if !self.claim(&mut context)? {
+        let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_skills(request, context).await;
-        }
+        };
         let (cursor, theirs) = (cursor(&request), || self.inner.list_skills(request, context));
-        chain(cursor, Cache::of(&self.catalog), theirs, self.catalog.skills(), extension::entry)
+        chain(cursor, Cache::of(&public.catalog.get()), theirs, public.skills(), extension::entry)
             .await
     }
 
@@ -277,8 +329,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: GetSkillRequestParams,
         mut context: Context,
     ) -> Reply<GetSkillResult> {
-        if self.claim(&mut context)?
-            && let Some(result) = extension::get(&self.catalog, &request.uri)
+        if let Some(public) = self.claim(&mut context)?
+            && let Some(result) = extension::get(&public, &request.uri)
         {
             return result;
         }
@@ -292,15 +344,15 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: ReadResourceDirectoryRequestParams,
         mut context: Context,
     ) -> Reply<ReadResourceDirectoryResult> {
-        if self.claim(&mut context)?
-            && let Some(children) = extension::children(&self.catalog, &request.uri)
+        if let Some(public) = self.claim(&mut context)?
+            && let Some(children) = extension::children(&public, &request.uri)
         {
             let nothing = || async {
                 Err(ErrorData::method_not_found::<ReadResourceDirectoryRequestMethod>())
             };
             return chain(
                 request.cursor,
-                Cache::of(&self.catalog),
+                Cache::of(&public.catalog.get()),
                 nothing,
                 children.into_iter(),
                 Ok,

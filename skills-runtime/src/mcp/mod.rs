@@ -11,7 +11,7 @@
 //! ```
 //!
 //! The result serves the `read_skill` tool, `search_skills` under `routing = "search"`, every file
-//! as a resource, and the Skills extension. All else goes to your server.
+//! as a resource, skills as prompts, and the Skills extension. All else goes to your server.
 //!
 //! Each read emits a `tracing` event at `INFO` with the target `skills_runtime` and the fields
 //! `skill`, `path`, `form` (`name`, `path` or `uri`) and `outcome` (`hit` or `miss`). The values come
@@ -21,6 +21,7 @@ mod cache;
 mod extension;
 mod handler;
 mod paging;
+mod prompts;
 mod resources;
 mod tools;
 
@@ -32,9 +33,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::memo::Memo;
 use crate::request::Form;
-use crate::{Answer, Catalog, ReadError, merge};
+use crate::tools::{Read, Tools};
+use crate::{Catalog, OwnedCatalog, merge};
 
 type Context = RequestContext<RoleServer>;
+type OfRequest<T> = Arc<dyn Fn(&Context) -> T + Send + Sync>;
 
 /// Gives every rmcp server [`with_skills`](Self::with_skills).
 pub trait WithSkills: ServerHandler {
@@ -44,7 +47,7 @@ pub trait WithSkills: ServerHandler {
     /// A second, different one, or a tool of the server's own called `read_skill`, makes
     /// `tools/list` fail with an error that says so.
     fn with_skills(self, catalog: &Catalog) -> SkillServer<Self> {
-        SkillServer { inner: self, catalog: *catalog, guides: Vec::new() }
+        SkillServer { inner: self, catalog: catalog.into(), guides: Vec::new(), client_name: None }
     }
 }
 
@@ -54,19 +57,20 @@ impl<H: ServerHandler> WithSkills for H {}
 #[derive(Clone)]
 pub struct SkillServer<H> {
     inner: H,
-    catalog: Catalog,
+    catalog: OwnedCatalog,
     guides: Vec<Guides>,
+    client_name: Option<OfRequest<Option<String>>>,
 }
 
 #[derive(Clone)]
 struct Guides {
     catalog: Catalog,
-    are_for: Arc<dyn Fn(&Context) -> bool + Send + Sync>,
+    are_for: OfRequest<bool>,
 }
 
 /// Tells a wrapper further in that one further out already serves this catalog.
 #[derive(Clone)]
-struct Served(Catalog);
+struct Served(OwnedCatalog);
 
 impl<H> SkillServer<H> {
     /// Also serves `guides` through the tools, to the requests for which `are_for` is true.
@@ -85,50 +89,84 @@ impl<H> SkillServer<H> {
         self
     }
 
+    /// Tells which client a request comes from, where rmcp cannot, so that pages fit that host.
+    ///
+    /// Before protocol 2026-07-28 a client names itself only in `initialize`, which a stateless HTTP
+    /// server has forgotten by the next request. Return its `clientInfo.name`, or `None` to leave it to rmcp.
+    #[must_use]
+    pub fn with_client_name(
+        self,
+        name: impl Fn(&RequestContext<RoleServer>) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        Self { client_name: Some(Arc::new(name)), ..self }
+    }
+
     /// The server that was wrapped.
     pub const fn inner(&self) -> &H {
         &self.inner
     }
 
-    /// Whether this wrapper serves the request. One that is wrapped again only passes it on.
-    fn claim(&self, context: &mut Context) -> Result<bool, ErrorData> {
+    /// The tools as every caller has them.
+    fn public(&self) -> Tools {
+        Tools::new(&self.catalog)
+    }
+
+    /// Those tools, if this wrapper serves the request. One that is wrapped again only passes it on.
+    fn claim(&self, context: &mut Context) -> Result<Option<Tools>, ErrorData> {
+        let tools = self.public();
         let message = match context.extensions.get::<Served>() {
             None => {
-                context.extensions.insert(Served(self.catalog));
-                return Ok(true);
+                context.extensions.insert(Served(tools.catalog.clone()));
+                return Ok(Some(tools));
             }
-            Some(Served(outer)) if *outer != self.catalog => format!(
+            Some(Served(outer)) if outer.get() != tools.catalog.get() => format!(
                 "with_skills was given two different catalogs, `{}` and `{}`: join them with merge_catalogs! and call it once",
-                self.catalog.name(),
-                outer.name()
+                tools.catalog.get().name(),
+                outer.get().name()
             ),
             Some(_) if !self.guides.is_empty() => {
                 "with_guides must come after the last with_skills".into()
             }
-            Some(_) => return Ok(false),
+            Some(_) => return Ok(None),
         };
         Err(ErrorData::internal_error(message, None))
     }
 
-    /// The catalog that the tools show this caller.
-    fn visible(&self, context: &Context) -> Result<Catalog, ErrorData> {
-        static MERGED: Memo<Result<Catalog, String>> = Memo::new();
-        let mut catalogs = vec![self.catalog];
-        for guides in self.guides.iter().filter(|guides| (guides.are_for)(context)) {
-            if !catalogs.contains(&guides.catalog) {
-                catalogs.push(guides.catalog);
-            }
-        }
-        match catalogs[..] {
-            [only] => Ok(only),
-            _ => MERGED.get(&catalogs, || merge::leak(&catalogs)).clone().map_err(|why| {
+    /// The tools with this caller's guides, and pages of its host's size.
+    fn visible(&self, mut tools: Tools, context: &Context) -> Result<Tools, ErrorData> {
+        let guides = self.guides.iter().filter(|guides| (guides.are_for)(context));
+        tools.catalog =
+            beside(&tools.catalog, guides.map(|guides| guides.catalog)).map_err(|why| {
                 ErrorData::internal_error(
                     format!("the guides cannot be served beside the skills: {why}"),
                     None,
                 )
-            }),
+            })?;
+        let given = self.client_name.as_ref().and_then(|name| name(context));
+        let client = given.or_else(|| Some(context.client_info()?.name));
+        Ok(tools.for_client(&client.unwrap_or_default()))
+    }
+}
+
+fn beside(
+    skills: &OwnedCatalog,
+    guides: impl Iterator<Item = Catalog>,
+) -> Result<OwnedCatalog, String> {
+    static MERGED: Memo<Result<Catalog, String>> = Memo::new();
+    let mut catalogs = Vec::new();
+    for guides in guides {
+        if skills.get() != guides && !catalogs.contains(&guides) {
+            catalogs.push(guides);
         }
     }
+    if catalogs.is_empty() {
+        return Ok(skills.clone());
+    }
+    catalogs.insert(
+        0,
+        skills.embedded().ok_or("those are loaded from disk; put the guides in their tree")?,
+    );
+    Ok(MERGED.get(&catalogs, || merge::leak(&catalogs)).as_ref()?.into())
 }
 
 impl<H> fmt::Debug for SkillServer<H> {
@@ -137,7 +175,7 @@ impl<H> fmt::Debug for SkillServer<H> {
     }
 }
 
-fn trace_read(result: &Result<Answer, ReadError>) {
+fn trace_read(result: &Read) {
     let (skill, path, form, outcome) = match result {
         Ok(answer) => (answer.file.skill().name(), answer.file.path(), answer.form, "hit"),
         Err(miss) => (miss.skill().map_or("", |skill| skill.name()), "", miss.form, "miss"),

@@ -2,8 +2,8 @@
 
 use rmcp::ErrorData;
 use rmcp::model::{
-    CacheScope, ErrorCode, ListResourceTemplatesResult, ListResourcesResult, ListSkillsResult,
-    ListToolsResult, Resource, ResourceTemplate, Skill, Tool,
+    CacheScope, ErrorCode, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListSkillsResult, ListToolsResult, Prompt, Resource, ResourceTemplate, Skill, Tool,
 };
 
 use super::cache::Cache;
@@ -53,6 +53,7 @@ macro_rules! pages {
 
 pages! {
     ListToolsResult: tools of Tool,
+    ListPromptsResult: prompts of Prompt,
     ListResourcesResult: resources of Resource,
     ListResourceTemplatesResult: resource_templates of ResourceTemplate,
     ListSkillsResult: skills of Skill,

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::cache::Cache;
 use super::trace_read;
-use crate::budget::tree_menu;
 use crate::request::{Form, Request};
-use crate::{Answer, Catalog, File, ReadError};
+use crate::tools::Tools;
+use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef};
 
-pub(super) fn resource(file: File) -> Resource {
+pub(super) fn resource(file: FileRef) -> Resource {
     let skill = file.skill();
     let resource = match file.is_entry() {
         true => Resource::new(file.uri(), skill.name()).with_description(skill.description()),
@@ -21,9 +21,9 @@ pub(super) fn resource(file: File) -> Resource {
 }
 
 /// One for each URI prefix.
-pub(super) fn templates(catalog: &Catalog) -> Vec<ResourceTemplate> {
+pub(super) fn templates(catalog: &CatalogRef) -> Vec<ResourceTemplate> {
     let mut templates: Vec<ResourceTemplate> = Vec::new();
-    for menu in catalog.0.trees.iter().map(|tree| tree_menu(tree)) {
+    for menu in catalog.trees().map(|tree| tree.menu()) {
         let uri = format!("{}{{skill}}/{{+path}}", menu.uri_prefix);
         if templates.iter().all(|template| template.uri_template != uri) {
             templates.push(
@@ -35,7 +35,7 @@ pub(super) fn templates(catalog: &Catalog) -> Vec<ResourceTemplate> {
     templates
 }
 
-pub(super) fn contents(file: File) -> ResourceContents {
+pub(super) fn contents(file: FileRef) -> ResourceContents {
     match file.text() {
         Some(text) => ResourceContents::text(text, file.uri()),
         None => ResourceContents::blob(BASE64_STANDARD.encode(file.bytes()), file.uri()),
@@ -44,16 +44,17 @@ pub(super) fn contents(file: File) -> ResourceContents {
 }
 
 /// The request that `uri` makes, if it lies under one of the catalog's prefixes.
-pub(super) fn parse<'a>(catalog: &Catalog, uri: &'a str) -> Option<Request<'a>> {
-    Some(Request::parse(catalog, uri)).filter(|request| request.form == Form::Uri)
+pub(super) fn parse<'a, 'c>(tools: &'c Tools, uri: &'a str) -> Option<Request<'a, 'c>> {
+    let request = Request::parse(&tools.catalog.get(), uri).among(&|skill| tools.shows(skill));
+    Some(request).filter(|request| request.form == Form::Uri)
 }
 
-pub(super) fn find(catalog: &Catalog, uri: &str) -> Option<File> {
-    parse(catalog, uri)?.exact_file()
+pub(super) fn find<'c>(tools: &'c Tools, uri: &str) -> Option<FileRef<'c>> {
+    parse(tools, uri)?.exact_file()
 }
 
-pub(super) fn read(file: File) -> ReadResourceResult {
-    trace_read(&Ok(Answer { file, form: Form::Uri }));
+pub(super) fn read(file: FileRef) -> ReadResourceResult {
+    trace_read(&Ok(AnswerRef { file, form: Form::Uri, menu: file.skill().tree.menu() }));
     let cache = Cache::of_tree(file.skill().tree);
     ReadResourceResult::new(vec![contents(file).with_meta(cache.meta())])
         .with_ttl_ms(cache.ttl_ms)
@@ -67,11 +68,13 @@ pub(super) fn is_absence(error: &ErrorData) -> bool {
 }
 
 /// The error for a URI that neither we nor the wrapped server could read.
-pub(super) fn not_found(catalog: &Catalog, uri: &str, theirs: ErrorData) -> ErrorData {
-    let message = match parse(catalog, uri) {
+pub(super) fn not_found(tools: &Tools, uri: &str, theirs: ErrorData) -> ErrorData {
+    let message = match parse(tools, uri) {
         Some(request) if is_absence(&theirs) => {
-            let miss = ReadError::new(*catalog, &request, uri);
-            let message = miss.to_string();
+            let miss = ReadErrorRef::new(tools.catalog.get(), &request, uri);
+            let mut message = String::new();
+            // Writing to a string cannot fail.
+            let _ = miss.write(&mut message, &|skill| tools.shows(skill));
             trace_read(&Err(miss));
             message
         }
@@ -88,10 +91,10 @@ pub(super) fn not_found(catalog: &Catalog, uri: &str, theirs: ErrorData) -> Erro
 
 /// Refuses a list in which the wrapped server has a URI that we would answer in its place.
 pub(super) fn refuse_clash<'a>(
-    catalog: &Catalog,
+    tools: &Tools,
     mut uris: impl Iterator<Item = &'a str>,
 ) -> Result<(), ErrorData> {
-    match uris.find_map(|uri| find(catalog, uri)) {
+    match uris.find_map(|uri| find(tools, uri)) {
         Some(file) => {
             let message = format!(
                 "the server and its skills both have {}: give the skills another `uri_prefix`",

@@ -9,7 +9,7 @@ use skills_core::tables::SkillCell;
 
 use super::aliases::ALIASES;
 use super::words::{is_cjk, is_stop_word, words};
-use crate::{Catalog, Skill};
+use crate::{CatalogRef, SkillRef};
 
 /// Each field and its weight. docs/routing.md says how these numbers were chosen.
 const FIELDS: [(SkillCell, f32); 4] = [
@@ -28,8 +28,9 @@ const SHORTEST_RELATED: usize = 5;
 /// The worth of another name for the query's word.
 const ALIAS: f32 = 0.8;
 
-pub(super) struct Index {
-    pub skills: Vec<Skill>,
+pub(crate) struct Index {
+    /// The position of each routed skill in the catalog.
+    pub skills: Vec<usize>,
     /// Sorted, so that the forms of a word lie together.
     spellings: Vec<Spelling>,
 }
@@ -47,8 +48,8 @@ fn stem(word: &str) -> String {
 }
 
 /// A summary that was cut from the description would count its words twice.
-fn field(skill: &Skill, cell: SkillCell) -> &'static str {
-    let letters = |text: &'static str| text.chars().filter(|c| c.is_alphanumeric());
+fn field<'a>(skill: &SkillRef<'a>, cell: SkillCell) -> &'a str {
+    let letters = |text: &'a str| text.chars().filter(|c| c.is_alphanumeric());
     let repeats = || {
         let mut description = letters(skill.description());
         letters(skill.summary()).all(|letter| description.next() == Some(letter))
@@ -57,8 +58,9 @@ fn field(skill: &Skill, cell: SkillCell) -> &'static str {
 }
 
 impl Index {
-    pub fn new(catalog: &Catalog) -> Self {
-        let skills: Vec<_> = catalog.skills().filter(Skill::is_routed).collect();
+    pub fn new(catalog: &CatalogRef) -> Self {
+        let (positions, skills): (Vec<_>, Vec<_>) =
+            catalog.skills().enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
         // Length in bytes is as good a measure as length in words, and needs no second pass.
         let mean_lengths = FIELDS.map(|(cell, _)| {
             let total: usize = skills.iter().map(|skill| skill.text(cell).len()).sum();
@@ -85,7 +87,7 @@ impl Index {
             .map(|(text, counts)| Spelling { text, stem: OnceLock::new(), counts })
             .collect();
         spellings.sort_unstable_by(|a, b| a.text.cmp(&b.text));
-        Self { skills, spellings }
+        Self { skills: positions, spellings }
     }
 
     /// The score of each skill, in the order of `self.skills`.

@@ -1,11 +1,13 @@
 //! `budget`
 
+mod hosts;
+
 use std::cmp::Reverse;
 
 use serde::Serialize;
 use skills_compiler::Outcome;
 use skills_core::{Budget, Size};
-use skills_runtime::__private::{limit, menu, used};
+use skills_runtime::__private::{limit, used};
 use skills_runtime::{Catalog, Skill};
 
 use super::Passed;
@@ -16,7 +18,7 @@ use crate::terminal::{self, bar};
 pub(super) struct Arguments {
     #[command(flatten)]
     tree: Tree,
-    /// Print {"budgets": [...], "skills": [...]}
+    /// Print {"budgets": [...], "skills": [...], "hosts": [...]}
     #[arg(long)]
     json: bool,
 }
@@ -25,6 +27,7 @@ pub(super) struct Arguments {
 struct Report {
     budgets: Vec<Allowance>,
     skills: Vec<Spending>,
+    hosts: Vec<hosts::View>,
 }
 
 #[derive(Serialize)]
@@ -60,7 +63,7 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));
     let budgets =
         Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills)).collect();
-    let report = Report { budgets, skills };
+    let report = Report { budgets, skills, hosts: hosts::views(&catalog) };
     if arguments.json {
         terminal::emit_json(&report)
     } else {
@@ -70,8 +73,9 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
 }
 
 fn spending(catalog: &Catalog, skill: Skill) -> Spending {
+    let menu = skills_core::wording::Menu { searched: catalog.is_searched(), ..Default::default() };
     let (summary, line) = match skill.is_routed() {
-        true => (Size::of(skill.summary()), menu(catalog).line_size(skill.name(), skill.summary())),
+        true => (Size::of(skill.summary()), menu.line_size(skill.name(), skill.summary())),
         false => (Size::of(""), Size::of("")),
     };
     let document =
@@ -130,5 +134,6 @@ fn text(report: &Report, catalog: &Catalog) -> String {
         ];
         skills.push(cells.concat());
     }
-    format!("{}\n\n{}", terminal::table(&budgets), terminal::table(&skills))
+    [terminal::table(&budgets), hosts::text(&report.hosts, catalog), terminal::table(&skills)]
+        .join("\n\n")
 }

@@ -1,0 +1,99 @@
+//! The texts that an agent gets for a tree, which the checks measure and the tables hold.
+
+use std::collections::BTreeMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use skills_core::wording::{BREAK, Header, LEAST_PAGE_TEXT};
+use skills_core::{ENTRY, render};
+
+use crate::settings::Settings;
+use crate::skill::Skill;
+
+const URI_ESCAPES: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+/// More than the first line of the instructions can hold.
+const MAX_TOPICS: usize = 40;
+
+pub(crate) fn description(skills: &[Skill], settings: &Settings) -> String {
+    let menu = settings.menu();
+    render(|text| {
+        menu.open(text);
+        for skill in skills.iter().filter(|skill| skill.is_routed()) {
+            menu.line(text, &skill.name, &skill.summary);
+        }
+        menu.close(text);
+    })
+}
+
+/// What comes before the user's own instructions.
+pub(crate) fn opening(settings: &Settings) -> String {
+    render(|text| settings.menu().open_instructions(text))
+}
+
+pub(crate) fn instructions(settings: &Settings) -> String {
+    match settings.instructions.text.as_str() {
+        "" => opening(settings),
+        own => opening(settings) + BREAK + own,
+    }
+}
+
+/// The words that the most names share, which say what a searched catalog is about.
+pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    for word in
+        skills.iter().filter(|skill| skill.is_routed()).flat_map(|skill| skill.name.split('-'))
+    {
+        let is_filler =
+            matches!(word, "and" | "for" | "from" | "the" | "with" | "skill" | "skills");
+        if word.len() > 2 && !is_filler && !word.bytes().all(|byte| byte.is_ascii_digit()) {
+            *counts.entry(word).or_default() += 1;
+        }
+    }
+    let mut words = Vec::from_iter(counts);
+    words.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    words.into_iter().take(MAX_TOPICS).map(|(word, _)| word.to_owned()).collect()
+}
+
+pub(crate) fn uri(skill: &Skill, path: &str, settings: &Settings) -> String {
+    format!("{}{}/{}", settings.uri_prefix, skill.name, utf8_percent_encode(path, URI_ESCAPES))
+}
+
+// Writing to a string cannot fail, so the results below are dropped.
+
+fn header(skill: &Skill, path: &str, bytes: usize, settings: &Settings) -> String {
+    let mut text = String::new();
+    let _ = settings.menu().header(
+        &mut text,
+        Header { skill: &skill.name, path, bytes, uri: &uri(skill, path, settings) },
+    );
+    text
+}
+
+/// All of the answer for a SKILL.md but the file itself.
+pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
+    let mut text = header(skill, ENTRY, skill.entry().text.len(), settings) + BREAK;
+    for (index, file) in skill.folder.files.iter().filter(|file| file.path != ENTRY).enumerate() {
+        if index == 0 {
+            let _ = settings.menu().open_footer(&mut text);
+        }
+        text.extend(["\n- ", &skill.name, "/", &file.path]);
+    }
+    text
+}
+
+/// The smallest page on which every file of `skill`, and every line of its footer, gets on.
+pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
+    let (menu, files) = (settings.menu(), &skill.folder.files);
+    let longest_line =
+        files.iter().skip(1).map(|file| "\n- /".len() + skill.name.len() + file.path.len()).max();
+    let page = |path: &str, bytes: usize| {
+        let mut frame = header(skill, path, bytes, settings) + BREAK;
+        let _ = menu.more(&mut frame, format_args!("{}/{path}", skill.name), bytes + files.len());
+        let (mut first, mut listing) = (String::new(), String::new());
+        let _ = menu.page_notice(&mut first, 0, bytes);
+        let _ = menu.page_notice(&mut listing, bytes, bytes).and(menu.open_footer(&mut listing));
+        let listing = longest_line.filter(|_| path == ENTRY).map_or(0, |line| listing.len() + line);
+        frame.len() + listing.max(first.len() + LEAST_PAGE_TEXT)
+    };
+    files.iter().map(|file| page(&file.path, file.size as usize)).max().unwrap_or(0)
+}

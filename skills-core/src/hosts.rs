@@ -1,0 +1,247 @@
+//! All that we know of each host. docs/hosts.md is generated from this table.
+
+use crate::Room;
+
+/// A program, or an upload route, that takes skills.
+#[derive(Clone, Copy, Debug)]
+pub struct Host {
+    /// Its name in `hosts` and `--agent`.
+    pub id: &'static str,
+    /// Other names that `--agent` takes.
+    pub aliases: &'static [&'static str],
+    /// Its makers' name for it.
+    pub title: &'static str,
+    /// What it does to an MCP server, where that was measured.
+    pub mcp: Option<Mcp>,
+    /// Where it looks for installed skills.
+    pub folders: Option<Folders>,
+    /// What it skips, refuses or rewrites in an installed or uploaded skill.
+    pub limits: &'static [Limit],
+}
+
+/// What a host's model gets from an MCP server.
+#[derive(Clone, Copy, Debug)]
+pub struct Mcp {
+    /// The version that was measured.
+    pub version: &'static str,
+    /// Its `clientInfo.name`.
+    pub client: &'static str,
+    /// How much of a tool's description is in the first request.
+    pub description: Shown,
+    /// How much of the server's instructions is in the first request.
+    pub instructions: Shown,
+    /// The largest tool result that reaches the model whole.
+    pub result: Room,
+}
+
+/// How much of a text is in the model's first request. Lengths are in UTF-16 units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shown {
+    /// All of it.
+    Whole,
+    /// Its start.
+    UpTo(usize),
+    /// Its start, if the tool asks not to be deferred.
+    IfAsked(usize),
+    /// The start of its first line.
+    FirstLine(usize),
+    /// None of it.
+    Never,
+}
+
+/// The parents of a host's `skills` folders.
+#[derive(Clone, Copy, Debug)]
+pub struct Folders {
+    /// In a project.
+    pub project: &'static str,
+    /// In the user's home.
+    pub home: &'static str,
+    /// A variable that moves `home`, and the folder below its value.
+    pub variable: Option<(&'static str, &'static str)>,
+}
+
+/// One thing that a host does not take as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// It skips a skill of this name.
+    SkipsName(&'static str),
+    /// It puts a skill's arguments in the place of `$2` and the like.
+    ReplacesNumberedArguments,
+    /// It lists a skill despite `disable-model-invocation`, unless this file of the skill says so.
+    ListsManualSkills(Option<&'static str>),
+    /// It refuses a name that holds this word.
+    ReservedWord(&'static str),
+    /// It refuses frontmatter keys beyond the specification's.
+    SpecifiedKeysOnly,
+    /// It refuses an XML tag in the description.
+    NoTags,
+    /// It refuses a second SKILL.md in a skill.
+    OneEntry,
+    /// The most skills.
+    Skills(usize),
+    /// The most files in a skill.
+    Files(usize),
+    /// The most bytes in a skill.
+    SkillBytes(usize),
+    /// The most bytes in SKILL.md.
+    EntryBytes(usize),
+    /// The most bytes in any other file.
+    FileBytes(usize),
+}
+
+/// How much of the instructions' first line the tightest host shows.
+pub const FIRST_LINE: usize = 250;
+/// The size of result that Claude Code is asked to take whole.
+pub const LARGE_RESULT: usize = 200_000;
+
+const UNKNOWN: Host =
+    Host { id: "", aliases: &[], title: "", mcp: None, folders: None, limits: &[] };
+
+/// Every host.
+pub const HOSTS: &[Host] = &[
+    Host {
+        id: "claude-code",
+        aliases: &["claude"],
+        title: "Claude Code",
+        mcp: Some(Mcp {
+            version: "2.1.358",
+            client: "claude-code",
+            description: Shown::IfAsked(4096),
+            instructions: Shown::UpTo(4096),
+            result: Room { units: LARGE_RESULT, ..Room::ENDLESS },
+        }),
+        folders: Some(Folders {
+            project: ".claude",
+            home: ".claude",
+            variable: Some(("CLAUDE_CONFIG_DIR", "")),
+        }),
+        limits: &[Limit::SkipsName("synced"), Limit::ReplacesNumberedArguments],
+    },
+    Host {
+        id: "codex",
+        aliases: &[],
+        title: "Codex",
+        mcp: Some(Mcp {
+            version: "0.177.3",
+            client: "codex-mcp-client",
+            description: Shown::Never,
+            instructions: Shown::FirstLine(FIRST_LINE),
+            result: Room { json_bytes: 40_000, ..Room::ENDLESS },
+        }),
+        folders: Some(Folders { project: ".agents", home: ".agents", variable: None }),
+        limits: &[Limit::ListsManualSkills(Some("agents/openai.yaml"))],
+    },
+    Host {
+        id: "gemini-cli",
+        aliases: &["gemini"],
+        title: "Gemini CLI",
+        mcp: Some(Mcp {
+            version: "0.72.0",
+            client: "gemini-cli-mcp-client",
+            description: Shown::Whole,
+            instructions: Shown::Whole,
+            result: Room { units: 40_000, ..Room::ENDLESS },
+        }),
+        folders: Some(Folders {
+            project: ".agents",
+            home: ".gemini",
+            variable: Some(("GEMINI_CLI_HOME", ".gemini")),
+        }),
+        limits: &[Limit::ListsManualSkills(None)],
+    },
+    Host {
+        id: "copilot-cli",
+        aliases: &["github-copilot", "copilot"],
+        title: "Copilot CLI",
+        mcp: Some(Mcp {
+            version: "1.0.102",
+            client: "copilot-cli",
+            description: Shown::Whole,
+            instructions: Shown::Never,
+            result: Room { bytes: 20_000, ..Room::ENDLESS },
+        }),
+        folders: Some(Folders {
+            project: ".agents",
+            home: ".copilot",
+            variable: Some(("COPILOT_HOME", "")),
+        }),
+        limits: &[],
+    },
+    Host {
+        id: "opencode",
+        aliases: &[],
+        title: "OpenCode",
+        mcp: Some(Mcp {
+            version: "1.19.5",
+            client: "opencode",
+            description: Shown::Whole,
+            instructions: Shown::Whole,
+            result: Room { bytes: 51_200, lines: 2000, ..Room::ENDLESS },
+        }),
+        folders: Some(Folders {
+            project: ".agents",
+            home: ".config/opencode",
+            variable: Some(("XDG_CONFIG_HOME", "opencode")),
+        }),
+        limits: &[Limit::ListsManualSkills(None)],
+    },
+    Host {
+        id: "cursor",
+        title: "Cursor",
+        folders: Some(Folders { project: ".agents", home: ".cursor", variable: None }),
+        ..UNKNOWN
+    },
+    Host {
+        id: "windsurf",
+        title: "Windsurf",
+        folders: Some(Folders { project: ".windsurf", home: ".codeium/windsurf", variable: None }),
+        ..UNKNOWN
+    },
+    Host {
+        id: "claude-upload",
+        title: "claude.ai and the Claude Skills API",
+        limits: &[
+            Limit::ReservedWord("claude"),
+            Limit::ReservedWord("anthropic"),
+            Limit::SpecifiedKeysOnly,
+            Limit::NoTags,
+            Limit::SkillBytes(30_000_000),
+        ],
+        ..UNKNOWN
+    },
+    Host {
+        id: "openai-upload",
+        title: "the OpenAI Skills API",
+        limits: &[
+            Limit::OneEntry,
+            Limit::Files(500),
+            Limit::SkillBytes(50_000_000),
+            Limit::FileBytes(25_000_000),
+        ],
+        ..UNKNOWN
+    },
+    Host {
+        id: "chatgpt-import",
+        title: "ChatGPT's import over MCP",
+        limits: &[
+            Limit::Skills(5),
+            Limit::Files(100),
+            Limit::SkillBytes(5 << 20),
+            Limit::EntryBytes(256 << 10),
+            Limit::FileBytes(1 << 20),
+        ],
+        ..UNKNOWN
+    },
+];
+
+impl Mcp {
+    /// The host whose `clientInfo.name` this is.
+    pub fn of_client(name: &str) -> Option<&'static Self> {
+        HOSTS.iter().filter_map(|host| host.mcp.as_ref()).find(|mcp| mcp.client == name)
+    }
+
+    /// The size of a page: a twentieth under the limit, for what the host wraps around a result.
+    pub fn page(&self) -> Room {
+        self.result.map(|limit| if limit == usize::MAX { limit } else { limit - limit / 20 })
+    }
+}

@@ -1,0 +1,66 @@
+//! How much text fits an answer, in each way that hosts count.
+
+use crate::Size;
+
+/// Limits on one text. `usize::MAX` is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Room {
+    /// UTF-8 bytes.
+    pub bytes: usize,
+    /// UTF-16 code units.
+    pub units: usize,
+    /// Bytes inside a JSON string.
+    pub json_bytes: usize,
+    /// Line breaks.
+    pub lines: usize,
+}
+
+impl Room {
+    /// No limit at all.
+    pub const ENDLESS: Self =
+        Self { bytes: usize::MAX, units: usize::MAX, json_bytes: usize::MAX, lines: usize::MAX };
+
+    /// With `change` applied to each limit.
+    pub fn map(self, change: impl Fn(usize) -> usize) -> Self {
+        Self {
+            bytes: change(self.bytes),
+            units: change(self.units),
+            json_bytes: change(self.json_bytes),
+            lines: change(self.lines),
+        }
+    }
+
+    /// What is left after `text`, unless that does not fit.
+    pub fn after(self, text: &str) -> Option<Self> {
+        self.take(Size::of(text), text.matches('\n').count())
+    }
+
+    fn take(self, size: Size, lines: usize) -> Option<Self> {
+        Some(Self {
+            bytes: self.bytes.checked_sub(size.bytes)?,
+            units: self.units.checked_sub(size.units)?,
+            json_bytes: self.json_bytes.checked_sub(size.json_bytes)?,
+            lines: self.lines.checked_sub(lines)?,
+        })
+    }
+
+    /// How many bytes of the UTF-8 `text` fit, in whole characters. It reads no further than that.
+    pub fn fit(self, text: &[u8]) -> usize {
+        let worst = Size::of_byte(0).json_bytes;
+        if text.len() <= self.bytes.min(self.units).min(self.json_bytes / worst).min(self.lines) {
+            return text.len();
+        }
+        let mut left = self;
+        let overflows = |&byte: &u8| {
+            left.take(Size::of_byte(byte), usize::from(byte == b'\n'))
+                .map(|rest| left = rest)
+                .is_none()
+        };
+        floor_boundary(text, text.iter().position(overflows).unwrap_or(text.len()))
+    }
+}
+
+/// The start of the character that lies at `offset` in the UTF-8 `text`.
+pub fn floor_boundary(text: &[u8], offset: usize) -> usize {
+    (0..=offset).rfind(|&at| !matches!(text.get(at), Some(0x80..=0xBF))).unwrap_or(0)
+}

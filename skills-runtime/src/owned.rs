@@ -1,0 +1,60 @@
+//! A catalog that may own its tables.
+
+use crate::{Catalog, CatalogRef};
+
+/// A catalog to keep: an embedded one, or one from disk whose memory is freed with its last clone.
+#[derive(Clone)]
+pub struct OwnedCatalog(pub(crate) Holder);
+
+#[derive(Clone)]
+pub(crate) enum Holder {
+    Embedded(Catalog),
+    #[cfg(feature = "disk")]
+    Loaded(std::sync::Arc<crate::catalog::Parts>),
+}
+
+/// What is worked out from a loaded tree when it is first needed, and freed with it.
+#[cfg(feature = "disk")]
+#[derive(Default)]
+pub struct Derived {
+    #[cfg(feature = "search")]
+    pub(crate) index: std::sync::OnceLock<crate::search::Index>,
+}
+
+impl OwnedCatalog {
+    #[cfg(feature = "mcp")]
+    pub(crate) fn embedded(&self) -> Option<Catalog> {
+        match self.0 {
+            Holder::Embedded(catalog) => Some(catalog),
+            #[cfg(feature = "disk")]
+            Holder::Loaded(_) => None,
+        }
+    }
+
+    /// Its skills.
+    pub fn get(&self) -> CatalogRef<'_> {
+        match &self.0 {
+            Holder::Embedded(catalog) => *catalog,
+            #[cfg(feature = "disk")]
+            Holder::Loaded(parts) => parts.catalog(),
+        }
+    }
+}
+
+impl From<&Catalog> for OwnedCatalog {
+    fn from(catalog: &Catalog) -> Self {
+        Self(Holder::Embedded(*catalog))
+    }
+}
+
+impl From<&OwnedCatalog> for OwnedCatalog {
+    fn from(catalog: &Self) -> Self {
+        catalog.clone()
+    }
+}
+
+impl core::fmt::Debug for OwnedCatalog {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.get().fmt(f)
+    }
+}

@@ -1,0 +1,74 @@
+//! Finds the file that a request means, however it is spelled.
+
+use skills_core::tables::Tree;
+
+use crate::request::{Form, Request};
+use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef, SkillRef};
+
+/// Which skills a caller may learn of.
+pub(crate) type Shown<'f> = &'f dyn Fn(SkillRef) -> bool;
+
+impl<'a> CatalogRef<'a> {
+    /// Answers as the `read_skill` tool does, with the whole file.
+    ///
+    /// `request` is a name, `name/path` or a URI. Also tolerated are a path as a skill cites it
+    /// (after `../`, `{baseDir}/`, `${CLAUDE_SKILL_DIR}/` or `@`, or with a `#fragment`), a path
+    /// that only one skill has without that skill's name, a path without its `references/` or its
+    /// `.md`, and white space or slashes around it. It is only ever looked up in the tables.
+    ///
+    /// # Errors
+    ///
+    /// When there is no such skill or document. The error lists what there is.
+    pub fn read(&self, request: &str) -> Result<AnswerRef<'a>, ReadErrorRef<'a>> {
+        self.read_among(request, &|_| true)
+    }
+
+    pub(crate) fn read_among(
+        &self,
+        request: &str,
+        shown: Shown,
+    ) -> Result<AnswerRef<'a>, ReadErrorRef<'a>> {
+        let answer = |(file, form)| AnswerRef { file, form, menu: Tree::menu(self.lead()) };
+        // A name that really holds `#` wins, so each fragment is tried as part of the name first.
+        let fragments = request.rmatch_indices('#').take(2).map(|(at, _)| &request[..at]);
+        let mut spellings = [request].into_iter().chain(fragments);
+        spellings.find_map(|text| self.find(text, shown)).map(answer).ok_or_else(|| {
+            let tidied =
+                Request::parse(self, Request::tidy(request)).among(shown).as_cited(self, shown);
+            ReadErrorRef::new(*self, &tidied, Request::trim(request))
+        })
+    }
+
+    /// The file that `request` names with nothing taken for a fragment.
+    pub(crate) fn find(&self, request: &str, shown: Shown) -> Option<(FileRef<'a>, Form)> {
+        // A file's name may itself end in white space, so the untidied request goes first.
+        let exact = Request::parse(self, request).among(shown);
+        if let Some(file) = exact.exact_file() {
+            return Some((file, exact.form));
+        }
+        let text = Request::tidy(request);
+        let tidied = Request::parse(self, text).among(shown);
+        let file =
+            |request: &Request<'_, 'a>| request.exact_file().or_else(|| request.tolerated_file());
+        let in_one_skill = || {
+            let mut files = self.having(request).filter(|file| shown(file.skill()));
+            files.next().filter(|_| files.next().is_none())
+        };
+        let found =
+            file(&tidied).or_else(|| file(&tidied.as_cited(self, shown))).or_else(in_one_skill)?;
+        Some((found, tidied.form))
+    }
+
+    /// Each skill's file at a path that was cited without its skill's name.
+    pub(crate) fn having<'r>(
+        &self,
+        request: &'r str,
+    ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
+        let (whole, path) = (Request::trim(request), Request::tidy(request));
+        let is_marked = Request::strip_root(whole).len() < whole.len();
+        let names_a_skill = whole.contains("../") || Request::parse(self, path).skill.is_some();
+        let count =
+            if (is_marked || path.contains('/')) && !names_a_skill { usize::MAX } else { 0 };
+        self.skills().take(count).filter_map(move |skill| skill.file(path))
+    }
+}

@@ -1,0 +1,154 @@
+//! `read_skill` and `search_skills` for any MCP SDK or agent loop. Needs the feature `tools`.
+//!
+//! ```
+//! # static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("skills");
+//! let tools = skills_runtime::tools::Tools::new(&SKILLS);
+//! for tool in tools.definitions() {
+//!     println!("{}: {} {}", tool.name(), tool.description(), tool.input_schema());
+//! }
+//! let reply = tools.call("read_skill", r#"{"skill_name":"acme-deploy"}"#).expect("it is ours");
+//! assert!(!reply.is_error() && reply.text().contains("name: acme-deploy"));
+//! ```
+
+mod arguments;
+mod definition;
+mod instructions;
+mod pages;
+mod results;
+
+use std::fmt;
+
+use skills_core::Room;
+use skills_core::hosts::Mcp;
+use skills_core::tables::{At, TreeCell};
+use skills_core::wording::{FROM, Tool};
+
+use self::arguments::Arguments;
+pub use self::definition::Definition;
+use crate::{AnswerRef, OwnedCatalog, ReadErrorRef, SkillRef};
+
+/// A catalog's tools: their definitions, and the answer to each call. It is cheap to make and to clone.
+#[derive(Clone)]
+#[must_use]
+pub struct Tools {
+    pub(crate) catalog: OwnedCatalog,
+    room: Room,
+}
+
+/// What a tool answered. Wrong arguments give an error reply, so that the model sees it and retries.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    pub(crate) text: String,
+    is_error: bool,
+}
+
+impl Reply {
+    /// The text for the model.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether the call failed: MCP's `isError`.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+}
+
+/// What a call of `read_skill` resolved to.
+pub(crate) type Read<'a> = Result<AnswerRef<'a>, ReadErrorRef<'a>>;
+
+impl Tools {
+    /// The tools of `&SKILLS` or of an [`OwnedCatalog`]. Files come whole unless `page_bytes` is set.
+    pub fn new(catalog: impl Into<OwnedCatalog>) -> Self {
+        let tools = Self { catalog: catalog.into(), room: Room::ENDLESS };
+        match tools.catalog.get().lead().count(At::tree(TreeCell::PageBytes)) {
+            0 => tools,
+            bytes => tools.page_bytes(bytes),
+        }
+    }
+
+    /// Answers in pages that fit the host with this MCP `clientInfo.name`, if it is one that we know.
+    ///
+    /// Claude Code's pages rely on the `_meta` in [`Definition::to_json`].
+    pub fn for_client(self, name: &str) -> Self {
+        match Mcp::of_client(name) {
+            Some(host) => Self { room: host.page(), ..self }.page_bytes(self.room.bytes),
+            None => self,
+        }
+    }
+
+    /// Answers in pages of at most so many bytes. A page always holds its header and some text.
+    pub fn page_bytes(mut self, bytes: usize) -> Self {
+        self.room.bytes = self.room.bytes.min(bytes);
+        self
+    }
+
+    /// `read_skill`, and under `routing = "search"` also `search_skills`.
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.catalog.get().menu().tools().iter().map(|&tool| self.definition(tool)).collect()
+    }
+
+    /// Answers a call, whose `arguments` are one JSON object. `None` if the tool is not ours.
+    pub fn call(&self, name: &str, arguments: &str) -> Option<Reply> {
+        let tool = self.tool(name)?;
+        Some(match arguments::parse(arguments) {
+            Ok(arguments) => self.dispatch(tool, &arguments).0,
+            Err(text) => Reply { text, is_error: true },
+        })
+    }
+
+    pub(crate) fn tool(&self, name: &str) -> Option<Tool> {
+        let menu = self.catalog.get().menu();
+        let stem = name.strip_prefix(menu.tool_prefix)?;
+        menu.tools().iter().copied().find(|tool| tool.stem() == stem)
+    }
+
+    pub(crate) fn shows(&self, _skill: SkillRef) -> bool {
+        true
+    }
+
+    pub(crate) fn skills(&self) -> impl Iterator<Item = SkillRef<'_>> {
+        self.catalog.get().skills().filter(|skill| self.shows(*skill))
+    }
+
+    pub(crate) fn dispatch(&self, tool: Tool, arguments: &Arguments) -> (Reply, Option<Read<'_>>) {
+        let (text, read) = match tool {
+            Tool::Search => {
+                (arguments::search(arguments).map(|asked| self.search_page(asked)), None)
+            }
+            Tool::Read => match arguments::request(arguments) {
+                Ok(request) => {
+                    let (text, read) = self.read(request);
+                    (text, Some(read))
+                }
+                Err(why) => (Err(why), None),
+            },
+        };
+        let is_error = text.is_err();
+        (Reply { text: text.unwrap_or_else(|why| why), is_error }, read)
+    }
+
+    fn read(&self, request: &str) -> (Result<String, String>, Read<'_>) {
+        let (catalog, shown) = (self.catalog.get(), &|skill: SkillRef| self.shows(skill));
+        let paged = request.rsplit_once(FROM).filter(|_| catalog.find(request, shown).is_none());
+        let (request, from) =
+            paged.map_or((request, "0"), |(request, from)| (request, from.trim()));
+        let read = catalog.read_among(request, shown);
+        let text = match (&read, from.parse()) {
+            (_, Err(_)) => Err(format!(
+                "Pass {FROM} with the number from the end of the page before, or leave it out."
+            )),
+            (Ok(answer), Ok(from)) => pages::answer(answer, from, self.room),
+            (Err(miss), Ok(from)) => {
+                Err(pages::miss(miss, &catalog.menu(), shown, from, self.room))
+            }
+        };
+        (text, read)
+    }
+}
+
+impl fmt::Debug for Tools {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tools").field("catalog", &self.catalog).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+//! Cuts an answer into pages. An offset is a byte of the file, so any replica can go on from it.
+//! Past the file's end it counts the entries of the footer, and in a miss those of its list.
+
+use std::fmt::{self, Write};
+
+use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu};
+use skills_core::{Printable, Room, floor_boundary};
+
+use crate::error::MAX_LISTED;
+use crate::read::Shown;
+use crate::{AnswerRef, ReadErrorRef};
+
+/// Writing to a string cannot fail.
+fn written(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> String {
+    let mut text = String::new();
+    let _ = write(&mut text);
+    text
+}
+
+/// The page of `answer` that starts at `from`.
+pub(super) fn answer(answer: &AnswerRef, from: usize, room: Room) -> Result<String, String> {
+    let (file, menu) = (answer.file, answer.menu);
+    let bytes = file.bytes();
+    if !file.is_text() {
+        return Ok(shorten(answer.to_string(), room));
+    }
+    if from > bytes.len() + answer.listed().len().saturating_sub(1) {
+        let why =
+            format!("That offset is past the end of {file}, which has {} bytes.", bytes.len());
+        return Err(shorten(why, room));
+    }
+    let from = floor_boundary(bytes, from);
+    let rest = bytes.get(from..).unwrap_or_default();
+    let head = |is_paged: bool| {
+        written(|f| {
+            answer.write_header(f)?;
+            if is_paged {
+                menu.page_notice(f, from, bytes.len())?;
+            }
+            Ok(())
+        })
+    };
+    let heading = written(|f| if answer.listed().len() > 0 { menu.open_footer(f) } else { Ok(()) });
+    let lines =
+        || answer.listed().skip(from.saturating_sub(bytes.len())).map(|file| format!("\n- {file}"));
+    let more = |next: usize| written(|f| menu.more(f, file, next));
+
+    // Only a rest that may fit is copied, so that a page costs no more in a large file.
+    if room.fit(rest) == rest.len() {
+        let gap = if rest.is_empty() && from > 0 && !heading.is_empty() { "" } else { BREAK };
+        let mut last = [&head(from > 0), gap, text(rest), &heading].concat();
+        last.extend(lines());
+        if room.fit(last.as_bytes()) == last.len() {
+            return Ok(last);
+        }
+    }
+    if rest.is_empty() {
+        return Ok(list(head(true) + &heading, lines(), room, |shown| more(from + shown)));
+    }
+    let head = head(true) + BREAK;
+    let left = room.after(&head).and_then(|left| left.after(&more(bytes.len())));
+    let length = cut(rest, left.map_or(0, |left| left.fit(rest)));
+    let is_last = length == rest.len() && heading.is_empty();
+    Ok(head + text(&rest[..length]) + &if is_last { String::new() } else { more(from + length) })
+}
+
+/// A text file is cut only between characters.
+fn text(bytes: &[u8]) -> &str {
+    str::from_utf8(bytes).unwrap_or_default()
+}
+
+/// Where a page of at most `fits` bytes ends: after a line, else after white space, else anywhere.
+fn cut(rest: &[u8], fits: usize) -> usize {
+    let fits = fits.max(floor_boundary(rest, LEAST_PAGE_TEXT.min(rest.len())));
+    let page = text(&rest[..fits]);
+    let after_space =
+        || page.rmatch_indices(char::is_whitespace).next().map(|(at, space)| at + space.len());
+    if fits == rest.len() {
+        return fits;
+    }
+    page.rfind('\n').map(|at| at + 1).or_else(after_space).unwrap_or(fits)
+}
+
+/// The page of a miss that starts at its entry `from`.
+pub(super) fn miss(
+    miss: &ReadErrorRef,
+    menu: &Menu,
+    shown: Shown,
+    from: usize,
+    room: Room,
+) -> String {
+    if room == Room::ENDLESS && from == 0 {
+        return written(|f| miss.write(f, shown));
+    }
+    let lines = miss.lines(shown).skip(from).map(|line| line.to_string());
+    let more = |listed: usize| {
+        written(|f| menu.more(f, Printable(miss.echo()), from.saturating_add(listed)))
+    };
+    let room = Room { lines: room.lines.min(MAX_LISTED + BREAK.len()), ..room };
+    shorten(list(written(|f| miss.write_opening(f, shown)), lines, room, more), room)
+}
+
+/// `text`, then as many `lines` as fit and at least one. If some remain, `more` gets the number shown.
+pub(super) fn list(
+    mut text: String,
+    lines: impl Iterator<Item = String>,
+    room: Room,
+    more: impl Fn(usize) -> String,
+) -> String {
+    let (mut left, mut lines) = (room.after(&text), lines.enumerate().peekable());
+    while let Some((index, line)) = lines.next() {
+        left = left.and_then(|left| left.after(&line));
+        let closing = if lines.peek().is_some() { more(index + 1) } else { String::new() };
+        if index > 0 && left.and_then(|left| left.after(&closing)).is_none() {
+            return text + &more(index);
+        }
+        text += &line;
+    }
+    text
+}
+
+/// The last resort, for a text that has no pages.
+pub(super) fn shorten(mut text: String, room: Room) -> String {
+    const MARK: &str = " [cut to fit]";
+    if room.fit(text.as_bytes()) < text.len() {
+        text.truncate(room.after(MARK).map_or(0, |left| left.fit(text.as_bytes())));
+        text += MARK;
+    }
+    text
+}
