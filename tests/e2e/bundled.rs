@@ -38,11 +38,7 @@ fn the_reference_has_every_command_with_exactly_its_flags() {
 fn the_documented_settings_are_the_defaults() {
     let scratch = Scratch::new();
     scratch.skill("skills/demo", "d", "");
-    let compiled = || {
-        skills_runtime::__private::leak(
-            skills_compiler::Source::new(scratch.path("skills")).compile().into_tables().unwrap(),
-        )
-    };
+    let compiled = || scratch.catalog();
     let defaults = compiled();
     for page in ["skills/skillbake/references/settings.md", "docs/settings.md"] {
         let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();

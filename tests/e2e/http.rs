@@ -200,3 +200,35 @@ async fn anyones_server_keeps_its_tools_over_streamable_http() {
     let reply: Value = serde_json::from_slice(&body).unwrap();
     assert_eq!(crate::support::each(&reply["result"]["tools"], "name"), ["first", "read_skill"]);
 }
+#[test]
+fn any_replica_sizes_pages_for_a_host_that_named_itself_only_once() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/skillbake", "d", "").write("skills/skillbake/a.md", "x\n".repeat(3000));
+    let [first, second] =
+        [(); 2].map(|()| Server::start(&mut scratch.command("serve --http 0 --dir skills")));
+    let session = |name: &str| {
+        let params = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": name, "version": "1"}});
+        let head = first
+            .send(
+                "/mcp",
+                "",
+                &json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params})
+                    .to_string(),
+            )
+            .head;
+        head.lines()
+            .find(|line| line.starts_with("mcp-session-id"))
+            .map_or(String::new(), |line| format!("{line}\r\n"))
+    };
+    for (name, is_paged) in [("opencode", true), ("someone", false)] {
+        let answer = second.send(
+            "/mcp",
+            &session(name),
+            &CALL.replace(r#""skillbake""#, r#""skillbake/a.md""#),
+        );
+        assert_eq!(
+            (answer.status, String::from_utf8(answer.body).unwrap().contains("#from=")),
+            (200, is_paged)
+        );
+    }
+}

@@ -13,6 +13,14 @@ fn answers_have_a_header_the_bytes_and_only_skill_md_a_footer() {
         "alpha/guide.md",
         "alpha/references/guide",
         " /alpha/guide/\n",
+        "{baseDir}/references/guide.md",
+        "${CLAUDE_SKILL_DIR}/references/guide.md#usage",
+        "@references/guide.md",
+        "@alpha/references/guide.md",
+        "alpha/{baseDir}/references/guide.md",
+        "{baseDir}/../alpha/references/guide.md",
+        "beta/../alpha/references/guide.md",
+        "odd://skills/alpha/references/guide.md#from=3",
     ] {
         assert_eq!(ODD.read(request).unwrap().to_string(), guide);
     }
@@ -34,9 +42,7 @@ fn every_footer_path_and_uri_resolves_to_its_own_file() {
         let name: String = (0..random.usize(1..4)).filter_map(|_| random.choice(pieces)).collect();
         scratch.write(&format!("skills/a/{name}"), &name);
     }
-    let catalog = skills_runtime::__private::leak(
-        skills_compiler::Source::new(scratch.path("skills")).compile().into_tables().unwrap(),
-    );
+    let catalog = scratch.catalog();
     let answer = catalog.read("a").unwrap().to_string();
     let listed: Vec<_> = answer.split("\n- ").skip(1).collect();
     assert!(listed.len() > 100 && listed.len() == catalog.skill("a").unwrap().files().len() - 1);
@@ -99,6 +105,10 @@ fn a_miss_lists_what_exists_nearest_first_in_the_callers_form() {
     assert_eq!(
         (miss("").kind(), miss("alpha/x").kind()),
         (ReadErrorKind::UnknownSkill, ReadErrorKind::UnknownDocument)
+    );
+    assert_eq!(
+        miss("{baseDir}/SKILL.md").to_string().lines().skip(1).collect::<Vec<_>>(),
+        ["- alpha/SKILL.md", "- beta/SKILL.md", "- manual/SKILL.md"]
     );
     assert!(miss(&"查".repeat(9999)).to_string().matches('查').count() <= 200);
 }

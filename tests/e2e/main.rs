@@ -4,11 +4,13 @@
 mod bundled;
 mod check;
 mod client;
+mod hosts;
 mod http;
 mod install;
 mod lookup;
 mod monorepo;
 mod pack;
+mod pages;
 mod routing;
 mod scaffold;
 mod stdio;

@@ -74,7 +74,7 @@ fn blobs_templates_hints_and_the_extension() {
         each(&templates["resourceTemplates"], "uriTemplate"),
         ["odd://skills/{skill}/{+path}"]
     );
-    assert_eq!(client.result("prompts/list", json!({}))["prompts"], json!([]));
+    assert_eq!(each(&client.result("prompts/list", json!({}))["prompts"], "name"), ["manual"]);
     let tool = client.result("tools/list", json!({}))["tools"][0].clone();
     assert_eq!(
         tool["annotations"],

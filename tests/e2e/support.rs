@@ -89,6 +89,13 @@ impl Scratch {
         self.write(&format!("{folder}/SKILL.md"), entry)
     }
 
+    /// The tree `skills`, compiled.
+    pub fn catalog(&self) -> Catalog {
+        let outcome = skills_compiler::Source::new(self.path("skills")).compile();
+        assert!(!outcome.has_errors(), "{outcome:?}");
+        skills_runtime::__private::leak(outcome.into_tables().unwrap())
+    }
+
     /// The binary with the words of `line`. A `~` in a word is a space.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillbake"));

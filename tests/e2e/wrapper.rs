@@ -221,7 +221,13 @@ fn lists_join_once_however_often_one_catalog_is_added() {
         Client::in_process(Arc::new(host().with_skills(&PUBLIC)).with_skills(&PUBLIC)),
     ] {
         let info = client.result("server/discover", json!({}));
-        assert_eq!(info["instructions"], format!("The host's own.\n\n{}", PUBLIC.instructions()));
+        assert_eq!(
+            info["instructions"],
+            format!(
+                "The host's own. Skills to read with read_skill before a task: audit, triage.\n\n{}",
+                PUBLIC.instructions()
+            )
+        );
         let extensions = json!({"io.modelcontextprotocol/skills": {"directoryRead": true}, "io.modelcontextprotocol/tasks": {}});
         assert_eq!(
             info["capabilities"],
@@ -314,12 +320,44 @@ fn guides_reach_only_their_callers() {
 fn the_measured_surface_is_what_goes_on_the_wire() {
     let wire = |mut client: Client| {
         client.initialize("2025-11-25");
-        client.result("tools/list", json!({}));
+        let tools = client.result("tools/list", json!({}))["tools"].clone();
+        let metas = tools.as_array().unwrap().iter().filter_map(|tool| tool.get("_meta"));
         client.last_line.len()
+            - metas.map(|meta| format!(r#","_meta":{meta}"#).len()).sum::<usize>()
     };
     for catalog in [&ODD, &SEARCHED] {
         let added = wire(Client::in_process(host().with_skills(catalog)))
             - wire(Client::in_process(host()));
         assert_eq!(skills_runtime::__private::used(catalog, Budget::Surface), Some(added));
     }
+}
+#[test]
+fn skills_are_prompts_and_the_servers_own_win() {
+    let scratch = crate::support::Scratch::new();
+    scratch.skill("skills/second", "d", "").skill("skills/deploy", "d", "").skill(
+        "skills/quiet",
+        "d",
+        "user-invocable: false\n",
+    );
+    Client::in_process(Bare.with_skills(&scratch.catalog())).refused(
+        "prompts/list",
+        json!({}),
+        -32601,
+        "",
+    );
+
+    let catalog = scratch.write("skills/skills.toml", "prompts = 'all'").catalog();
+    let mut client = Client::in_process(host().with_skills(&catalog));
+    assert_eq!(names(&mut client, "prompts/list", "prompts"), ["first", "second deploy"]);
+    client.refused("prompts/get", json!({"name": "second"}), 1, "get_prompt");
+    let prompt =
+        client.result("prompts/get", json!({"name": "deploy", "arguments": {"arguments": "v2"}}));
+    assert_eq!(
+        prompt["messages"][0]["content"]["text"],
+        format!("{}\n\nARGUMENTS: v2", catalog.read("deploy").unwrap())
+    );
+
+    let mut bare = Client::in_process(Bare.with_skills(&catalog));
+    assert_eq!(bare.result("server/discover", json!({}))["capabilities"]["prompts"], json!({}));
+    bare.refused("prompts/get", json!({"name": "quiet"}), -32602, "No prompt");
 }

@@ -1,0 +1,112 @@
+//! Writes the tables of docs/hosts.md from the table of hosts.
+
+use skills_core::Room;
+use skills_core::hosts::{HOSTS, Host, Limit, Shown};
+
+use crate::support::ROOT;
+
+fn shown(shown: Shown) -> String {
+    match shown {
+        Shown::Whole => "all".into(),
+        Shown::UpTo(units) => format!("{units} characters"),
+        Shown::IfAsked(units) => format!("{units} characters, with `always_load`"),
+        Shown::FirstLine(units) => format!("{units} characters of the first line"),
+        Shown::Never => "nothing".into(),
+    }
+}
+
+fn room(Room { bytes, units, json_bytes, lines }: Room) -> String {
+    let limits = [
+        (bytes, "bytes"),
+        (units, "characters"),
+        (json_bytes, "bytes after JSON escaping"),
+        (lines, "lines"),
+    ];
+    let set = limits.iter().filter(|(limit, _)| *limit != usize::MAX);
+    set.map(|(limit, unit)| format!("{limit} {unit}")).collect::<Vec<_>>().join(", ")
+}
+
+fn limit(limit: &Limit) -> String {
+    match limit {
+        Limit::SkipsName(name) => format!("skips a skill called `{name}`"),
+        Limit::ReplacesNumberedArguments => "replaces `$2` and the like with arguments".into(),
+        Limit::ListsManualSkills(None) => "ignores `disable-model-invocation`".into(),
+        Limit::ListsManualSkills(Some(file)) => {
+            format!("reads `{file}` instead of `disable-model-invocation`")
+        }
+        Limit::ReservedWord(word) => format!("no `{word}` in the name"),
+        Limit::SpecifiedKeysOnly => "only the specification's keys".into(),
+        Limit::NoTags => "no XML tags in the description".into(),
+        Limit::OneEntry => "one SKILL.md".into(),
+        Limit::Skills(most) => format!("{most} skills"),
+        Limit::Files(most) => format!("{most} files a skill"),
+        Limit::SkillBytes(most) => format!("{most} bytes a skill"),
+        Limit::EntryBytes(most) => format!("{most} bytes in SKILL.md"),
+        Limit::FileBytes(most) => format!("{most} bytes a file"),
+    }
+}
+
+fn table(heading: &[&str], row: fn(&Host) -> Option<Vec<String>>) -> String {
+    let rows: String =
+        HOSTS.iter().filter_map(row).map(|cells| format!("| {} |\n", cells.join(" | "))).collect();
+    format!("| {} |\n|{}\n{rows}", heading.join(" | "), " --- |".repeat(heading.len()))
+}
+
+#[test]
+fn the_hosts_page_is_current() {
+    let heading = [
+        "Host",
+        "`clientInfo.name`",
+        "At first, of the description",
+        "Of the instructions",
+        "One result",
+        "Our page",
+    ];
+    let mcp = table(&heading, |host| {
+        let mcp = host.mcp?;
+        let title = format!("{} {}", host.title, mcp.version);
+        Some(vec![
+            title,
+            format!("`{}`", mcp.client),
+            shown(mcp.description),
+            shown(mcp.instructions),
+            room(mcp.result),
+            room(mcp.page()),
+        ])
+    });
+    let folders = table(&["`--agent`", "In a project", "With `--global`", "Moved by"], |host| {
+        let folders = host.folders?;
+        let names: Vec<_> =
+            [&host.id].into_iter().chain(host.aliases).map(|name| format!("`{name}`")).collect();
+        let variable = folders.variable.map_or(String::new(), |(name, _)| format!("`{name}`"));
+        Some(vec![
+            names.join(", "),
+            format!("`{}/skills`", folders.project),
+            format!("`~/{}/skills`", folders.home),
+            variable,
+        ])
+    });
+    let limits = table(&["In `hosts`", "Host", "Limits"], |host| {
+        let limits: Vec<_> = host.limits.iter().map(limit).collect();
+        (!limits.is_empty())
+            .then(|| vec![format!("`{}`", host.id), host.title.into(), limits.join("; ")])
+    });
+
+    let file = format!("{ROOT}/docs/hosts.md");
+    let (old, mut tables) =
+        (std::fs::read_to_string(&file).unwrap(), [mcp, folders, limits].into_iter());
+    let paragraphs = old.split_inclusive("\n\n").map(|paragraph| {
+        paragraph
+            .starts_with("| ")
+            .then(|| tables.next())
+            .flatten()
+            .map_or(paragraph.into(), |table| table + "\n")
+    });
+    let page: String = paragraphs.collect();
+    assert_eq!(tables.len(), 0);
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(&file, &page).unwrap();
+    } else {
+        assert!(old == page, "docs/hosts.md is stale: run again with UPDATE_DOCS=1");
+    }
+}
