@@ -13,24 +13,26 @@
 //! ```
 
 mod commands;
-mod error;
+mod env_file;
 mod eval;
-mod folder;
-pub mod install;
 mod ledger;
 pub mod manifest;
 pub mod pack;
 pub mod run;
 mod scaffold;
-mod select;
 mod serve;
-mod staging;
 mod terminal;
 
 use std::process::ExitCode;
 
-pub use error::{Error, Result};
+use skills_install::shared::{Doing, Staging, folder, select};
+pub use skills_install::{Error, ErrorKind, Result};
 use skills_runtime::Catalog;
+
+/// Writes skills into an agent's folder. The crate `skills-install` has the same without the rest.
+pub mod install {
+    pub use skills_install::{Action, Agent, Change, Installer};
+}
 
 /// Runs the command line on `catalog`, with this process's arguments.
 ///

@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use serde::Serialize;
 use skills_core::Printable;
 
+use crate::Doing;
 use crate::Result;
-use crate::error::Doing;
 
 const BAR_WIDTH: usize = 24;
 const MAX_PADDING: usize = 80;
@@ -49,12 +49,7 @@ pub(crate) fn emit(text: &str) -> Result<()> {
 }
 
 pub(crate) fn emit_json(value: &impl Serialize) -> Result<()> {
-    emit(&to_json(value)?)
-}
-
-/// JSON as every output and file of ours has it.
-pub(crate) fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value).doing("write JSON")? + "\n")
+    emit(&crate::folder::to_json(value)?)
 }
 
 /// Prints a note. With stderr gone there is nobody left to tell.

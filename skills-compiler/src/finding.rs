@@ -55,6 +55,11 @@ impl Finding {
     }
 
     pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {
+        if error.kind() == std::io::ErrorKind::ResourceBusy {
+            let (message, help) =
+                ("this file kept changing while it was read", "try again once it is saved");
+            return Self::new(Rule::UnreadableFile, Place::path(path), message, help);
+        }
         let help = "correct its permissions, or name it in `exclude`";
         Self::new(
             Rule::UnreadableFile,

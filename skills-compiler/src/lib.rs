@@ -17,9 +17,9 @@ mod finding;
 mod frontmatter;
 mod lookalike;
 mod markdown;
-mod near;
 mod parallel;
 mod paths;
+mod read;
 mod rule;
 mod settings;
 mod skill;
@@ -37,10 +37,12 @@ pub use source::{Outcome, Source};
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::frontmatter::{SCRIPT_FIELDS, identity, name_fault, split_at_fences};
-    pub use crate::near::{did_you_mean, nearest};
+    pub use crate::frontmatter::{
+        Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
+    };
+    pub use crate::read::fingerprint;
     pub use crate::settings::{Settings, TREE_SETTINGS};
-    pub use crate::tables::{Tables, sha256_hex};
+    pub use crate::tables::Tables;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;
 }

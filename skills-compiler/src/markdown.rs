@@ -34,7 +34,35 @@ pub(crate) fn scan_links(text: &str) -> Vec<Reference> {
     if text.as_bytes().contains(&b']') { scan(text, 0, false).references } else { Vec::new() }
 }
 
+/// The parser keeps about 60 bytes for each mark.
+pub(crate) fn is_too_dense(text: &str) -> bool {
+    const MAX_MARKS: usize = 2_000_000;
+    let is_mark = |byte: &u8| {
+        matches!(
+            byte,
+            b'\n'
+                | b'\r'
+                | b'['
+                | b']'
+                | b'*'
+                | b'_'
+                | b'`'
+                | b'<'
+                | b'>'
+                | b'!'
+                | b'\\'
+                | b'&'
+                | b'-'
+                | b'+'
+        )
+    };
+    text.len() > MAX_MARKS && text.bytes().filter(is_mark).nth(MAX_MARKS).is_some()
+}
+
 fn scan(text: &str, start: usize, with_code: bool) -> Outline {
+    if is_too_dense(text) {
+        return Outline::default();
+    }
     let markdown = text[start..].trim_start_matches('\u{feff}');
     let origin = text.len() - markdown.len();
     let mut outline = Outline::default();

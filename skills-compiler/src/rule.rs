@@ -89,7 +89,7 @@ rules! {
         "The server would start and offer nothing."
         "Point at the right folder, add a skill, or bring a left-out folder back with `include`.";
     Always UnreadableFile "unreadable-file"
-        "A file or folder cannot be read, or is a FIFO, a socket or a device."
+        "A file or folder cannot be read, keeps changing while it is read, or is a FIFO, a socket or a device."
         "The skill would ship without it."
         "Correct the path or its permissions, or name it in `exclude`.";
     Always BadSymlink "bad-symlink"
@@ -101,7 +101,7 @@ rules! {
         "No agent can ask for it, and installers refuse it."
         "Rename the file.";
     Always TreeTooLarge "tree-too-large"
-        "The tree has over 100,000 files or folders, 1 GiB or 32 levels. No contents are read to decide this."
+        "The tree has over 100,000 files or folders, 1 GiB or 32 levels, or its symlinks lead to over 100,000 left-out entries. No contents are read to decide this."
         "Something that is no skill has got in, and embedding it would exhaust the build."
         "Remove it, or name it in `exclude`.";
     Always NotUtf8 "not-utf8"
@@ -212,4 +212,8 @@ rules! {
         "Something works here but not everywhere: a byte order mark in SKILL.md, paths equal but for case, a name that Windows refuses, a `<tag>` in a description, an unquoted number such as `1.10` that loses digits, a `Cargo.toml` in a skill, a Git LFS pointer, or a `metadata.json`."
         "Another host, disk or installer drops the file or changes the value."
         "Follow the finding's help, which differs for each case.";
+    Warn UncheckedFile "unchecked-file"
+        "A Markdown file has over 2,000,000 marks and line ends. It ships, but is not parsed."
+        "A dead reference in it goes unnoticed."
+        "Split the file, or give data another ending than `.md`.";
 }

@@ -1,7 +1,6 @@
 //! Reads one skill: its files, its frontmatter and what its Markdown refers to.
 
-use std::fs;
-use std::io::{self, Read};
+use std::io;
 
 use skills_core::ENTRY;
 
@@ -25,6 +24,7 @@ pub(crate) struct File {
     pub path: String,
     pub contents: Contents,
     pub executable: bool,
+    pub stamp: u64,
     pub references: Vec<Reference>,
 }
 
@@ -81,6 +81,19 @@ impl Skill {
         let entry_path = paths::join(&folder.path, ENTRY);
         let (mut frontmatter, mut headings) = (None, Vec::new());
         for file in &mut files {
+            if file
+                .text()
+                .is_some_and(|text| is_markdown(&file.path) && markdown::is_too_dense(text))
+            {
+                let message = "this file has over 2,000,000 Markdown marks and line ends, so its references are not checked";
+                let place = Place::path(&paths::join(&folder.path, &file.path));
+                findings.push(Finding::new(
+                    Rule::UncheckedFile,
+                    place,
+                    message,
+                    "split it, or give data another ending than `.md`",
+                ));
+            }
             match &file.contents {
                 Contents::Binary(bytes) if file.path == ENTRY => {
                     findings.push(not_utf8(&entry_path, bytes))
@@ -146,11 +159,8 @@ pub(crate) fn read_files(
     findings: &mut Vec<Finding>,
 ) -> Vec<File> {
     let read = |found: &FoundFile| -> io::Result<File> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(found.size as usize + 1)?;
-        fs::File::open(folder.disk.join(&found.path))?
-            .take(found.size + 1)
-            .read_to_end(&mut bytes)?;
+        let (bytes, stamp) =
+            crate::read::whole(&folder.disk.join(&found.path), found.size.max(MAX_BYTES))?;
         // UTF-16 and many binary formats are also valid UTF-8, but hold zeros.
         let contents = match bytes.contains(&0) {
             true => Contents::Binary(bytes),
@@ -161,6 +171,7 @@ pub(crate) fn read_files(
             path: found.path.clone(),
             contents,
             executable: found.executable,
+            stamp,
             references: Vec::new(),
         })
     };

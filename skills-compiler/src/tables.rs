@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use sha2::{Digest, Sha256};
 use skills_core::Budget;
+use skills_core::sha256_hex;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 
 use crate::settings::{Prompts, Settings};
@@ -20,16 +20,12 @@ pub struct Tables {
     pub cells: Vec<u8>,
     /// Where each file row lies, and its bytes.
     pub files: Vec<(PathBuf, Vec<u8>)>,
+    /// What [`fingerprint`](crate::read::fingerprint) gives for those files as they were read.
+    pub fingerprint: u64,
     /// The settings file, which is read but not embedded.
     pub settings_file: Option<PathBuf>,
     /// The `shared` setting.
     pub shared: Option<String>,
-}
-
-/// The SHA-256 digest of `bytes` in lower-case hex.
-pub fn sha256_hex(bytes: &[u8]) -> String {
-    let digits = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 /// The guess from the name, unless the contents say otherwise: `.ts` is also a video format.
@@ -170,6 +166,7 @@ impl Tables {
         }
         rows.extend(shared.iter().flat_map(|(_, files)| files).map(|file| (None, file)));
 
+        let fingerprint = rows.iter().map(|(_, file)| file.stamp).fold(0, u64::wrapping_add);
         let package = shared.as_ref().map_or("", |(folder, _)| &folder.name);
         let texts = parallel::map(rows.clone(), |(skill, file)| {
             let (path, uri) = match skill {
@@ -205,6 +202,7 @@ impl Tables {
             strings: writer.strings,
             cells: writer.cells,
             files,
+            fingerprint,
             settings_file: settings.file,
             shared,
         }

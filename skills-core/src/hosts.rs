@@ -140,7 +140,7 @@ pub const HOSTS: &[Host] = &[
             client: "gemini-cli-mcp-client",
             description: Shown::Whole,
             instructions: Shown::Whole,
-            result: Room { units: 40_000, ..Room::ENDLESS },
+            result: Room { bytes: 65_536, units: 40_000, ..Room::ENDLESS },
         }),
         folders: Some(Folders {
             project: ".agents",

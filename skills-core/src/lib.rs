@@ -8,13 +8,23 @@
 extern crate alloc;
 
 mod budget;
+#[cfg(feature = "sha256")]
+mod digest;
 pub mod hosts;
+#[cfg(feature = "alloc")]
+mod name;
+#[cfg(feature = "near")]
+pub mod near;
 mod room;
 pub mod tables;
 mod text;
 pub mod wording;
 
 pub use budget::Budget;
+#[cfg(feature = "sha256")]
+pub use digest::{Hasher, sha256_hex};
+#[cfg(feature = "alloc")]
+pub use name::name_fault;
 pub use room::{Room, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;

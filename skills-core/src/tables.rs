@@ -148,6 +148,8 @@ pub enum Tree {
         cells: &'static [u8],
         /// The bytes of each file row.
         contents: &'static [&'static [u8]],
+        /// The crate that embeds it, and its folder there.
+        origin: &'static str,
     },
     /// Compiled at run time, and freed when dropped.
     #[cfg(feature = "alloc")]

@@ -7,7 +7,7 @@ use quote::{quote, quote_spanned};
 use skills_compiler::__private::Tables;
 use skills_compiler::{Finding, Level, Source};
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, PathArgument};
 
 pub fn expand(arguments: &Arguments) -> TokenStream {
     let Arguments { runtime, tree, config } = arguments;
@@ -34,6 +34,7 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
     let settings = tables.settings_file.as_deref().map(embed).into_iter();
     let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
     let unwatched = unwatched(arguments, &tables);
+    let (unchanged, origin) = (crate::unchanged::call(runtime, &tables, span), origin(tree));
     let (strings, cells) = (&tables.strings, Literal::byte_string(&tables.cells));
     quote!({
         #warnings
@@ -42,10 +43,24 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
         #(const _: &[::core::primitive::u8] = #settings;)*
         #(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(#variables);)*
         static __SKILLS_PARTS: #runtime::__private::Parts = #runtime::__private::Parts::Single(
-            #runtime::__private::Tree::Embedded { strings: #strings, cells: #cells, contents: &[#(#contents),*] }
+            #runtime::__private::Tree::Embedded { strings: #strings, cells: #cells, contents: &[#(#contents),*], origin: #origin }
         );
+        const _: () = #unchanged;
         __SKILLS_PARTS.catalog()
     })
+}
+
+/// What tells the tree from others wherever it is built, so only the end of an absolute path.
+fn origin(tree: &PathArgument) -> String {
+    let parts: Vec<_> =
+        Path::new(&tree.expanded).iter().map(|part| part.to_string_lossy()).collect();
+    let is_generated =
+        std::env::var_os("OUT_DIR").is_some_and(|out| tree.absolute.starts_with(out));
+    let is_inside = std::env::var_os("CARGO_MANIFEST_DIR")
+        .is_some_and(|folder| tree.absolute.starts_with(folder));
+    let kept = if is_inside || is_generated { 1 } else { 2 };
+    let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
+    format!("{package}/{}", parts[parts.len().saturating_sub(kept)..].join("/"))
 }
 
 fn error(span: Span, message: &str) -> TokenStream {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod expand;
+mod unchanged;
 
 use proc_macro::TokenStream;
 
@@ -14,4 +15,10 @@ pub fn include_skills(input: TokenStream) -> TokenStream {
         Err(error) => error.into_compile_error(),
     }
     .into()
+}
+/// Takes a fingerprint and the paths that it was taken of. `include_skills!` expands to it.
+#[doc(hidden)]
+#[proc_macro]
+pub fn assert_unchanged(input: TokenStream) -> TokenStream {
+    unchanged::check(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

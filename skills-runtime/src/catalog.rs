@@ -121,6 +121,12 @@ impl<'a> CatalogRef<'a> {
         self.menu().name
     }
 
+    /// The crate that embeds it and its folder there, as `acme/skills`. `None` if it was loaded from disk.
+    pub const fn origin(&self) -> Option<&'a str> {
+        #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
+        if let Tree::Embedded { origin, .. } = self.lead() { Some(origin) } else { None }
+    }
+
     /// Whether agents search for its skills instead of reading a list: `routing = "search"`.
     pub const fn is_searched(&self) -> bool {
         self.menu().searched

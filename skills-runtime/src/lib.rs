@@ -17,11 +17,15 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
+//! | `alloc` | `Catalog::with_siblings` |
 //! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
 //! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop; implies `search` |
 //! | `mcp` | `mcp::WithSkills`, which adds a catalog to an rmcp server; implies `tools` |
 //! | `disk` | `assert_fresh!`, a test that holds an embedded catalog against the disk |
 #![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
 
 mod answer;
 mod budget;
@@ -41,6 +45,8 @@ mod read;
 mod request;
 #[cfg(feature = "search")]
 mod search;
+#[cfg(feature = "alloc")]
+mod siblings;
 mod skill;
 #[cfg(feature = "tools")]
 pub mod tools;
@@ -51,7 +57,7 @@ pub use error::{ReadError, ReadErrorKind, ReadErrorRef};
 pub use file::{File, FileRef};
 pub use owned::OwnedCatalog;
 #[cfg(feature = "search")]
-pub use search::{Hit, HitRef};
+pub use search::{Hit, HitRef, words};
 pub use skill::{Skill, SkillRef};
 
 /// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
@@ -59,13 +65,11 @@ pub use skill::{Skill, SkillRef};
 pub mod __private {
     pub use skills_core::Budget;
     pub use skills_core::tables::Tree;
-    pub use skills_macros::include_skills;
+    pub use skills_macros::{assert_unchanged, include_skills};
 
     pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, used};
     pub use crate::catalog::{Parts, Slot, unknown_citation};
     #[cfg(feature = "disk")]
     pub use crate::disk::{assert_fresh, leak};
     pub use crate::merge::{Merge, skill_count, tree_count, trees};
-    #[cfg(feature = "search")]
-    pub use crate::search::{is_stop_word, words};
 }

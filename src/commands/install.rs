@@ -6,8 +6,8 @@ use skills_runtime::Catalog;
 
 use super::Passed;
 use super::tree::Tree;
-use crate::install::{Change, Installer};
-use crate::{Error, Result, terminal};
+use crate::install::{Agent, Change, Installer};
+use crate::{ErrorKind, Result, terminal};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("target").args(["to", "agent"]).required(true))]
@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR", conflicts_with = "global")]
     to: Option<PathBuf>,
     /// Instead of --to, this host's folder in the current project
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = |name: &str| Agent::named(name).ok_or("no host has this name"))]
     agent: Option<Agent>,
     /// With --agent, its folder for all of the user's projects
     #[arg(long, requires = "agent")]
@@ -34,62 +34,39 @@ pub(super) struct Arguments {
     tree: Tree,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Agent {
-    #[value(alias = "claude")]
-    ClaudeCode,
-    Codex,
-    Cursor,
-    #[value(alias = "gemini")]
-    GeminiCli,
-    #[value(alias = "copilot")]
-    GithubCopilot,
-    Opencode,
-    Windsurf,
-}
-
-impl Agent {
-    /// The folders that `npx skills` uses.
-    fn folder(self, global: bool) -> Result<PathBuf> {
-        let (in_project, in_home, variable) = match self {
-            Self::ClaudeCode => (".claude", ".claude", Some(("CLAUDE_CONFIG_DIR", ""))),
-            Self::Codex => (".agents", ".agents", None),
-            Self::Cursor => (".agents", ".cursor", None),
-            Self::GeminiCli => (".agents", ".gemini", None),
-            Self::GithubCopilot => (".agents", ".copilot", None),
-            Self::Opencode => {
-                (".agents", ".config/opencode", Some(("XDG_CONFIG_HOME", "opencode")))
-            }
-            Self::Windsurf => (".windsurf", ".codeium/windsurf", None),
-        };
-        let moved = variable.and_then(|(name, below)| {
-            Some(PathBuf::from(std::env::var_os(name).filter(|path| !path.is_empty())?).join(below))
-        });
-        let base = if global {
-            moved.or_else(|| Some(dirs::home_dir()?.join(in_home)))
-        } else {
-            Some(in_project.into())
-        };
-        base.map(|base| base.join("skills"))
-            .ok_or_else(|| Error::new("this user has no home folder: name one with --to"))
-    }
-}
-
 pub(super) fn run(
     arguments: Arguments,
     embedded: &Catalog,
     job: fn(&Installer, &[&str]) -> Result<Vec<Change>>,
 ) -> Passed {
     let dir = match arguments.agent {
-        Some(agent) => agent.folder(arguments.global)?,
+        Some(agent) if arguments.global => agent
+            .global_folder()
+            .map_err(|error| error.advise(ErrorKind::NoHome, "name a folder with --to"))?,
+        Some(agent) => agent.project_folder(),
         None => arguments.to.unwrap_or_default(),
     };
     let catalog = arguments.tree.catalog(embedded)?;
     arguments.tree.refuse_overlap(&dir)?;
     let installer =
         Installer::new(&catalog, &dir).force(arguments.force).dry_run(arguments.dry_run);
-    let changes = job(&installer, &arguments.names.iter().map(String::as_str).collect::<Vec<_>>())?;
-    changes.iter().try_for_each(terminal::say)?;
+    let installer = match arguments.tree.source() {
+        Some(source) => installer.loaded_from(source.root()),
+        None => installer,
+    };
+    let changes = job(&installer, &arguments.names.iter().map(String::as_str).collect::<Vec<_>>())
+        .map_err(|error| {
+            error.advise(
+                ErrorKind::WouldLoseWork,
+                "--force does that, and with --dry-run it names each file that would be lost",
+            )
+        })?;
+    for change in &changes {
+        terminal::say(change)?;
+        change.lost_files().iter().try_for_each(|file| {
+            terminal::say(format_args!("  loses {}", skills_core::Printable(file)))
+        })?;
+    }
     for warning in installer.warnings(&changes)? {
         terminal::note(format_args!("warning: {warning}"));
     }

@@ -8,9 +8,9 @@ use skills_runtime::Catalog;
 
 use super::Passed;
 use super::tree::Tree;
-use crate::error::Doing;
-use crate::staging::Staging;
-use crate::{Error, Result, folder, manifest, terminal};
+use crate::Doing;
+use crate::Staging;
+use crate::{Error, ErrorKind, Result, folder, manifest, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -43,29 +43,30 @@ fn check(file: &Path, json: &str) -> Result<()> {
     let help = format!("run this again without --check, and with --out {}", file.display());
     let text = fs::read_to_string(file)
         .on("read", file)
-        .map_err(|error| Error::new(format!("{error}; {help}")))?;
+        .map_err(|error| Error::new(ErrorKind::Other, format!("{error}; {help}")))?;
     match parse(&text) == parse(json) {
         true => terminal::say(format_args!("{} is up to date", file.display())),
-        false => Err(Error::new(format!("{} is stale; {help}", file.display()))),
+        false => Err(Error::new(ErrorKind::Other, format!("{} is stale; {help}", file.display()))),
     }
 }
 
 fn write(file: &Path, json: &str) -> Result<()> {
     let is_replaceable = |text: String| {
-        text.trim().is_empty()
-            || parse(&text)
-                .is_some_and(|old| old["version"].is_string() && old["skills"].is_array())
+        text.trim().is_empty() || parse(&text).is_some_and(|old| manifest::is_manifest(&old))
     };
     let usable = file.parent().zip(file.file_name()).filter(|_| {
         !file.exists() || (file.is_file() && fs::read_to_string(file).is_ok_and(is_replaceable))
     });
     let Some((parent, name)) = usable else {
-        return Err(Error::new(format!(
-            "{} exists and is no manifest: name another file, or delete it",
-            file.display()
-        )));
+        return Err(Error::new(
+            ErrorKind::WouldLoseWork,
+            format!(
+                "{} exists and is no manifest, or holds other data too: name another file, or delete it",
+                file.display()
+            ),
+        ));
     };
     let staging = Staging::open(parent, "manifest")?;
     folder::write_new(&staging.draft(name), json.as_bytes(), false)?;
-    staging.publish(name)
+    staging.replace(name, &Default::default())
 }

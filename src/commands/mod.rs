@@ -2,7 +2,7 @@
 
 mod budget;
 mod check;
-mod env_file;
+
 mod eval;
 mod install;
 mod list;
@@ -23,7 +23,7 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser};
 use skills_runtime::Catalog;
 
-use crate::{Result, terminal};
+use crate::{ErrorKind, Result, terminal};
 
 /// Whether a command that ran to its end found nothing wrong.
 type Passed = Result<bool>;
@@ -98,7 +98,7 @@ pub(crate) fn main(embedded: &Catalog) -> ExitCode {
         Ok(passed) => u8::from(!passed).into(),
         Err(error) => {
             terminal::note(format_args!("error: {error}"));
-            error.exit_status().into()
+            (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
         }
     }
 }

@@ -33,10 +33,17 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     arguments.tree.refuse_overlap(&arguments.out)?;
     let catalog = arguments.tree.catalog(embedded)?;
-    let pack = Pack::new(&catalog).site(arguments.site);
-    let pack = arguments.pack_version.into_iter().fold(pack, Pack::version);
-    let pack = arguments.source.into_iter().fold(pack, Pack::source);
-    let pack = arguments.source_commit.into_iter().fold(pack, Pack::source_commit);
+    let mut pack = Pack::new(&catalog).site(arguments.site);
+    pack.is_outside_tree = arguments.tree.source().is_some();
+    if let Some(version) = arguments.pack_version {
+        pack = pack.version(version);
+    }
+    if let Some(source) = arguments.source {
+        pack = pack.source(source);
+    }
+    if let Some(commit) = arguments.source_commit {
+        pack = pack.source_commit(commit);
+    }
     let digest = pack.write(&arguments.out)?;
     for warning in pack.warnings() {
         terminal::note(format_args!("warning: {warning}"));

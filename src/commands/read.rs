@@ -4,7 +4,7 @@ use skills_runtime::Catalog;
 
 use super::Passed;
 use super::tree::Tree;
-use crate::{Error, terminal};
+use crate::{Error, ErrorKind, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -19,6 +19,6 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
         .tree
         .catalog(embedded)?
         .read(&arguments.name)
-        .map_err(|miss| Error::new(miss.to_string()))?;
+        .map_err(|miss| Error::new(ErrorKind::Other, miss.to_string()))?;
     terminal::emit(&answer.to_string()).map(|()| true)
 }

@@ -9,11 +9,11 @@ use std::time::Duration;
 use signal_hook::consts::TERM_SIGNALS;
 use skills_runtime::Catalog;
 
+use super::Passed;
 use super::tree::Tree;
-use super::{Passed, env_file};
-use crate::error::Doing;
+use crate::Doing;
 use crate::run::Runner;
-use crate::terminal;
+use crate::{ErrorKind, env_file, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "This is not a sandbox: the script can do whatever you can.")]
@@ -38,9 +38,15 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     let mut runner = Runner::new(&arguments.tree.catalog(embedded)?);
-    runner = arguments.timeout.into_iter().fold(runner, Runner::timeout);
-    runner = arguments.python.into_iter().fold(runner, Runner::python);
-    runner = arguments.ledger.into_iter().fold(runner, Runner::ledger);
+    if let Some(timeout) = arguments.timeout {
+        runner = runner.timeout(timeout);
+    }
+    if let Some(python) = arguments.python {
+        runner = runner.python(python);
+    }
+    if let Some(ledger) = arguments.ledger {
+        runner = runner.ledger(ledger);
+    }
     for (name, value) in env_file::read(&arguments.env_file)? {
         runner = runner.env(name, value);
     }
@@ -62,7 +68,12 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     for &signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&cancelled)).doing("watch for signals")?;
     }
-    let output = runner.cancel_on(cancelled).run(&arguments.name, input)?;
+    let output = runner.cancel_on(cancelled).run(&arguments.name, input).map_err(|error| {
+        error
+            .advise(ErrorKind::TimedOut, "--timeout overrides it")
+            .advise(ErrorKind::NoPython, "--python names an interpreter")
+            .advise(ErrorKind::NoHome, "--ledger names a ledger")
+    })?;
     if !output.stderr().is_empty() {
         terminal::note(output.stderr());
     }

@@ -13,7 +13,7 @@ use tracing_subscriber::prelude::*;
 use super::Passed;
 use super::tree::Tree;
 use crate::serve::{http, stdio};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const TOKEN_VARIABLE: &str = "SKILLBAKE_TOKEN";
 /// rmcp's own events are off, since they quote what callers sent.
@@ -85,9 +85,12 @@ fn token() -> Result<Option<String>> {
         .filter(|token| !token.is_empty() && token.bytes().all(|byte| byte.is_ascii_graphic()));
     // An empty one is most likely a secret that failed to arrive.
     let unusable = || {
-        Error::wrong_call(format!(
-            "{TOKEN_VARIABLE} must be ASCII without spaces, and not empty: correct it or unset it"
-        ))
+        Error::new(
+            ErrorKind::InvalidInput,
+            format!(
+                "{TOKEN_VARIABLE} must be ASCII without spaces, and not empty: correct it or unset it"
+            ),
+        )
     };
     usable.map(|token| Some(token.to_owned())).ok_or_else(unusable)
 }
@@ -96,7 +99,10 @@ fn start_logging() -> Result<()> {
     let filter = env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
     let targets = filter.as_deref().unwrap_or(DEFAULT_LOG).parse::<Targets>();
     let targets = targets.map_err(|error| {
-        Error::wrong_call(format!("RUST_LOG is no filter such as skills_runtime=info: {error}"))
+        Error::new(
+            ErrorKind::InvalidInput,
+            format!("RUST_LOG is no filter such as skills_runtime=info: {error}"),
+        )
     })?;
     // This fails only where the program that calls `main` has set a subscriber of its own.
     let _ = tracing_subscriber::registry()
@@ -108,16 +114,17 @@ fn start_logging() -> Result<()> {
 
 pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
     start_logging()?;
-    let catalog = arguments.tree.catalog(embedded)?;
-    let Some(address) = arguments.http else { return stdio::serve(&catalog).map(|()| true) };
+    let server = crate::serve::server(&arguments.tree.catalog(embedded)?);
+    let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
     let token = token()?;
     if token.is_none() && !address.ip().is_loopback() && !arguments.allow_unauthenticated {
         let help = format!("set {TOKEN_VARIABLE}, or pass --allow-unauthenticated");
-        return Err(Error::wrong_call(format!(
-            "anyone who reaches {address} could read the skills: {help}"
-        )));
+        return Err(Error::new(
+            ErrorKind::InvalidInput,
+            format!("anyone who reaches {address} could read the skills: {help}"),
+        ));
     }
     let Arguments { allow_host: hosts, allow_origin: origins, max_body, timeout, .. } = arguments;
-    http::serve(&catalog, http::Options { address, hosts, origins, token, max_body, timeout })
+    http::serve(server, http::Options { address, hosts, origins, token, max_body, timeout })
         .map(|()| true)
 }

@@ -6,7 +6,7 @@ use skills_compiler::__private::Tables;
 use skills_compiler::{Outcome, Source};
 use skills_runtime::{Catalog, Skill};
 
-use crate::{Error, Result, folder, terminal};
+use crate::{Error, ErrorKind, Result, folder, terminal};
 
 pub(super) const DEFAULT_TREE: &str = "skills";
 
@@ -47,11 +47,14 @@ impl Tree {
         let Some(dir) = &self.dir else { return Ok(()) };
         let (tree, resolved) = (folder::resolve(dir)?, folder::resolve(output)?);
         match tree.starts_with(&resolved) || resolved.starts_with(&tree) {
-            true => Err(Error::new(format!(
-                "{} overlaps the tree {}: name a folder outside it",
-                output.display(),
-                dir.display()
-            ))),
+            true => Err(Error::new(
+                ErrorKind::Other,
+                format!(
+                    "{} overlaps the tree {}: name a folder outside it",
+                    output.display(),
+                    dir.display()
+                ),
+            )),
             false => Ok(()),
         }
     }
@@ -84,6 +87,11 @@ pub(super) fn load(
     for finding in outcome.findings() {
         terminal::note_colored(&(finding.colored() + "\n"));
     }
-    let refused = || Error::new(format!("the tree {} does not compile", source.root().display()));
+    let refused = || {
+        Error::new(
+            ErrorKind::BadTree,
+            format!("the tree {} does not compile", source.root().display()),
+        )
+    };
     tables(outcome).map(skills_runtime::__private::leak).ok_or_else(refused)
 }

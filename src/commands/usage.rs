@@ -19,7 +19,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments) -> Passed {
-    let path = ledger::path(arguments.ledger.as_deref())?;
+    let path = ledger::path(arguments.ledger.as_deref())
+        .map_err(|error| error.advise(crate::ErrorKind::NoHome, "--ledger names one"))?;
     // Before the first run there is no default ledger, but a named one that is missing is a mistake.
     let totals = if arguments.ledger.is_none() && !path.exists() {
         Totals::default()

@@ -28,7 +28,9 @@ pub(super) fn run(arguments: Arguments) -> Passed {
         Some(repo) => {
             let tree = arguments.dir.unwrap_or_else(|| repo.join(DEFAULT_TREE));
             report(
-                &pack::verify_source(repo, tree, arguments.config.as_deref())?,
+                &pack::verify_source(repo, tree, arguments.config.as_deref()).map_err(|error| {
+                    error.advise(crate::ErrorKind::BadTree, "--dir names another folder")
+                })?,
                 "the installer finds exactly the authored skills",
             )
         }

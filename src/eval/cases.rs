@@ -1,31 +1,17 @@
 //! Each skill's evals/cases.yaml.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use skills_compiler::__private::nearest;
+use skills_compiler::__private::{Node, parse_yaml};
+use skills_core::near::nearest;
 use skills_runtime::Catalog;
 
-use crate::error::Doing;
-use crate::{Error, Result};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result};
 
-/// Other tools keep their own keys beside `triggering`.
-#[derive(Deserialize)]
-struct Cases {
-    triggering: Option<Triggering>,
-    #[serde(flatten)]
-    others: BTreeMap<String, IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Triggering {
-    should_trigger: Option<Vec<String>>,
-    should_not_trigger: Option<Vec<String>>,
-}
+const MAX_BYTES: usize = 4 << 20;
+const HELP: &str = "`triggering` holds `should_trigger` and `should_not_trigger`, each a list of phrases; quote a phrase with `: ` in it";
 
 pub(super) struct Case {
     pub skill: &'static str,
@@ -37,7 +23,8 @@ pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for skill in catalog.skills() {
         let file = root.join(skill.folder()).join("evals/cases.yaml");
-        let refuse = |why: String| Error::new(format!("{}: {why}", file.display()));
+        let refuse =
+            |why: String| Error::new(ErrorKind::Other, format!("{}: {why}", file.display()));
         if !file.is_file() {
             if file.with_extension("yml").exists() {
                 return Err(refuse("it is called cases.yml; rename it".into()));
@@ -45,36 +32,62 @@ pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<Vec<Case>> {
             continue;
         }
         let text = fs::read_to_string(&file).on("read", &file)?;
-        let help = "`triggering` holds `should_trigger` and `should_not_trigger`, each a list of phrases; quote a phrase with `: ` in it";
-        let parsed: Option<Cases> = serde_yaml::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| refuse(format!("{error}\n{help}")))?;
-        let Some(Cases { triggering, others }) = parsed else { continue };
-        let ours = ["triggering", "should_trigger", "should_not_trigger"];
-        if let Some(key) = others.keys().find(|key| nearest(key, ours).is_some()) {
-            return Err(refuse(format!("`{key}` is misspelt or misplaced\n{help}")));
-        }
-        let Some(triggering) = triggering else { continue };
-        for (phrases, should_trigger) in
-            [(triggering.should_trigger, true), (triggering.should_not_trigger, false)]
-        {
-            for phrase in phrases.unwrap_or_default() {
-                if phrase.trim().is_empty() {
-                    return Err(refuse("a phrase is blank; remove it".into()));
-                }
-                cases.push(Case {
-                    skill: skill.name(),
-                    phrase: phrase.trim().to_owned(),
-                    should_trigger,
-                });
-            }
-        }
+        let phrases = triggering(text.trim_start_matches('\u{feff}')).map_err(refuse)?;
+        cases.extend(phrases.into_iter().map(|(phrase, should_trigger)| Case {
+            skill: skill.name(),
+            phrase,
+            should_trigger,
+        }));
     }
     if cases.is_empty() {
         let help = "give a skill an evals/cases.yaml with a list of phrases at `triggering.should_trigger`";
-        return Err(Error::new(format!(
-            "no skill in {} has routing cases: {help}",
-            root.display()
-        )));
+        return Err(Error::new(
+            ErrorKind::Other,
+            format!("no skill in {} has routing cases: {help}", root.display()),
+        ));
     }
     Ok(cases)
+}
+/// Each phrase, and whether it should trigger. Other tools keep their own keys beside `triggering`.
+fn triggering(text: &str) -> Result<Vec<(String, bool)>, String> {
+    let at = |offset: usize, why: &str| {
+        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        format!("{why} at line {line}\n{HELP}")
+    };
+    let root = parse_yaml(text, 0..text.len(), "the file", MAX_BYTES)
+        .map_err(|fault| at(fault.span.start, &fault.message))?;
+    let mistyped = |node: &Node, wanted: &str| {
+        at(node.span.start, &format!("expected {wanted}, but found {}", node.noun()))
+    };
+    let ours = ["triggering", "should_trigger", "should_not_trigger"];
+    let fields = if root.is_blank() {
+        &[]
+    } else {
+        root.fields().ok_or_else(|| mistyped(&root, "a map"))?
+    };
+    if let Some(field) =
+        fields.iter().find(|field| field.key != ours[0] && nearest(&field.key, ours).is_some())
+    {
+        return Err(at(field.key_span.start, &format!("`{}` is misspelt or misplaced", field.key)));
+    }
+    let Some(lists) = root.get(ours[0]) else { return Ok(Vec::new()) };
+    let mut phrases = Vec::new();
+    for field in lists.fields().ok_or_else(|| mistyped(lists, "a map"))? {
+        if !ours[1..].contains(&field.key.as_str()) {
+            return Err(at(field.key_span.start, &format!("unknown field `{}`", field.key)));
+        }
+        let items = if field.node.is_blank() {
+            &[]
+        } else {
+            field.node.items().ok_or_else(|| mistyped(&field.node, "a list"))?
+        };
+        for item in items {
+            let phrase = item.written().ok_or_else(|| mistyped(item, "a phrase"))?.trim();
+            if item.is_blank() {
+                return Err(at(item.span.start, "a phrase is blank"));
+            }
+            phrases.push((phrase.to_owned(), field.key == ours[1]));
+        }
+    }
+    Ok(phrases)
 }

@@ -10,7 +10,7 @@ use skills_runtime::{Catalog, Skill};
 use ureq::http::{HeaderValue, Uri};
 
 use super::Pick;
-use crate::{Error, Result, terminal};
+use crate::{Error, ErrorKind, Result, terminal};
 
 pub(crate) const KEY_VARIABLE: &str = "SKILLBAKE_JUDGE_KEY";
 const ATTEMPTS: u32 = 4;
@@ -31,16 +31,20 @@ pub(crate) struct Judge {
 impl Judge {
     pub fn new(url: &str, model: &str) -> Result<Self> {
         if !url.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https"))) {
-            return Err(Error::wrong_call("--judge takes a URL such as http://localhost:8080/v1"));
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
+                "--judge takes a URL such as http://localhost:8080/v1",
+            ));
         }
         let key = env::var(KEY_VARIABLE)
             .ok()
             .map(|key| key.trim().to_owned())
             .filter(|key| !key.is_empty());
         if key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
-            return Err(Error::wrong_call(format!(
-                "{KEY_VARIABLE} holds a character that no HTTP header can"
-            )));
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
+                format!("{KEY_VARIABLE} holds a character that no HTTP header can"),
+            ));
         }
         let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
         let endpoint = format!(
@@ -119,9 +123,12 @@ impl Judge {
                     }
                     let why = format!("{status} {}", self.quote(&text));
                     if status != 429 && !status.is_server_error() {
-                        return Err(Error::new(format!(
-                            "the judge answered {why}: check --judge, --model and {KEY_VARIABLE}"
-                        )));
+                        return Err(Error::new(
+                            ErrorKind::Other,
+                            format!(
+                                "the judge answered {why}: check --judge, --model and {KEY_VARIABLE}"
+                            ),
+                        ));
                     }
                     (why, true)
                 }
@@ -133,9 +140,10 @@ impl Judge {
                 )),
                 (false, true) => return Ok(Err(format!("still {why} after {ATTEMPTS} attempts"))),
                 (false, false) => {
-                    return Err(Error::new(format!(
-                        "the judge gives no answer ({why}): check --judge"
-                    )));
+                    return Err(Error::new(
+                        ErrorKind::Other,
+                        format!("the judge gives no answer ({why}): check --judge"),
+                    ));
                 }
             }
             thread::sleep(wait);

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::totals::{Total, Totals};
-use crate::error::Doing;
-use crate::{Error, Result};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) const VERSION: u64 = 1;
 const FILE_NAME: &str = "token_usage.jsonl";
@@ -63,10 +63,9 @@ pub(crate) struct Entry {
 /// `named`, or else the ledger in the user's data folder.
 pub(crate) fn path(named: Option<&Path>) -> Result<PathBuf> {
     let default = || Some(dirs::data_dir()?.join("skillbake").join(FILE_NAME));
-    named
-        .map(Path::to_owned)
-        .or_else(default)
-        .ok_or_else(|| Error::new("this user has no data folder: name a ledger with --ledger"))
+    named.map(Path::to_owned).or_else(default).ok_or_else(|| {
+        Error::new(ErrorKind::NoHome, "this user has no data folder: set HOME, or name a ledger")
+    })
 }
 
 /// A ledger that is open for appending.

@@ -8,8 +8,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Entry, Reporting, Status, VERSION};
+use crate::Doing;
 use crate::Result;
-use crate::error::Doing;
 
 /// Far beyond any line that we write, so that a damaged file cannot fill the memory.
 const MAX_LINE: u64 = 64 << 10;

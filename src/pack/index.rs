@@ -5,12 +5,12 @@ use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use skills_compiler::__private::sha256_hex;
+use skills_core::sha256_hex;
 
 use super::Pack;
-use super::readme::README;
-use crate::folder::{self, Difference, DifferenceKind, Listing, Stamp};
-use crate::{Error, Result};
+use super::readme::{self, README};
+use crate::folder::{self, Difference, Listing, Stamp};
+use crate::{Error, ErrorKind, Result};
 
 pub(crate) const INDEX: &str = "index.json";
 const SCHEMA_VERSION: u64 = 1;
@@ -26,6 +26,12 @@ pub(super) struct Index {
     /// These two let `verify` name the file that broke `content_digest`.
     executables: BTreeSet<String>,
     other_files: Vec<FileEntry>,
+    /// Covers all the other fields. The first release did not write it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    index_digest: Option<String>,
+    /// Keys that somebody else added.
+    #[serde(skip)]
+    has_more: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +70,8 @@ impl Index {
                 .map(|file| format!("skills/{file}"))
                 .collect(),
             other_files: Vec::new(),
+            index_digest: None,
+            has_more: false,
         }
     }
 
@@ -73,7 +81,10 @@ impl Index {
             schema_version: u64,
         }
         let no_pack = |why: &dyn std::fmt::Display| {
-            Error::new(format!("{} is not a pack: {INDEX}: {why}", pack.display()))
+            Error::new(
+                ErrorKind::Damaged,
+                format!("{} is not a pack: {INDEX}: {why}", pack.display()),
+            )
         };
         if !pack.join(INDEX).is_file() {
             return Err(no_pack(&"there is no such file"));
@@ -83,11 +94,20 @@ impl Index {
             .map_err(|error| no_pack(&error))?
             .schema_version
         {
-            SCHEMA_VERSION => serde_json::from_str(&text).map_err(|error| no_pack(&error)),
-            other => Err(Error::new(format!(
-                "the pack at {} has schema_version {other}: upgrade skillbake",
-                pack.display()
-            ))),
+            SCHEMA_VERSION => {
+                let index: Self = serde_json::from_str(&text)
+                    .map_err(|error| no_pack(&error).caused_by(error))?;
+                let has_more =
+                    serde_json::from_str(&text).ok() != serde_json::to_value(&index).ok();
+                Ok(Self { has_more, ..index })
+            }
+            other => Err(Error::new(
+                ErrorKind::NewerFormat,
+                format!(
+                    "the pack at {} has schema_version {other}: upgrade skillbake",
+                    pack.display()
+                ),
+            )),
         }
     }
 
@@ -111,7 +131,7 @@ impl Index {
     }
 
     /// The digest of one `<sha256> <mode> <path>` line for README.md and each skill's file, by path.
-    pub fn compute_digest(&self) -> String {
+    fn compute_digest(&self) -> String {
         let line = |(path, stamp): (String, Stamp)| {
             format!("{} {} {path}\n", stamp.sha256, if stamp.executable { 755 } else { 644 })
         };
@@ -122,11 +142,34 @@ impl Index {
         sha256_hex(covered.map(line).collect::<String>().as_bytes())
     }
 
-    pub fn differences(&self, pack: &Path) -> Result<Vec<Difference>> {
-        let mut differences = folder::differences(pack, &self.listing())?;
-        differences.retain(|difference| difference.path != INDEX);
-        if self.content_digest != self.compute_digest() {
-            differences.push(Difference { path: INDEX.into(), kind: DifferenceKind::Changed });
+    /// Fills in the digests, once every file is added.
+    pub fn seal(&mut self) -> Result<()> {
+        (self.content_digest, self.index_digest) = (self.compute_digest(), None);
+        self.index_digest = Some(sha256_hex(folder::to_json(self)?.as_bytes()));
+        Ok(())
+    }
+
+    /// How the pack at `pack`, which holds `found`, differs from this index.
+    pub fn differences(mut self, pack: &Path, found: &Listing) -> Result<Vec<Difference>> {
+        let mut differences = folder::differences(found, &self.listing());
+        differences.retain(|difference| difference.path() != INDEX);
+        let (content_digest, index_digest) =
+            (self.content_digest.clone(), self.index_digest.clone());
+        self.seal()?;
+        let is_unedited = match index_digest {
+            Some(_) => index_digest == self.index_digest,
+            // Without a digest of its own, the README still vouches for its descriptions.
+            None if differences.iter().any(|difference| difference.path() == README) => true,
+            None => {
+                let text = fs::read_to_string(pack.join(README)).unwrap_or_default();
+                let rows: BTreeSet<_> = text.split_inclusive('\n').collect();
+                self.skills.iter().all(|skill| {
+                    rows.contains(readme::row(&skill.name, &skill.description).as_str())
+                })
+            }
+        };
+        if self.has_more || !is_unedited || content_digest != self.content_digest {
+            differences.push(folder::changed(INDEX));
         }
         Ok(differences)
     }

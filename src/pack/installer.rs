@@ -11,8 +11,8 @@ use skills_core::{ENTRY, Printable};
 use skills_runtime::Skill;
 use walkdir::WalkDir;
 
-use crate::error::Doing;
-use crate::{Error, Result, folder};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result, folder};
 
 const CONTAINERS: [&str; 4] =
     ["skills", "skills/.curated", "skills/.experimental", "skills/.system"];
@@ -76,7 +76,9 @@ impl fmt::Display for Surprise {
 /// Why the installer would skip or thin out this skill of a pack.
 pub(super) fn objection(skill: Skill) -> Option<String> {
     let dropped = skill.files().find(|file| {
-        file.path().split('/').any(|part| matches!(part, "metadata.json" | "__pycache__"))
+        file.path()
+            .split('/')
+            .any(|part| matches!(part, "metadata.json" | ".git" | "__pycache__" | "__pypackages__"))
     });
     let why = match (installed_name(skill.entry().text().unwrap_or_default()), dropped) {
         (Err(why), _) => format!("skips it: {why}"),
@@ -120,10 +122,10 @@ pub fn verify_source(
         outcome.skill_folders().map(|folder| tree.join(folder)).collect();
     if authored.is_empty() {
         let why = outcome.findings().first().map_or("", |finding| finding.message());
-        return Err(Error::new(format!(
-            "found no authored skill in {} ({why}): name their folder with --dir",
-            tree.display()
-        )));
+        return Err(Error::new(
+            ErrorKind::BadTree,
+            format!("found no authored skill in {} ({why})", tree.display()),
+        ));
     }
     let shipped = Search::run(&repo);
     let surprise = |folder: &Path, message: String| Surprise {

@@ -16,14 +16,15 @@ use std::fs;
 use std::path::Path;
 
 use skills_core::ENTRY;
-use skills_runtime::{Catalog, Skill};
+use skills_runtime::Catalog;
 
 use self::index::{INDEX, Index};
 pub use self::installer::{Surprise, verify_source};
-use crate::error::Doing;
-pub use crate::folder::{Difference, DifferenceKind};
-use crate::staging::Staging;
-use crate::{Error, Result, folder, terminal};
+use crate::Doing;
+use crate::Staging;
+use crate::folder::Listing;
+use crate::{Error, ErrorKind, Result, folder, select};
+pub use skills_install::{Difference, DifferenceKind};
 
 /// A pack to be written. The same catalog and options always give the same bytes.
 #[derive(Clone, Debug)]
@@ -34,6 +35,8 @@ pub struct Pack {
     source: String,
     source_commit: Option<String>,
     site: bool,
+    /// The caller knows where the tree lies, and has held the target against it.
+    pub(crate) is_outside_tree: bool,
 }
 
 impl Pack {
@@ -45,6 +48,7 @@ impl Pack {
             source: catalog.name().into(),
             source_commit: None,
             site: false,
+            is_outside_tree: false,
         }
     }
 
@@ -74,7 +78,7 @@ impl Pack {
             [
                 installer::objection(skill),
                 site::objection(skill).filter(|_| self.site),
-                lacks_shared(skill),
+                select::lacks_shared(skill),
             ]
         };
         self.catalog.skills().flat_map(of_skill).flatten().collect()
@@ -89,11 +93,14 @@ impl Pack {
     pub fn write(&self, out: impl AsRef<Path>) -> Result<String> {
         let out = folder::resolve(out.as_ref())?;
         let (Some(parent), Some(name)) = (out.parent(), out.file_name()) else {
-            return Err(Error::new("a pack cannot replace the root folder: name a new folder"));
+            return Err(Error::new(
+                ErrorKind::Other,
+                "a pack cannot replace the root folder: name a new folder",
+            ));
         };
         self.refuse_inside_tree(&out)?;
         let staging = Staging::open(parent, &name.to_string_lossy())?;
-        refuse_unless_replaceable(&out)?;
+        let found = refuse_unless_replaceable(&out)?;
 
         let draft = staging.draft(name);
         let mut index = Index::new(self);
@@ -111,68 +118,67 @@ impl Pack {
             })?;
             add(&site::path(INDEX), index.as_bytes())?;
         }
-        index.content_digest = index.compute_digest();
-        folder::write_new(&draft.join(INDEX), terminal::to_json(&index)?.as_bytes(), false)?;
+        index.seal()?;
+        folder::write_new(&draft.join(INDEX), folder::to_json(&index)?.as_bytes(), false)?;
 
         let faults = verify(&draft)?;
         if !faults.is_empty() {
-            return Err(Error::new(format!(
-                "the disk did not keep the pack as it was written ({})",
-                folder::summarize(&faults)
-            )));
+            return Err(Error::new(
+                ErrorKind::Other,
+                format!(
+                    "the disk did not keep the pack as it was written ({})",
+                    folder::summarize(&faults)
+                ),
+            ));
         }
-        staging.publish(name)?;
-        Ok(index.content_digest)
+        staging.replace(name, &found)?;
+        staging.finish().map(|()| index.content_digest)
     }
 
-    /// The tables hold no path of the tree, so it is recognised by the skills in it.
+    /// The tables hold no path of the tree, so it is recognised by a SKILL.md of ours in its place.
     fn refuse_inside_tree(&self, out: &Path) -> Result<()> {
         let holds_our_skill = |tree: &Path| {
-            self.catalog.skills().any(|skill| tree.join(skill.folder()).join(ENTRY).is_file())
+            self.catalog.skills().any(|skill| {
+                let entry = tree.join(skill.folder()).join(ENTRY);
+                !self.is_outside_tree
+                    && entry.is_file()
+                    && fs::read(entry).is_ok_and(|bytes| bytes == skill.entry().bytes())
+            })
         };
         match out.ancestors().skip(1).find(|above| holds_our_skill(above)) {
-            Some(tree) => Err(Error::new(format!(
-                "{} lies inside the skills at {}: name a folder outside them",
-                out.display(),
-                tree.display()
-            ))),
+            Some(tree) => Err(Error::new(
+                ErrorKind::Other,
+                format!(
+                    "{} lies inside the skills at {}: name a folder outside them",
+                    out.display(),
+                    tree.display()
+                ),
+            )),
             None => Ok(()),
         }
     }
 }
 
-/// Says so if a script imports the `shared` package, which only `run` provides.
-pub(crate) fn lacks_shared(skill: Skill) -> Option<String> {
-    let package = skill.shared_files().next()?.0.split('/').next()?;
-    let imports = |line: &str| {
-        let mut words = line.split([' ', '\t', '.', ',']).filter(|word| !word.is_empty());
-        matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)
-    };
-    let mut scripts = skill.files().filter(|file| file.path().ends_with(".py"));
-    let script = scripts.find(|file| file.text().unwrap_or_default().lines().any(imports))?;
-    Some(format!(
-        "{script} imports `{package}`, which is never installed: use `run`, or put that package on PYTHONPATH"
-    ))
-}
-
-fn refuse_unless_replaceable(out: &Path) -> Result<()> {
+/// Returns what `out` holds.
+fn refuse_unless_replaceable(out: &Path) -> Result<Listing> {
     if !out.exists() || fs::read_dir(out).on("use", out)?.next().is_none() {
-        return Ok(());
+        return Ok(Listing::new());
     }
     let refuse = |why: String| {
-        Error::new(format!(
-            "{why}\n{} was left untouched: name a new or empty folder, or delete it",
-            out.display()
-        ))
+        Error::new(
+            ErrorKind::WouldLoseWork,
+            format!(
+                "{why}\n{} was left untouched: name a new or empty folder, or delete it",
+                out.display()
+            ),
+        )
     };
-    let mut at_risk = Index::read(out)
-        .and_then(|index| index.differences(out))
-        .map_err(|error| refuse(error.to_string()))?;
-    at_risk.retain(|file| {
-        matches!(file.kind, DifferenceKind::Changed | DifferenceKind::Extra) && !file.is_litter()
-    });
+    let index = Index::read(out).map_err(|error| refuse(error.to_string()).caused_by(error))?;
+    let found = folder::scan(out)?;
+    let mut at_risk = index.differences(out, &found)?;
+    at_risk.retain(folder::is_work);
     match at_risk.is_empty() {
-        true => Ok(()),
+        true => Ok(found),
         false => Err(refuse(format!(
             "replacing the pack would lose files that it did not write ({})",
             folder::summarize(&at_risk)
@@ -186,7 +192,8 @@ fn refuse_unless_replaceable(out: &Path) -> Result<()> {
 ///
 /// If `dir` is no pack, or cannot be read.
 pub fn verify(dir: impl AsRef<Path>) -> Result<Vec<Difference>> {
-    let mut differences = Index::read(dir.as_ref())?.differences(dir.as_ref())?;
-    differences.retain(|difference| difference.path != ".git");
+    let (index, dir) = (Index::read(dir.as_ref())?, folder::resolve(dir.as_ref())?);
+    let mut differences = index.differences(&dir, &folder::scan(&dir)?)?;
+    differences.retain(|difference| difference.path() != ".git");
     Ok(differences)
 }

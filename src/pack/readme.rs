@@ -5,14 +5,8 @@ use skills_runtime::Catalog;
 pub(super) const README: &str = "README.md";
 
 pub(super) fn render(catalog: &Catalog) -> String {
-    let row = |skill: skills_runtime::Skill| {
-        format!(
-            "| [{0}](skills/{0}/SKILL.md) | {1} |\n",
-            skill.name(),
-            as_text(skill.description())
-        )
-    };
-    let rows: String = catalog.skills().map(row).collect();
+    let rows: String =
+        catalog.skills().map(|skill| row(skill.name(), skill.description())).collect();
     format!(
         "# {}\n\n\
          This pack of Agent Skills is generated. Edit the skills at their source, not here.\n\n\
@@ -21,6 +15,10 @@ pub(super) fn render(catalog: &Catalog) -> String {
          | Skill | Description |\n| --- | --- |\n{rows}",
         as_text(catalog.name())
     )
+}
+
+pub(super) fn row(name: &str, description: &str) -> String {
+    format!("| [{name}](skills/{name}/SKILL.md) | {} |\n", as_text(description))
 }
 
 /// One line, in which nothing is Markdown or HTML.

@@ -3,29 +3,29 @@
 use std::io::{Cursor, Write};
 
 use serde::Serialize;
-use skills_compiler::__private::sha256_hex;
 use skills_core::Size;
-use skills_runtime::{Catalog, Skill};
+use skills_core::sha256_hex;
+use skills_runtime::{CatalogRef, SkillRef};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::error::Doing;
-use crate::{Result, terminal};
+use crate::Doing;
+use crate::{Result, folder};
 
 pub(crate) use super::index::INDEX;
 
 #[derive(Serialize)]
-struct Discovery {
+struct Discovery<'a> {
     #[serde(rename = "$schema")]
     schema: &'static str,
-    skills: Vec<Entry>,
+    skills: Vec<Entry<'a>>,
 }
 
 #[derive(Serialize)]
-struct Entry {
-    name: &'static str,
+struct Entry<'a> {
+    name: &'a str,
     r#type: &'static str,
-    description: &'static str,
+    description: &'a str,
     url: String,
     digest: String,
 }
@@ -35,13 +35,13 @@ pub(crate) fn path(name: &str) -> String {
     format!(".well-known/agent-skills/{name}")
 }
 
-pub(crate) fn archive_name(skill: Skill) -> String {
+pub(crate) fn archive_name(skill: SkillRef) -> String {
     format!("{}.zip", skill.name())
 }
 
 /// Zip, because the installer's tar reader cuts long paths. Stored, because deflate's output may
 /// change with its library's version, and the digest with it.
-pub(crate) fn archive(skill: Skill) -> Result<Vec<u8>> {
+pub(crate) fn archive(skill: SkillRef) -> Result<Vec<u8>> {
     let write = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -60,8 +60,8 @@ pub(crate) fn archive(skill: Skill) -> Result<Vec<u8>> {
 
 /// The index as JSON. `visit` gets each skill with its archive and that archive's digest.
 pub(crate) fn index(
-    catalog: &Catalog,
-    mut visit: impl FnMut(Skill, &[u8], &str) -> Result<()>,
+    catalog: &CatalogRef,
+    mut visit: impl FnMut(SkillRef, &[u8], &str) -> Result<()>,
 ) -> Result<String> {
     let mut skills = Vec::new();
     for skill in catalog.skills() {
@@ -76,7 +76,7 @@ pub(crate) fn index(
             digest: format!("sha256:{digest}"),
         });
     }
-    terminal::to_json(&Discovery {
+    folder::to_json(&Discovery {
         schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
         skills,
     })
@@ -94,7 +94,7 @@ fn within_limit(description: &str) -> &str {
 }
 
 /// Why the installer would not get this skill whole from the index.
-pub(crate) fn objection(skill: Skill) -> Option<String> {
+pub(crate) fn objection(skill: SkillRef) -> Option<String> {
     let why = if skill.files().len() > 1000
         || skill.files().map(|file| file.bytes().len()).sum::<usize>() > 50 << 20
     {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const PREFIX: &str = "SKILL_PARAM_";
 /// Linux refuses to start a process with a longer `NAME=value`.
@@ -18,9 +18,12 @@ pub(super) fn variables(
 ) -> Result<Vec<(String, String)>> {
     let arguments: BTreeMap<String, &RawValue> =
         serde_json::from_str(arguments).map_err(|error| {
-            Error::wrong_call(format!(
-                r#"the arguments must be one JSON object, such as {{"city": "Oslo"}}: {error}"#
-            ))
+            Error::new(
+                ErrorKind::InvalidInput,
+                format!(
+                    r#"the arguments must be one JSON object, such as {{"city": "Oslo"}}: {error}"#
+                ),
+            )
         })?;
     let (mut variables, mut together) = (BTreeMap::new(), 0);
     for (key, json) in arguments {

@@ -27,7 +27,7 @@ use self::process::Ending;
 use self::python::Workspace;
 pub use crate::ledger::Reporting;
 use crate::ledger::{self, Entry, Ledger, Status, Usage};
-use crate::{Error, Result, select};
+use crate::{Error, ErrorKind, Result, select};
 
 const SCRIPT: &str = "scripts/main.py";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
@@ -152,10 +152,11 @@ impl Runner {
             Err(error) => {
                 let warnings: String =
                     output.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
-                Err(Error::new(format!(
-                    "{name}: {error}{}{warnings}",
-                    process::quote_stderr(&output.stderr)
-                )))
+                Err(Error::new(
+                    error.kind(),
+                    format!("{name}: {error}{}{warnings}", process::quote_stderr(&output.stderr)),
+                )
+                .caused_by(error))
             }
         }
     }
@@ -169,7 +170,10 @@ impl Runner {
         status: &mut Status,
     ) -> Result<()> {
         if skill.file(SCRIPT).is_none() {
-            return Err(Error::new(format!("it has no {SCRIPT}, so there is nothing to run")));
+            return Err(Error::new(
+                ErrorKind::ScriptFailed,
+                format!("it has no {SCRIPT}, so there is nothing to run"),
+            ));
         }
         let workspace = Workspace::new(self, skill)?;
         let mut command = workspace.command(&workspace.interpreter()?)?;
@@ -185,10 +189,10 @@ impl Runner {
         }
         if matches!(finished.ending, Ending::TimedOut(_)) {
             *status = Status::Timeout;
-            return Err(Error::new(format!(
-                "the script {}: raise `execution_timeout`, or pass --timeout",
-                finished.ending
-            )));
+            return Err(Error::new(
+                ErrorKind::TimedOut,
+                format!("the script {}: raise `execution_timeout`", finished.ending),
+            ));
         }
         let printed = String::from_utf8_lossy(&finished.stdout);
         let opening: String = printed.chars().take(200).collect();
@@ -198,13 +202,19 @@ impl Runner {
             } else {
                 format!("; its stdout starts {opening:?}")
             };
-            return Err(Error::new(format!("the script {}{said}", finished.ending)));
+            return Err(Error::new(
+                finished.ending.kind(),
+                format!("the script {}{said}", finished.ending),
+            ));
         }
         if let Err(error) = answer {
             let help = "print one JSON object on stdout, and logs on stderr";
-            return Err(Error::new(format!(
-                "the script's output is not one JSON object ({error}); it starts {opening:?}: {help}"
-            )));
+            return Err(Error::new(
+                ErrorKind::ScriptFailed,
+                format!(
+                    "the script's output is not one JSON object ({error}); it starts {opening:?}: {help}"
+                ),
+            ));
         }
         (output.json, *status) = (printed.trim().to_owned(), Status::Ok);
         Ok(())

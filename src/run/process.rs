@@ -1,14 +1,14 @@
 //! Runs a child within limits on time and output, and ends all that it started.
 
-use std::io::{ErrorKind, Read, Write};
+use std::io::{Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
-use crate::error::Doing;
-use crate::{Error, Result};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result};
 
 const MAX_STDOUT: usize = 16 << 20;
 const KEPT_STDERR: usize = 64 << 10;
@@ -24,6 +24,14 @@ pub(super) enum Ending {
 }
 
 impl Ending {
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Exited(_) | Self::Flooded => ErrorKind::ScriptFailed,
+            Self::TimedOut(_) => ErrorKind::TimedOut,
+            Self::Cancelled => ErrorKind::Cancelled,
+        }
+    }
+
     pub fn is_success(&self) -> bool {
         matches!(self, Self::Exited(status) if status.success())
     }
@@ -70,15 +78,16 @@ pub(super) fn run(
     let spawned =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let mut child = spawned.map_err(|error| {
-        let help = if error.kind() == ErrorKind::NotFound {
-            ": install Python 3, or name it with --python"
+        let help = if error.kind() == std::io::ErrorKind::NotFound {
+            ": install Python 3, or name the interpreter"
         } else {
             ""
         };
-        Error::new(format!(
-            "cannot start Python as `{}` ({error}){help}",
-            command.get_program().display()
-        ))
+        Error::new(
+            ErrorKind::NoPython,
+            format!("cannot start Python as `{}` ({error}){help}", command.get_program().display()),
+        )
+        .caused_by(error)
     })?;
     let (sender, chunks) = mpsc::sync_channel(16);
     forward(child.stdout.take(), Chunk::Stdout, sender.clone());
@@ -133,7 +142,7 @@ fn forward(
         let mut buffer = vec![0; 64 << 10];
         loop {
             match pipe.read(&mut buffer) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
                 Ok(count @ 1..) if sender.send(label(buffer[..count].to_vec())).is_ok() => {}
                 _ => return,
             }

@@ -9,13 +9,13 @@ use std::time::Duration;
 use std::{env, thread};
 
 use serde::Deserialize;
-use skills_compiler::__private::sha256_hex;
+use skills_core::sha256_hex;
 use skills_runtime::Skill;
 use tempfile::TempDir;
 
 use super::{Runner, arguments, process};
-use crate::error::Doing;
-use crate::{Error, Result, folder, select};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result, folder};
 
 /// For each step before the script starts, of which installing takes the longest.
 const SETUP_TIMEOUT: Duration = Duration::from_secs(600);
@@ -43,7 +43,7 @@ impl<'a> Workspace<'a> {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = builder.prefix("skillbake-").tempdir().doing("create a private folder")?;
         let skills = root.path().join("skills");
-        for needed in select::with_siblings(&runner.catalog, vec![skill]) {
+        for needed in runner.catalog.with_siblings(vec![skill]) {
             folder::write_skill(&skills.join(needed.name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
@@ -93,11 +93,14 @@ impl<'a> Workspace<'a> {
         match &probe.missing[..] {
             _ if self.skill.requires_venv() => self.venv(&base, probe),
             [] => Ok(base),
-            missing => Err(Error::new(format!(
-                "`{}` lacks {}, which the skill requires: install that, or set `requires_venv: true`",
-                base.display(),
-                missing.join(", ")
-            ))),
+            missing => Err(Error::new(
+                ErrorKind::Other,
+                format!(
+                    "`{}` lacks {}, which the skill requires: install that, or set `requires_venv: true`",
+                    base.display(),
+                    missing.join(", ")
+                ),
+            )),
         }
     }
 
@@ -118,11 +121,10 @@ impl<'a> Workspace<'a> {
         let finished = process::run(command, "", SETUP_TIMEOUT, &self.runner.cancelled)?;
         match finished.ending.is_success() {
             true => Ok(String::from_utf8_lossy(&finished.stdout).into_owned()),
-            false => Err(Error::new(format!(
-                "{what} {}{}",
-                finished.ending,
-                process::quote_stderr(&finished.stderr)
-            ))),
+            false => Err(Error::new(
+                ErrorKind::Other,
+                format!("{what} {}{}", finished.ending, process::quote_stderr(&finished.stderr)),
+            )),
         }
     }
 
@@ -150,7 +152,7 @@ impl<'a> Workspace<'a> {
         );
 
         let cache = dirs::cache_dir()
-            .ok_or_else(|| Error::new("this user has no cache folder: set HOME"))?
+            .ok_or_else(|| Error::new(ErrorKind::Other, "this user has no cache folder: set HOME"))?
             .join("skillbake/venvs");
         let venv = cache.join(&sha256_hex(key.as_bytes())[..24]);
         let (python, ready) = (venv.join(VENV_PYTHON), venv.join("skillbake-ready"));
@@ -187,7 +189,7 @@ impl<'a> Workspace<'a> {
         loop {
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) if self.runner.cancelled.load(Ordering::Relaxed) => {
-                    return Err(Error::new("interrupted"));
+                    return Err(Error::new(ErrorKind::Other, "interrupted"));
                 }
                 Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
                 locked => return locked.map(|()| file).on("lock", path),

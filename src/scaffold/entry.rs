@@ -1,12 +1,10 @@
-//! A new skill's SKILL.md. Values go in through the YAML library, so any text stays text, and a
-//! field that needs no change keeps the template's own spelling and comments.
+//! A new skill's SKILL.md: the template's own text, with values spliced in.
 
-use serde_yaml::{Mapping, Value};
 use skills_compiler::__private::{SCRIPT_FIELDS, Settings, estimate_tokens, split_at_fences};
 
-use super::template::{Placeholders, replace};
-use crate::error::Doing;
-use crate::{Error, Result};
+use super::placeholders::{Placeholders, replace};
+use super::splice::{Yaml, scalar};
+use crate::{Error, ErrorKind, Result};
 
 /// `{{name}}` is YAML syntax, so placeholders are put between these while the template is parsed.
 const OPEN: &str = "__skillbake_";
@@ -17,111 +15,60 @@ pub(super) fn render(
     placeholders: &Placeholders,
     settings: &Settings,
 ) -> Result<String> {
+    let template = template.trim_start_matches('\u{feff}');
     let parts = split_at_fences(template).map_err(|(cause, help)| {
-        Error::new(format!("in the template's SKILL.md, {cause}: {help}"))
+        Error::new(ErrorKind::Other, format!("in the template's SKILL.md, {cause}: {help}"))
     })?;
-    let yaml = replace(&template[parts.yaml], "{{", "}}", |key| format!("{OPEN}{key}{CLOSE}"));
+    let (opening, closing) = (&template[..parts.yaml.start], &template[parts.yaml.end..parts.body]);
+    let marked = replace(&template[parts.yaml], "{{", "}}", |key| format!("{OPEN}{key}{CLOSE}"));
     let body = placeholders.fill(&template[parts.body..], "{{", "}}");
-    let original = serde_yaml::from_str::<Option<Mapping>>(&yaml)
-        .doing("read the template's frontmatter")?
-        .unwrap_or_default();
 
-    let mut fields = Value::Mapping(original);
-    fill(&mut fields, placeholders);
+    let mut yaml = Yaml::new(marked, opening.ends_with("\r\n"));
+    yaml.fill(OPEN, |text| placeholders.fill(text, OPEN, CLOSE))?;
     for (path, key, is_given) in [
         ("name", "name", true),
         ("description", "description", placeholders.description.is_some()),
         ("metadata.summary", "summary", placeholders.summary.is_some()),
     ] {
-        let slot = slot(&mut fields, path)?;
-        if is_given || slot.is_null() {
-            *slot = placeholders.value(key).into();
+        let (value, present) = (placeholders.value(key), yaml.get(path)?);
+        if present.is_none_or(|node| is_given && node.string().map(str::trim_end) != Some(&value)) {
+            yaml.set(path, &scalar(&value))?;
         }
     }
     // Longer paths first, so that a required map is not given a string.
     let mut required: Vec<_> = settings.require.iter().collect();
     required.sort_by_key(|path| std::cmp::Reverse(path.matches('.').count()));
     for path in required {
-        let is_under_metadata =
-            SCRIPT_FIELDS.contains(&path.as_str()) && !fields["metadata"][path].is_null();
-        if !is_under_metadata && let slot @ Value::Null = slot(&mut fields, path)? {
-            *slot = starting_value(path, placeholders, &body)?;
+        let is_under_metadata = SCRIPT_FIELDS.contains(&path.as_str())
+            && yaml.get(&format!("metadata.{path}"))?.is_some();
+        if !is_under_metadata && yaml.get(path)?.is_none() {
+            yaml.set(path, &starting_value(path, placeholders, &body))?;
         }
     }
-
-    let mut text = String::from("---\n");
-    let blocks = blocks(&yaml);
-    for (key, value) in fields.as_mapping().into_iter().flatten() {
-        let field = Mapping::from_iter([(key.clone(), value.clone())]);
-        let unchanged = blocks.iter().find(|block| {
-            serde_yaml::from_str::<Mapping>(block).is_ok_and(|parsed| parsed == field)
-        });
-        match unchanged {
-            Some(block) => text += &replace(block, OPEN, CLOSE, |key| format!("{{{{{key}}}}}")),
-            None => text += &serde_yaml::to_string(&field).doing("write the frontmatter")?,
-        }
-    }
-    Ok(text + "---\n" + &body)
+    // What is still marked stands in a comment or a key, which a line break would end.
+    let yaml =
+        replace(&yaml.text, OPEN, CLOSE, |key| placeholders.value(key).replace(['\r', '\n'], " "));
+    Ok([opening, &yaml, closing, &body].concat())
 }
 
-/// The text of each top-level field, with the comments above it.
-fn blocks(yaml: &str) -> Vec<String> {
-    let (mut blocks, mut comments) = (Vec::<String>::new(), String::new());
-    for line in yaml.split_inclusive('\n') {
-        match blocks.last_mut() {
-            _ if line.starts_with('#') => comments += line,
-            Some(block) if line.starts_with([' ', '-', '\r', '\n']) => {
-                *block += &(std::mem::take(&mut comments) + line)
-            }
-            _ => blocks.push(std::mem::take(&mut comments) + line),
-        }
-    }
-    blocks
-}
-
-fn fill(value: &mut Value, placeholders: &Placeholders) {
-    match value {
-        Value::String(text) => *text = placeholders.fill(text, OPEN, CLOSE),
-        Value::Sequence(items) => items.iter_mut().for_each(|item| fill(item, placeholders)),
-        Value::Mapping(fields) => fields.values_mut().for_each(|field| fill(field, placeholders)),
-        _ => {}
-    }
-}
-
-/// The value at a dotted path, which is added as null where it is missing.
-fn slot<'a>(fields: &'a mut Value, path: &str) -> Result<&'a mut Value> {
-    path.split('.').try_fold(fields, |map, key| {
-        if map.is_null() {
-            *map = Mapping::new().into();
-        }
-        let no_map = || Error::new(format!("`{path}` cannot be set, since a part of it is no map: mend the template or `require`"));
-        Ok(map.as_mapping_mut().ok_or_else(no_map)?.entry(key.into()).or_insert(Value::Null))
-    })
-}
-
-fn starting_value(path: &str, placeholders: &Placeholders, body: &str) -> Result<Value> {
+/// As YAML.
+fn starting_value(path: &str, placeholders: &Placeholders, body: &str) -> String {
     let key = path.rsplit('.').next().unwrap_or(path);
     let has_word = |words: &[&str]| key.split(['_', '-']).any(|word| words.contains(&word));
-    let json = match key {
+    let yaml = match key {
         "runtime_requirements" => "[]".into(),
         "estimated_tokens" => estimate_tokens(body).to_string(),
         "requires_venv" | "disable-model-invocation" | "background" => "false".into(),
         "user-invocable" => "true".into(),
         "execution_timeout" => "60".into(),
         "parameters" => r#"{"type": "object", "properties": {}}"#.into(),
-        "version" => return Ok("1.0.0".into()),
-        _ if has_word(&["commit", "sha", "revision"]) => {
-            return Ok(placeholders.commit.as_str().into());
-        }
+        "version" => return scalar("1.0.0"),
+        _ if has_word(&["commit", "sha", "revision"]) => return scalar(&placeholders.commit),
         _ if has_word(&["updated", "date", "created", "reviewed"]) => {
-            return Ok(placeholders.date.as_str().into());
+            return scalar(&placeholders.date);
         }
-        _ => return Ok("TODO".into()),
+        _ => return "TODO".into(),
     };
     // The specification wants only strings under `metadata`.
-    if path.contains('.') {
-        Ok(Value::String(json))
-    } else {
-        serde_yaml::from_str(&json).doing("write a required field")
-    }
+    if path.contains('.') { scalar(&yaml) } else { yaml }
 }

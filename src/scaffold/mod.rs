@@ -1,17 +1,21 @@
 //! Starts a new skill that passes its tree's own checks.
 
 mod entry;
+mod placeholders;
+mod splice;
 mod template;
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use skills_compiler::__private::{TREE_SETTINGS, name_fault};
-use skills_compiler::{Finding, Source};
+use skills_compiler::__private::TREE_SETTINGS;
+use skills_compiler::{Finding, Level, Source};
+use skills_core::name_fault;
 
-use self::template::Placeholders;
-use crate::{Error, Result, folder};
+use self::placeholders::Placeholders;
+use crate::{Error, ErrorKind, Result, folder};
 
 const NEW_SETTINGS: &str =
     "# The settings of this tree. Every key is optional.\nname = \"skills\"\n";
@@ -38,12 +42,15 @@ struct Created {
 }
 
 impl Created {
-    fn file(&mut self, path: PathBuf, bytes: &[u8], executable: bool) -> Result<()> {
-        let missing = path
+    fn note_missing(&mut self, folder: &Path) {
+        let missing = folder
             .ancestors()
-            .skip(1)
             .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
         self.folders.extend(missing.map(Path::to_owned));
+    }
+
+    fn file(&mut self, path: PathBuf, bytes: &[u8], executable: bool) -> Result<()> {
+        self.note_missing(path.parent().unwrap_or(&path));
         folder::write_new(&path, bytes, executable)?;
         self.files.push(path);
         Ok(())
@@ -63,6 +70,11 @@ impl NewSkill<'_> {
     /// Writes the skill and returns the files created. On an error nothing is left.
     pub fn create(&self, source: &Source, has_own_config: bool) -> Result<Vec<PathBuf>> {
         let root = source.root();
+        // Dropped last, so that another run sees the tree before or after this one.
+        let _lock;
+        let mut created = Created::default();
+        created.note_missing(root);
+        _lock = skills_install::shared::lock(root)?;
         let settings = source
             .settings()
             .map_err(|findings| refusal("the settings must be mended first", &findings))?;
@@ -78,21 +90,23 @@ impl NewSkill<'_> {
             _ => name.to_owned(),
         };
         if let Some(fault) = name_fault(&name) {
-            return Err(Error::wrong_call(format!(
-                "the name `{name}` {fault}: choose one such as `deploy-app`"
-            )));
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
+                format!("the name `{name}` {fault}: choose one such as `deploy-app`"),
+            ));
         }
         if self.path.starts_with('/') || category.split('/').any(|part| part.starts_with('.')) {
-            return Err(Error::wrong_call(
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
                 "a category is a plain folder inside the tree, as in `ops/deploy-app`",
             ));
         }
         let home = root.join(category).join(&name);
         if home.symlink_metadata().is_ok() {
-            return Err(Error::new(format!(
-                "{} exists already: choose another name",
-                home.display()
-            )));
+            return Err(Error::new(
+                ErrorKind::Other,
+                format!("{} exists already: choose another name", home.display()),
+            ));
         }
 
         let before = source.compile();
@@ -104,8 +118,11 @@ impl NewSkill<'_> {
             name,
         };
         let files = template::files(self, &placeholders, &settings)?;
-        let mut created = Created::default();
-        let is_new_tree = fs::read_dir(root).map_or(true, |mut entries| entries.next().is_none());
+        let is_new_tree = fs::read_dir(root)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .all(|entry| entry.file_name() == ".skillbake-lock");
         if is_new_tree && !has_own_config {
             created.file(root.join(TREE_SETTINGS), NEW_SETTINGS.as_bytes(), false)?;
         }
@@ -119,33 +136,55 @@ impl NewSkill<'_> {
         }
 
         let after = source.compile();
-        let count = |findings: &[Finding], like: &Finding| {
-            findings.iter().filter(|other| other.rule() == like.rule()).count()
-        };
-        let is_new = |finding: &&Finding| {
-            count(after.findings(), finding) > count(before.findings(), finding)
-                && !before.findings().contains(finding)
-        };
-        let caused: Vec<_> = after.findings().iter().filter(is_new).cloned().collect();
-        if !caused.is_empty() {
+        let caused = caused(before.findings(), after.findings());
+        // A template's own spelling is kept, and its warnings are its author's to mend.
+        let refuses =
+            |finding: &Finding| self.template.is_none() || finding.level() == Level::Error;
+        if caused.iter().any(refuses) {
             return Err(refusal(
                 "the new skill would not pass `check`, so nothing was written",
                 &caused,
             ));
         }
         if after.skill_folders().len() != before.skill_folders().len() + 1 {
-            return Err(Error::new(format!(
-                "{} would be left out or lie inside another skill: choose another place",
-                home.display()
-            )));
+            return Err(Error::new(
+                ErrorKind::Other,
+                format!(
+                    "{} would be left out or lie inside another skill: choose another place",
+                    home.display()
+                ),
+            ));
         }
+        caused
+            .iter()
+            .for_each(|finding| crate::terminal::note_colored(&(finding.colored() + "\n")));
         created.folders.clear();
         Ok(std::mem::take(&mut created.files))
     }
 }
 
+/// The findings that are new, of the rules that fire more often than they did.
+fn caused(before: &[Finding], after: &[Finding]) -> Vec<Finding> {
+    let mut growth = HashMap::<_, isize>::new();
+    for (findings, step) in [(before, -1), (after, 1)] {
+        findings.iter().for_each(|finding| *growth.entry(finding.rule()).or_default() += step);
+    }
+    let key = |finding: &Finding| {
+        (finding.rule(), finding.path().to_owned(), finding.message().to_owned())
+    };
+    let known: HashSet<_> = before.iter().map(key).collect();
+    after
+        .iter()
+        .filter(|finding| growth[&finding.rule()] > 0 && !known.contains(&key(finding)))
+        .cloned()
+        .collect()
+}
+
 fn refusal(why: &str, findings: &[Finding]) -> Error {
-    Error::new(findings.iter().fold(why.to_owned(), |text, finding| format!("{text}\n\n{finding}")))
+    Error::new(
+        ErrorKind::BadTree,
+        findings.iter().fold(why.to_owned(), |text, finding| format!("{text}\n\n{finding}")),
+    )
 }
 
 fn head_commit(root: &Path) -> String {

@@ -7,59 +7,14 @@ use skills_compiler::__private::Settings;
 use skills_core::ENTRY;
 use walkdir::WalkDir;
 
+use super::placeholders::{Placeholders, replace};
 use super::{NewSkill, entry};
-use crate::error::Doing;
-use crate::{Error, Result, folder};
+use crate::Doing;
+use crate::{Error, ErrorKind, Result, folder};
 
 pub(super) const SCRIPT: &str = "scripts/main.py";
 const OUR_ENTRY: &str = "---\nname: x\n---\n\n# {{name}}\n\nWrite the steps of this task here, for an agent that has not seen it before.\n";
 const ON_SCRIPT: &str = "\nRun `scripts/main.py` with one JSON object of arguments on stdin. It prints one JSON object.\n";
-
-pub(super) struct Placeholders {
-    pub name: String,
-    pub summary: Option<String>,
-    pub description: Option<String>,
-    pub date: String,
-    pub commit: String,
-}
-
-impl Placeholders {
-    pub const KEYS: [&str; 5] = ["name", "summary", "description", "date", "commit"];
-
-    pub fn value(&self, key: &str) -> String {
-        let about = || format!("Use when a task calls for {}.", self.name.replace('-', " "));
-        match key {
-            "name" => self.name.clone(),
-            "summary" => self.summary.clone().unwrap_or_else(about),
-            "description" => {
-                self.description.clone().or_else(|| self.summary.clone()).unwrap_or_else(about)
-            }
-            "date" => self.date.clone(),
-            _ => self.commit.clone(),
-        }
-    }
-
-    /// Replaces each key between `open` and `close`, in one pass so that a value stays as it is.
-    pub fn fill(&self, text: &str, open: &str, close: &str) -> String {
-        replace(text, open, close, |key| self.value(key))
-    }
-}
-
-pub(super) fn replace(
-    text: &str,
-    open: &str,
-    close: &str,
-    value: impl Fn(&str) -> String,
-) -> String {
-    let mut pieces = text.split(open);
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |filled, piece| match piece.split_once(close) {
-        Some((key, rest)) if Placeholders::KEYS.contains(&key.trim()) => {
-            filled + &value(key.trim()) + rest
-        }
-        _ => filled + open + piece,
-    })
-}
 
 pub(super) struct NewFile {
     pub path: String,
@@ -112,10 +67,13 @@ fn escaped(text: &str) -> String {
 
 fn read(template: &Path) -> Result<Vec<NewFile>> {
     if !template.join(ENTRY).is_file() {
-        return Err(Error::new(format!(
-            "the template {} has no {ENTRY}: name a folder that is laid out as a skill",
-            template.display()
-        )));
+        return Err(Error::new(
+            ErrorKind::Other,
+            format!(
+                "the template {} has no {ENTRY}: name a folder that is laid out as a skill",
+                template.display()
+            ),
+        ));
     }
     let is_litter = |entry: &walkdir::DirEntry| {
         [".git", "__pycache__", ".DS_Store"].iter().any(|name| entry.file_name() == *name)

@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
@@ -40,14 +40,12 @@ impl Guard {
         is_loopback(host.host()) || self.hosts.iter().any(matches)
     }
 
-    fn allows_origin(&self, headers: &HeaderMap) -> bool {
-        headers.get_all(header::ORIGIN).iter().all(|origin| {
-            self.origins
-                .iter()
-                .any(|allowed| allowed.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
-                || Uri::try_from(origin.as_bytes())
-                    .is_ok_and(|uri| uri.scheme().is_some() && uri.host().is_some_and(is_loopback))
-        })
+    pub fn allows_origin(&self, origin: &HeaderValue) -> bool {
+        self.origins
+            .iter()
+            .any(|allowed| allowed.as_bytes().eq_ignore_ascii_case(origin.as_bytes()))
+            || Uri::try_from(origin.as_bytes())
+                .is_ok_and(|uri| uri.scheme().is_some() && uri.host().is_some_and(is_loopback))
     }
 
     fn is_authorized(&self, headers: &HeaderMap) -> bool {
@@ -76,7 +74,7 @@ pub(super) async fn check(
         )
             .into_response();
     }
-    if !guard.allows_origin(&head.headers) {
+    if !head.headers.get_all(header::ORIGIN).iter().all(|origin| guard.allows_origin(origin)) {
         return (
             StatusCode::FORBIDDEN,
             "This Origin is not allowed. The server takes more with --allow-origin.\n",
@@ -93,12 +91,7 @@ pub(super) async fn check(
             .into_response();
     }
     match tokio::time::timeout(guard.timeout, Limited::new(body, guard.max_body).collect()).await {
-        Ok(Ok(body)) => {
-            let body = body.to_bytes();
-            let mut response = next.run(Request::from_parts(head, Body::from(body.clone()))).await;
-            super::session::open(&body, &mut response);
-            response
-        }
+        Ok(Ok(body)) => next.run(Request::from_parts(head, Body::from(body.to_bytes()))).await,
         Ok(Err(error)) if error.is::<LengthLimitError>() => {
             (StatusCode::PAYLOAD_TOO_LARGE, format!("The body is over {} bytes.\n", guard.max_body))
                 .into_response()

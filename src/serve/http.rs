@@ -5,9 +5,9 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::http::StatusCode;
 use axum::http::uri::Authority;
-use axum::http::{HeaderValue, StatusCode};
-use axum::routing::get;
+use axum::routing::{any, get};
 use axum::{Router, middleware};
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -15,14 +15,16 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use skills_runtime::Catalog;
+
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_io_timeout::TimeoutStream;
-use tower_http::cors::{AllowHeaders, Any, CorsLayer};
+use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
 
+use super::exchange::Exchange;
 use super::guard::{self, Guard};
-use super::well_known;
-use crate::error::Doing;
+use super::pressure::Pressure;
+use super::{Server, well_known};
+use crate::Doing;
 use crate::{Result, terminal};
 
 const BACKLOG: u32 = 1024;
@@ -37,7 +39,7 @@ pub(crate) struct Options {
     pub timeout: Duration,
 }
 
-pub(crate) fn serve(catalog: &Catalog, options: Options) -> Result<()> {
+pub(crate) fn serve(server: Server, options: Options) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new().doing("start the server")?;
     runtime.block_on(async {
         let stop = stop_signal().doing("watch for signals")?;
@@ -47,7 +49,7 @@ pub(crate) fn serve(catalog: &Catalog, options: Options) -> Result<()> {
             listener.local_addr().doing("listen")?
         ));
         let timeout = options.timeout;
-        accept(listener, router(*catalog, options), timeout, stop).await;
+        accept(listener, router(server, options), timeout, stop).await;
         Ok(())
     })
 }
@@ -61,7 +63,7 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 fn router(
-    catalog: Catalog,
+    server: Server,
     Options { address, mut hosts, origins, token, max_body, timeout }: Options,
 ) -> Router {
     let config = StreamableHttpServerConfig::default()
@@ -69,24 +71,27 @@ fn router(
         .with_json_response(true)
         .with_max_request_body_bytes(max_body)
         .disable_allowed_hosts();
-    let mcp = StreamableHttpService::new(
-        move || Ok(super::server(&catalog)),
+    let server = if token.is_some() { server.with_private_cache() } else { server };
+    let (handler, pressure) = (server.clone(), Pressure::new());
+    let service = StreamableHttpService::new(
+        move || Ok(handler.clone()),
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    let browsers: Vec<_> =
-        origins.iter().filter_map(|origin| HeaderValue::from_str(origin).ok()).collect();
-    let cors = CorsLayer::new()
-        .allow_origin(browsers)
-        .allow_methods(Any)
-        .allow_headers(AllowHeaders::mirror_request());
+    let site = well_known::router(server.clone(), token.is_some(), pressure.clone());
+    let exchange = Arc::new(Exchange { service, server, pressure });
     // An address cannot be rebound as a name can, so the one that we listen on is safe to allow.
     hosts.extend(
         address.to_string().parse::<Authority>().ok().and_then(|own| own.host().parse().ok()),
     );
-    let site = well_known::router(catalog, token.is_some());
+
     let guard = Arc::new(Guard { hosts, origins, token, max_body, timeout });
-    site.route_service("/mcp", mcp)
+    let browsers = guard.clone();
+    let cors = CorsLayer::new()
+        .allow_origin(AllowOrigin::predicate(move |origin, _| browsers.allows_origin(origin)))
+        .allow_methods(Any)
+        .allow_headers(AllowHeaders::mirror_request());
+    site.route("/mcp", any(async move |request| exchange.respond(request).await))
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
         .layer(middleware::from_fn_with_state(guard, guard::check))
         .layer(cors)
@@ -100,7 +105,8 @@ async fn accept(
     stop: impl Future<Output = ()>,
 ) {
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(timeout);
+    // Otherwise hyper copies a body, which would end a large answer's turn before it is written.
+    http.writev(true).timer(TokioTimer::new()).header_read_timeout(timeout);
     let connections = GracefulShutdown::new();
     let mut stop = std::pin::pin!(stop);
     loop {

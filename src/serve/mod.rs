@@ -1,7 +1,11 @@
 //! The MCP server: an empty rmcp handler, with skills added as anyone would add them.
 
+mod exchange;
 mod guard;
 pub(crate) mod http;
+mod lines;
+mod message;
+mod pressure;
 mod session;
 pub(crate) mod stdio;
 mod well_known;
@@ -15,7 +19,16 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_runtime::Catalog;
 use skills_runtime::mcp::{SkillServer, WithSkills};
 
-struct Named(&'static str);
+pub(crate) type Server = SkillServer<Named>;
+
+#[derive(Clone)]
+pub(crate) struct Named(&'static str);
+
+impl Named {
+    fn takes_long(&self, _tool: &str) -> bool {
+        false
+    }
+}
 
 impl ServerHandler for Named {
     fn get_info(&self) -> ServerConfig {
@@ -33,6 +46,6 @@ impl ServerHandler for Named {
     }
 }
 
-fn server(catalog: &Catalog) -> SkillServer<Named> {
+pub(crate) fn server(catalog: &Catalog) -> Server {
     Named(catalog.name()).with_skills(catalog).with_client_name(session::client_name)
 }

@@ -5,26 +5,22 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use axum::body::Bytes;
 use axum::http::HeaderValue;
 use axum::http::request::Parts;
 use axum::response::Response;
 use rmcp::RoleServer;
+use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage};
 use rmcp::service::RequestContext;
-use serde_json::Value;
 use skills_core::hosts::Mcp;
 
 const HEADER: &str = "mcp-session-id";
 
 /// Gives the response to an `initialize` from a known host its id.
-pub(super) fn open(request: &Bytes, response: &mut Response) {
+pub(super) fn open(request: &ClientJsonRpcMessage, response: &mut Response) {
     let id = || {
-        // No other request is parsed a second time.
-        str::from_utf8(request).ok()?.find("initialize")?;
-        let request: Value = serde_json::from_slice(request).ok()?;
-        let name = request["params"]["clientInfo"]["name"]
-            .as_str()
-            .filter(|_| request["method"] == "initialize")?;
+        let JsonRpcMessage::Request(sent) = request else { return None };
+        let ClientRequest::InitializeRequest(greeting) = &sent.request else { return None };
+        let name = &greeting.params.client_info.name;
         let unique = RandomState::new().hash_one(name);
         HeaderValue::try_from(format!("{}.{unique:016x}", Mcp::of_client(name)?.client)).ok()
     };

@@ -9,37 +9,46 @@ use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use skills_compiler::__private::sha256_hex;
-use skills_runtime::{Catalog, Skill};
-use tokio::sync::OnceCell;
+use skills_core::sha256_hex;
+use skills_runtime::{CatalogRef, OwnedCatalog};
+use tokio::sync::Mutex;
 
+use super::Server;
+use super::pressure::Pressure;
+
+use crate::Doing;
 use crate::Result;
-use crate::error::Doing;
 use crate::pack::site;
 
 struct Site {
-    catalog: Catalog,
+    server: Server,
     is_private: bool,
-    /// Made at the first request, so that start-up hashes nothing.
-    files: OnceCell<HashMap<String, (String, Content)>>,
+    pressure: Pressure,
+    /// Made at the first request for a catalog, so that start-up hashes nothing.
+    built: Mutex<Option<(OwnedCatalog, Arc<Files>)>>,
 }
+
+/// Each file's digest and content, by name.
+type Files = HashMap<String, (String, Content)>;
 
 enum Content {
     Index(Bytes),
     /// Written again for each request, which is little more than a copy and keeps memory flat.
-    Archive(Skill),
+    Archive(String),
 }
 
-pub(super) fn router(catalog: Catalog, is_private: bool) -> Router {
-    let site = Arc::new(Site { catalog, is_private, files: OnceCell::new() });
+pub(super) fn router(server: Server, is_private: bool, pressure: Pressure) -> Router {
+    let site = Arc::new(Site { server, is_private, pressure, built: Mutex::default() });
     Router::new().route(&format!("/{}", site::path("{name}")), get(respond)).with_state(site)
 }
 
-/// Each file's digest and content, by name.
-fn build(catalog: Catalog) -> Result<HashMap<String, (String, Content)>> {
+fn build(catalog: CatalogRef) -> Result<Files> {
     let mut files = HashMap::new();
     let index = site::index(&catalog, |skill, _, digest| {
-        files.insert(site::archive_name(skill), (digest.to_owned(), Content::Archive(skill)));
+        files.insert(
+            site::archive_name(skill),
+            (digest.to_owned(), Content::Archive(skill.name().into())),
+        );
         Ok(())
     })?;
     files.insert(site::INDEX.into(), (sha256_hex(index.as_bytes()), Content::Index(index.into())));
@@ -58,11 +67,19 @@ async fn respond(
 }
 
 async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response> {
-    let catalog = site.catalog;
-    let built = || async move {
-        tokio::task::spawn_blocking(move || build(catalog)).await.doing("build the index")?
+    let (catalog, mut built) = (site.server.catalog(), site.built.lock().await);
+    let files = match built.as_ref().filter(|(source, _)| source.get() == catalog.get()) {
+        Some((_, files)) => files.clone(),
+        None => {
+            let source = catalog.clone();
+            let files = tokio::task::spawn_blocking(move || build(source.get()))
+                .await
+                .doing("build the index")??;
+            built.insert((catalog.clone(), files.into())).1.clone()
+        }
     };
-    let Some((digest, content)) = site.files.get_or_try_init(built).await?.get(name) else {
+    drop(built);
+    let Some((digest, content)) = files.get(name) else {
         return Ok((StatusCode::NOT_FOUND, "index.json lists the archives.\n").into_response());
     };
     let etag = format!("\"{digest}\"");
@@ -83,9 +100,12 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
         Content::Index(json) => {
             (cache, [(header::CONTENT_TYPE, "application/json")], json.clone()).into_response()
         }
-        Content::Archive(skill) => {
-            (cache, [(header::CONTENT_TYPE, "application/zip")], site::archive(*skill)?)
-                .into_response()
+        Content::Archive(name) => {
+            let skill = crate::select::find(&catalog.get(), name)?;
+            let turn = site.pressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
+            let archive = Bytes::from(site::archive(skill)?);
+            let body = if let Some(turn) = turn { turn.hold(archive) } else { archive.into() };
+            (cache, [(header::CONTENT_TYPE, "application/zip")], body).into_response()
         }
     })
 }

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use skills_compiler::__private::sha256_hex;
+use skills_core::sha256_hex;
 use skills_runtime::File;
 
 use crate::{example, private_memory, run, scratch, tree};

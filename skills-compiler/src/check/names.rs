@@ -23,7 +23,7 @@ pub(super) fn settle(skills: &mut [Skill], settings: &Settings, findings: &mut V
         let folder = &skill.folder.name;
         if name != *folder {
             let message = format!("the skill is named `{name}`, but its folder is `{folder}`");
-            let help = match crate::frontmatter::name_fault(folder) {
+            let help = match skills_core::name_fault(folder) {
                 None => format!("write `name: {folder}`, or rename the folder to `{name}`"),
                 Some(_) => format!("rename the folder to `{name}`"),
             };

@@ -8,17 +8,21 @@ use skills_core::ENTRY;
 
 use crate::finding::{Document, Place};
 use crate::markdown::Reference;
-use crate::near::nearest;
 use crate::skill::{File, Skill};
 use crate::{Finding, Rule, paths};
+use skills_core::near::nearest;
 
 /// Each dead reference costs a search for the nearest file, so further ones in a file are counted.
 const MAX_PER_FILE: usize = 100;
+
+/// Each search for a misspelt name passes over every skill, so only the first ones are made.
+const MAX_SEARCHES: usize = 100;
 
 pub(super) fn settle(skills: &mut [Skill], findings: &mut Vec<Finding>) {
     // A name that is in dispute has its own finding, so both spellings resolve.
     let declared = skills.iter().filter_map(|skill| Some((skill.declared_name()?, skill)));
     let catalog = Flat {
+        searches: Default::default(),
         skills: declared.chain(skills.iter().map(|skill| (skill.name.as_str(), skill))).collect(),
     };
     let siblings: Vec<_> =
@@ -29,6 +33,7 @@ pub(super) fn settle(skills: &mut [Skill], findings: &mut Vec<Finding>) {
 }
 
 struct Flat<'a> {
+    searches: std::cell::Cell<usize>,
     skills: HashMap<&'a str, &'a Skill>,
 }
 
@@ -187,7 +192,9 @@ impl<'a> Flat<'a> {
                     .enumerate()
                     .find_map(|(at, part)| Some((at, *self.skills.get(part.as_str())?)));
                 let misspelt = || {
-                    let first = parts.first()?;
+                    let first = parts.first().filter(|_| {
+                        self.searches.replace(self.searches.get() + 1) < MAX_SEARCHES
+                    })?;
                     let renamed = self
                         .skills
                         .values()

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use skills_core::{Budget, Size};
 
 use crate::finding::Place;
-use crate::near::nearest;
 use crate::settings::{Located, Settings};
 use crate::skill::Skill;
 use crate::{Finding, Rule};
+use skills_core::near::nearest;
 
 /// Suggestions cost a pass over every name, so only the first stale entries get one.
 const MAX_SUGGESTIONS: usize = 100;

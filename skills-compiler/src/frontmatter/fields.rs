@@ -2,9 +2,10 @@
 
 use super::node::{Node, Scalar};
 use super::{Checker, OPENING, SCRIPT_FIELDS};
-use crate::near::{did_you_mean, nearest};
 use crate::settings::Located;
 use crate::{Rule, lookalike};
+use skills_core::name_fault;
+use skills_core::near::{did_you_mean, nearest};
 
 const SPECIFIED: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -26,18 +27,6 @@ const FROM_HOSTS: [&str; 14] = [
 ];
 const MAX_DESCRIPTION: usize = 1024;
 const MAX_COMPATIBILITY: usize = 500;
-
-/// What keeps `name` from being a skill's name, as the rest of a sentence about it.
-pub fn name_fault(name: &str) -> Option<String> {
-    Some(match name.chars().find(|c| !matches!(c, 'a'..='z' | '0'..='9' | '-')) {
-        Some(c) => format!("holds {c:?}, but only a-z, 0-9 and `-` are allowed"),
-        None if name.is_empty() || name.len() > 64 => {
-            format!("is {} characters long, not 1 to 64", name.len())
-        }
-        None if name.split('-').any(str::is_empty) => "has a hyphen doubled or at an end".into(),
-        None => return None,
-    })
-}
 
 fn located(text: &str, node: &Node) -> Located {
     Located { text: text.to_owned(), span: node.span.clone() }

@@ -10,10 +10,10 @@ mod yaml;
 use std::ops::Range;
 
 pub use self::fence::split as split_at_fences;
-pub use self::fields::name_fault;
-use self::node::Node;
+pub use self::node::{Field, Node};
 pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
+pub use self::yaml::parse_within as parse_yaml;
 use crate::finding::Document;
 use crate::settings::{Located, Settings};
 use crate::{Finding, Rule, lookalike};

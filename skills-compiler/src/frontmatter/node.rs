@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::rc::Rc;
 
 #[derive(Clone)]
-pub(crate) struct Node {
+#[allow(missing_docs)]
+pub struct Node {
     pub span: Range<usize>,
     /// Shared with every alias of it.
-    pub value: Rc<Value>,
+    pub(crate) value: Rc<Value>,
 }
 
 pub(crate) enum Value {
@@ -20,7 +21,8 @@ pub(crate) enum Value {
     Map(Vec<Field>),
 }
 
-pub(crate) struct Field {
+#[allow(missing_docs)]
+pub struct Field {
     pub key: String,
     pub key_span: Range<usize>,
     pub node: Node,
@@ -61,8 +63,9 @@ impl Scalar {
     }
 }
 
+#[allow(missing_docs)]
 impl Node {
-    pub fn scalar(&self) -> Option<Scalar> {
+    pub(crate) fn scalar(&self) -> Option<Scalar> {
         match &*self.value {
             Value::Scalar { text, plain } => {
                 Some(if *plain { Scalar::of(text) } else { Scalar::Text })

@@ -12,7 +12,8 @@ use crate::lookalike;
 const MAX_BYTES: usize = 64 << 10;
 const MAX_DEPTH: usize = 64;
 
-pub(crate) struct Fault {
+#[allow(missing_docs)]
+pub struct Fault {
     pub span: Range<usize>,
     pub message: String,
     pub help: &'static str,
@@ -28,11 +29,21 @@ fn fault<T>(
 
 /// Parses `text[range]`. Spans count from the start of `text`.
 pub(crate) fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
+    parse_within(text, range, "the frontmatter", MAX_BYTES)
+}
+
+/// The same for any YAML, which messages call `subject`, with a limit of its own.
+pub fn parse_within(
+    text: &str,
+    range: Range<usize>,
+    subject: &'static str,
+    max_bytes: usize,
+) -> Result<Node, Fault> {
     let (yaml, origin) = (&text[range.clone()], range.start);
-    if yaml.len() > MAX_BYTES {
+    if yaml.len() > max_bytes {
         return fault(
             origin..origin,
-            "the frontmatter is over 64 KiB",
+            format!("{subject} is over {} KiB", max_bytes >> 10),
             "move long text into the body",
         );
     }
@@ -40,7 +51,7 @@ pub(crate) fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
     if let Some(at) = yaml.find(is_forbidden) {
         return fault(
             origin + at..origin + at + 1,
-            "the frontmatter holds a control character",
+            format!("{subject} holds a control character"),
             "remove it",
         );
     }
@@ -55,6 +66,8 @@ pub(crate) fn parse(text: &str, range: Range<usize>) -> Result<Node, Fault> {
         anchors: HashMap::new(),
         expanded_bytes: 0,
         deepest: 0,
+        subject,
+        max_bytes,
     };
     let mut root = None;
     loop {
@@ -90,6 +103,8 @@ struct Builder<'a> {
     expanded_bytes: usize,
     /// The greatest depth within the node that is being built.
     deepest: usize,
+    subject: &'static str,
+    max_bytes: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -134,7 +149,7 @@ impl<'a> Builder<'a> {
         let at = self.origin + at;
         Fault {
             span: at..at + 1,
-            message: format!("the frontmatter is not valid YAML: {}", error.info()),
+            message: format!("{} is not valid YAML: {}", self.subject, error.info()),
             help,
         }
     }
@@ -142,17 +157,21 @@ impl<'a> Builder<'a> {
     fn spend(&mut self, bytes: usize, depth: usize, span: &Range<usize>) -> Result<(), Fault> {
         self.expanded_bytes += bytes;
         self.deepest = self.deepest.max(depth);
-        if self.expanded_bytes > MAX_BYTES {
+        if self.expanded_bytes > self.max_bytes {
             return fault(
                 span.clone(),
-                "the frontmatter is over 64 KiB with aliases expanded",
+                format!(
+                    "{} is over {} KiB with aliases expanded",
+                    self.subject,
+                    self.max_bytes >> 10
+                ),
                 "use fewer aliases",
             );
         }
         if depth > MAX_DEPTH {
             return fault(
                 span.clone(),
-                "the frontmatter nests over 64 deep",
+                format!("{} nests over 64 deep", self.subject),
                 "flatten it, or move the data into a file",
             );
         }

@@ -172,13 +172,13 @@ impl Settings {
 }
 
 fn read(file: &Path) -> Result<String, (String, &'static str)> {
-    let unreadable = |error: std::io::Error| match error.kind() {
-        std::io::ErrorKind::InvalidData => ("are not UTF-8".into(), "save the file as UTF-8"),
-        kind => (format!("cannot be read: {kind}"), "correct the path or its permissions"),
+    let unreadable = |error: std::io::Error| {
+        (format!("cannot be read: {}", error.kind()), "correct the path or its permissions")
     };
     let metadata = fs::metadata(file).map_err(unreadable)?;
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
         return Err(("are not a regular file of at most 4 MiB".into(), "name a TOML file"));
     }
-    fs::read_to_string(file).map_err(unreadable)
+    let (bytes, _) = crate::read::whole(file, MAX_BYTES).map_err(unreadable)?;
+    String::from_utf8(bytes).map_err(|_| ("are not UTF-8".into(), "save the file as UTF-8"))
 }

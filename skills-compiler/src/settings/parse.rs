@@ -9,8 +9,8 @@ use super::values::{self, Refusal, Value};
 use super::{Located, Prompts, Settings};
 use crate::check::one_line;
 use crate::finding::Document;
-use crate::near::{did_you_mean, nearest};
 use crate::{Finding, Level, Rule, lookalike};
+use skills_core::near::{did_you_mean, nearest};
 
 const KEYS: &[&str] = &[
     "name",

@@ -6,8 +6,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::filter::Glob;
-use crate::frontmatter::name_fault;
-use crate::near::did_you_mean;
+use skills_core::name_fault;
+use skills_core::near::did_you_mean;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 

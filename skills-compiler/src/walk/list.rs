@@ -59,12 +59,13 @@ pub(super) struct Lister<'a> {
     unshipped: Vec<PathBuf>,
     files: usize,
     folders: usize,
+    left_out_behind_links: usize,
     bytes: u64,
 }
 
 impl<'a> Lister<'a> {
     pub fn new(root: &'a Path, filter: &'a Filter, unshipped: Vec<PathBuf>) -> Self {
-        Self { root, filter, unshipped, files: 0, folders: 0, bytes: 0 }
+        Self { root, filter, unshipped, files: 0, folders: 0, left_out_behind_links: 0, bytes: 0 }
     }
 
     /// The children of `dir` by name. The error is `tree-too-large`.
@@ -91,7 +92,11 @@ impl<'a> Lister<'a> {
 
     fn count(&mut self, dir: &Dir, child: &Child) -> Result<(), Finding> {
         let (count, noun) = match child.kind {
-            Kind::LeftOut { .. } => return Ok(()),
+            Kind::LeftOut { .. } if dir.links_from.is_empty() => return Ok(()),
+            // Each symlink to a folder has it listed again.
+            Kind::LeftOut { .. } => {
+                (&mut self.left_out_behind_links, "left-out entries behind its symlinks")
+            }
             Kind::Folder(_) => (&mut self.folders, "folders"),
             _ => (&mut self.files, "files"),
         };
@@ -140,7 +145,9 @@ impl<'a> Lister<'a> {
         let mut real = entry.path();
         let verdict = self.filter.verdict(path, dir.verdict);
         if verdict == Verdict::LeftOut || (verdict == Verdict::OnlyIncluded && !real.is_dir()) {
-            return Ok(Kind::LeftOut { is_folder: entry.file_type()?.is_dir() });
+            return Ok(Kind::LeftOut {
+                is_folder: entry.file_type()?.is_dir() && dir.links_from.is_empty(),
+            });
         }
         // What a symlinked folder holds is left out wherever it is left out under its own path.
         let left_out_at_home =

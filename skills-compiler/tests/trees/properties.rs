@@ -26,6 +26,7 @@ fn mutated(random: &mut fastrand::Rng, text: &str) -> Vec<u8> {
 fn survives(path: &str, clean: &str) {
     let (mut random, mut tree, mut located) =
         (fastrand::Rng::with_seed(1), Tree::demo().file("demo/r/a.md", ""), 0);
+    let mut compiled = 0;
     for _ in 0..2500 {
         let bytes = mutated(&mut random, clean);
         tree = tree.file(path, &bytes);
@@ -48,9 +49,14 @@ fn survives(path: &str, clean: &str) {
                 located += 1;
             }
         }
-        assert_eq!(outcome.has_errors(), outcome.into_tables().is_none());
+        if let Some(tables) = outcome.into_tables() {
+            let entry = &tables.files[0].1;
+            assert_eq!(*entry, std::fs::read(tree.path(ENTRY)).unwrap());
+            assert!(tables.strings.contains(&skills_core::sha256_hex(entry)));
+            compiled += 1;
+        }
     }
-    assert!(located > 1000);
+    assert!(located > 1000 && compiled > 20, "{located} {compiled}");
 }
 
 #[test]
@@ -68,4 +74,35 @@ fn no_skills_toml_panics_or_points_outside_its_file() {
     let clean = "name = '查'\nintro = \"x\"\nexclude = ['a/**', '*.[ch]']\nrequire = ['metadata.summary']\nsummary_fallback = true\n\
                  [budgets]\nsummary = 20\n[summaries]\ndemo = 'x'\n[rules]\nportability = 'deny'\n";
     survives("skills.toml", clean);
+}
+#[test]
+fn a_file_that_is_being_saved_ships_as_one_whole_version_or_not_at_all() {
+    let versions = ["short\n", "long: never delete the production database\n"];
+    let tree = Tree::demo().file("demo/r.md", versions[0]);
+    let compiling = std::thread::scope(|scope| {
+        let compiling = scope.spawn(|| {
+            (0..300)
+                .filter_map(|_| Some(tree.source().compile().into_tables()?.files.pop()?.1))
+                .collect::<Vec<_>>()
+        });
+        for text in versions.iter().cycle().take_while(|_| !compiling.is_finished()) {
+            std::fs::write(tree.path(".draft"), text).unwrap();
+            std::fs::rename(tree.path(".draft"), tree.path("demo/r.md")).unwrap();
+        }
+        compiling.join().unwrap()
+    });
+    assert!(
+        !compiling.is_empty()
+            && compiling
+                .iter()
+                .all(|shipped| versions.iter().any(|text| text.as_bytes() == shipped))
+    );
+}
+
+#[test]
+fn symlinks_cannot_multiply_left_out_entries_without_end() {
+    let tree = (0..320).fold(Tree::demo(), |tree, n| {
+        tree.file(&format!("demo/dots/.{n}"), "").link(&format!("demo/l{n}"), "dots")
+    });
+    tree.says("tree-too-large", "behind its symlinks");
 }

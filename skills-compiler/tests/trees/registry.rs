@@ -38,6 +38,7 @@ fn failing(rule: Rule) -> Tree {
         "unknown-field" => tree.fields("licence: MIT"),
         "long-document" => tree.body(&"x".repeat(50_000)),
         "portability" => tree.file("demo/Cargo.toml", ""),
+        "unchecked-file" => tree.file("demo/a.md", "[".repeat(2_000_001) + "]"),
         id => panic!("give {id} a failing tree"),
     }
 }

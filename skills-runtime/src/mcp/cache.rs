@@ -15,6 +15,11 @@ impl Cache {
     /// For a result that varies by caller.
     pub const NONE: Self = Self { ttl_ms: 0, is_public: false };
 
+    /// Restricts nothing.
+    pub const ANY: Self = Self { ttl_ms: u64::MAX, is_public: true };
+    /// Restricts only who may keep a result.
+    pub const PRIVATE: Self = Self { is_public: false, ..Self::ANY };
+
     pub fn of_tree(tree: &Tree) -> Self {
         Self {
             ttl_ms: tree.number(At::tree(TreeCell::TtlMs)),

@@ -28,9 +28,13 @@ pub(super) fn entry(skill: SkillRef) -> Result<model::Skill, ErrorData> {
     ))
 }
 
-pub(super) fn get(tools: &Tools, uri: &str) -> Option<Result<GetSkillResult, ErrorData>> {
+pub(super) fn get(
+    tools: &Tools,
+    uri: &str,
+    most: Cache,
+) -> Option<Result<GetSkillResult, ErrorData>> {
     let skill = resources::parse(tools, uri)?.skill.filter(|skill| skill.entry().uri() == uri)?;
-    let cache = Cache::of_tree(skill.tree);
+    let cache = Cache::of_tree(skill.tree).stricter(most);
     Some(entry(skill).map(|entry| {
         GetSkillResult::new(entry).with_ttl_ms(cache.ttl_ms).with_cache_scope(cache.scope())
     }))

@@ -161,8 +161,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return self.inner.list_tools(request, context).await;
         };
         let (visible, has_cursor) = (self.visible(public, &context)?, cursor(&request).is_some());
-        let cache =
-            if self.guides.is_empty() { Cache::of(&visible.catalog.get()) } else { Cache::NONE };
+        let cache = if self.guides.is_empty() { self.cache(&visible) } else { Cache::NONE };
         let mut page =
             paging::their_page(self.inner.list_tools(request, context).await, has_cursor, cache)?;
         if let Some(tool) = page.tools.iter().find(|tool| visible.tool(&tool.name).is_some()) {
@@ -228,10 +227,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let taken = prompts::their_names(&self.inner, &context).await?;
         let ours = prompts::offered(&public).filter(|skill| !taken.contains(skill.name()));
         let (cursor, theirs) = (cursor(&request), || self.inner.list_prompts(request, context));
-        chain(cursor, Cache::of(&public.catalog.get()), theirs, ours, |skill| {
-            Ok(prompts::prompt(skill))
-        })
-        .await
+        chain(cursor, self.cache(&public), theirs, ours, |skill| Ok(prompts::prompt(skill))).await
     }
 
     async fn get_prompt(
@@ -264,7 +260,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_resources(request, context).await;
         };
-        let (catalog, cursor) = (&public.catalog.get(), cursor(&request));
+        let cursor = cursor(&request);
         let theirs = || async {
             let page = self.inner.list_resources(request, context).await?;
             resources::refuse_clash(
@@ -274,7 +270,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             Ok(page)
         };
         let files = public.skills().flat_map(|skill| skill.files());
-        chain(cursor, Cache::of(catalog), theirs, files, |file| Ok(resources::resource(file))).await
+        chain(cursor, self.cache(&public), theirs, files, |file| Ok(resources::resource(file)))
+            .await
     }
 
     async fn list_resource_templates(
@@ -289,7 +286,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             (cursor(&request), || self.inner.list_resource_templates(request, context));
         chain(
             cursor,
-            Cache::of(&public.catalog.get()),
+            self.cache(&public),
             theirs,
             resources::templates(&public.catalog.get()).into_iter(),
             Ok,
@@ -306,7 +303,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return self.inner.read_resource(request, context).await;
         };
         if let Some(file) = resources::find(&public, &request.uri) {
-            return Ok(resources::read(file).into());
+            return Ok(resources::read(file, self.cache).into());
         }
         let uri = request.uri.clone();
         self.inner
@@ -320,8 +317,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return self.inner.list_skills(request, context).await;
         };
         let (cursor, theirs) = (cursor(&request), || self.inner.list_skills(request, context));
-        chain(cursor, Cache::of(&public.catalog.get()), theirs, public.skills(), extension::entry)
-            .await
+        chain(cursor, self.cache(&public), theirs, public.skills(), extension::entry).await
     }
 
     async fn get_skill(
@@ -330,7 +326,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         mut context: Context,
     ) -> Reply<GetSkillResult> {
         if let Some(public) = self.claim(&mut context)?
-            && let Some(result) = extension::get(&public, &request.uri)
+            && let Some(result) = extension::get(&public, &request.uri, self.cache)
         {
             return result;
         }
@@ -350,14 +346,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             let nothing = || async {
                 Err(ErrorData::method_not_found::<ReadResourceDirectoryRequestMethod>())
             };
-            return chain(
-                request.cursor,
-                Cache::of(&public.catalog.get()),
-                nothing,
-                children.into_iter(),
-                Ok,
-            )
-            .await;
+            return chain(request.cursor, self.cache(&public), nothing, children.into_iter(), Ok)
+                .await;
         }
         let unknown = |theirs| {
             extension::unknown(

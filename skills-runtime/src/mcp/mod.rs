@@ -31,6 +31,7 @@ use std::sync::Arc;
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use self::cache::Cache;
 use crate::memo::Memo;
 use crate::request::Form;
 use crate::tools::{Read, Tools};
@@ -47,7 +48,13 @@ pub trait WithSkills: ServerHandler {
     /// A second, different one, or a tool of the server's own called `read_skill`, makes
     /// `tools/list` fail with an error that says so.
     fn with_skills(self, catalog: &Catalog) -> SkillServer<Self> {
-        SkillServer { inner: self, catalog: catalog.into(), guides: Vec::new(), client_name: None }
+        SkillServer {
+            inner: self,
+            catalog: catalog.into(),
+            guides: Vec::new(),
+            client_name: None,
+            cache: Cache::ANY,
+        }
     }
 }
 
@@ -59,6 +66,8 @@ pub struct SkillServer<H> {
     inner: H,
     catalog: OwnedCatalog,
     guides: Vec<Guides>,
+    /// The most that any result allows.
+    cache: Cache,
     client_name: Option<OfRequest<Option<String>>>,
 }
 
@@ -99,6 +108,22 @@ impl<H> SkillServer<H> {
         name: impl Fn(&RequestContext<RoleServer>) -> Option<String> + Send + Sync + 'static,
     ) -> Self {
         Self { client_name: Some(Arc::new(name)), ..self }
+    }
+
+    /// Marks every result `cacheScope: "private"`, whatever `[cache]` says. A server that asks its
+    /// callers for credentials needs it, or a gateway may give one caller's answer to anyone.
+    #[must_use]
+    pub fn with_private_cache(self) -> Self {
+        Self { cache: Cache::PRIVATE, ..self }
+    }
+
+    fn cache(&self, tools: &Tools) -> Cache {
+        Cache::of(&tools.catalog.get()).stricter(self.cache)
+    }
+
+    /// The catalog that it serves.
+    pub fn catalog(&self) -> OwnedCatalog {
+        self.catalog.clone()
     }
 
     /// The server that was wrapped.

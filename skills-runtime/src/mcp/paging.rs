@@ -11,6 +11,8 @@ use super::cache::Cache;
 /// Large, because some hosts read only the first page.
 const PAGE_SIZE: usize = 1000;
 const OUR_CURSOR: &str = "skills-runtime:";
+/// Ends our cursor after a private page, since a list keeps one scope on all its pages.
+const PRIVATE: &str = ":private";
 
 pub(super) trait Page: Default {
     type Item;
@@ -91,13 +93,19 @@ pub(super) async fn chain<P: Page, Row, Theirs: Future<Output = Result<P, ErrorD
     rows: impl Iterator<Item = Row>,
     entry: impl Fn(Row) -> Result<P::Item, ErrorData>,
 ) -> Result<P, ErrorData> {
-    let (mut page, offset) = match cursor
-        .as_deref()
-        .and_then(|cursor| cursor.strip_prefix(OUR_CURSOR))
-    {
-        Some(offset) => (P::ours(cache), Some(offset.parse::<usize>().map_err(|_| bad_cursor())?)),
-        None => (their_page(theirs().await, cursor.is_some(), cache)?, None),
-    };
+    let (mut page, offset) =
+        match cursor.as_deref().and_then(|cursor| cursor.strip_prefix(OUR_CURSOR)) {
+            Some(rest) => {
+                let (offset, most) = rest
+                    .strip_suffix(PRIVATE)
+                    .map_or((rest, Cache::ANY), |offset| (offset, Cache::PRIVATE));
+                (
+                    P::ours(cache.stricter(most)),
+                    Some(offset.parse::<usize>().map_err(|_| bad_cursor())?),
+                )
+            }
+            None => (their_page(theirs().await, cursor.is_some(), cache)?, None),
+        };
     if page.next_cursor().is_some() {
         return Ok(page);
     }
@@ -109,7 +117,8 @@ pub(super) async fn chain<P: Page, Row, Theirs: Future<Output = Result<P, ErrorD
     for row in rows.by_ref().take(room) {
         page.items().push(entry(row)?);
     }
+    let scope = if *page.hints().1 == Some(cache.scope()) { "" } else { PRIVATE };
     *page.next_cursor() =
-        rows.peek().map(|_| format!("{OUR_CURSOR}{}", offset.unwrap_or(0) + room));
+        rows.peek().map(|_| format!("{OUR_CURSOR}{}{scope}", offset.unwrap_or(0) + room));
     Ok(page)
 }

@@ -53,9 +53,9 @@ pub(super) fn find<'c>(tools: &'c Tools, uri: &str) -> Option<FileRef<'c>> {
     parse(tools, uri)?.exact_file()
 }
 
-pub(super) fn read(file: FileRef) -> ReadResourceResult {
+pub(super) fn read(file: FileRef, most: Cache) -> ReadResourceResult {
     trace_read(&Ok(AnswerRef { file, form: Form::Uri, menu: file.skill().tree.menu() }));
-    let cache = Cache::of_tree(file.skill().tree);
+    let cache = Cache::of_tree(file.skill().tree).stricter(most);
     ReadResourceResult::new(vec![contents(file).with_meta(cache.meta())])
         .with_ttl_ms(cache.ttl_ms)
         .with_cache_scope(cache.scope())

@@ -5,7 +5,7 @@ mod index;
 mod words;
 
 pub(crate) use self::index::Index;
-pub use self::words::{is_stop_word, words};
+pub use self::words::words;
 use crate::memo::Memo;
 use crate::{CatalogRef, SkillRef};
 

@@ -137,7 +137,7 @@ const CJK_STOP_WORDS: [&str; 16] = [
 const CJK_PARTICLES: &str = "的了吗呢吧和与及或把请是のをがはにでとへもや";
 
 /// Whether a word from [`words`] says nothing about a topic.
-pub fn is_stop_word(word: &str) -> bool {
+pub(super) fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.binary_search(&word).is_ok() || CJK_STOP_WORDS.contains(&word)
 }
 
@@ -163,6 +163,8 @@ fn script(c: char) -> Script {
 
 /// Calls `visit` with each word of `text` in lower case. Chinese, Japanese and Korean give every
 /// pair of neighbouring characters, which finds their words without a dictionary.
+///
+/// Manifests store these words as tags, so later releases split text in the same way. Needs the feature `search`.
 pub fn words(text: &str, mut visit: impl FnMut(&str)) {
     // An accent or a Hangul syllable may be saved in parts, and is still the same word.
     let text = match text.is_ascii() {

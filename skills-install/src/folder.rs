@@ -1,15 +1,14 @@
 //! Writes files from the tables, and compares what a folder holds with what it should.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::fs::{self, OpenOptions};
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use skills_compiler::__private::sha256_hex;
 use skills_core::Printable;
-use skills_runtime::Skill;
+use skills_runtime::SkillRef;
 use walkdir::WalkDir;
 
 use crate::Result;
@@ -17,13 +16,13 @@ use crate::error::Doing;
 
 /// What identifies a file. Anything but a regular file has an empty digest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Stamp {
+pub struct Stamp {
     pub sha256: String,
     pub executable: bool,
 }
 
 /// Files by their path, with `/` between its parts.
-pub(crate) type Listing = BTreeMap<String, Stamp>;
+pub type Listing = BTreeMap<String, Stamp>;
 
 /// How a file on disk differs from its record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +55,21 @@ impl Difference {
     pub fn kind(&self) -> DifferenceKind {
         self.kind
     }
+}
 
-    /// Whether Python or Finder left it there, so that nothing is lost with it.
-    pub(crate) fn is_litter(&self) -> bool {
-        self.kind == DifferenceKind::Extra
-            && self.path.split('/').any(|part| matches!(part, "__pycache__" | ".DS_Store"))
-    }
+pub fn changed(path: &str) -> Difference {
+    Difference { path: path.into(), kind: DifferenceKind::Changed }
+}
+
+/// Whether losing it loses somebody's work. What Python or Finder left behind is nobody's.
+pub fn is_work(difference: &Difference) -> bool {
+    matches!(difference.kind, DifferenceKind::Changed | DifferenceKind::Extra)
+        && !is_litter(difference)
+}
+
+fn is_litter(Difference { path, kind }: &Difference) -> bool {
+    *kind == DifferenceKind::Extra
+        && path.split('/').any(|part| matches!(part, "__pycache__" | ".DS_Store"))
 }
 
 impl fmt::Display for Difference {
@@ -76,7 +84,7 @@ impl fmt::Display for Difference {
     }
 }
 
-pub(crate) fn listing_of(skill: Skill) -> Listing {
+pub fn listing_of(skill: SkillRef) -> Listing {
     skill
         .files()
         .map(|file| {
@@ -88,60 +96,80 @@ pub(crate) fn listing_of(skill: Skill) -> Listing {
         .collect()
 }
 
-/// How `folder` differs from `expected`. Symlinks are not followed, and only expected files are read.
-pub(crate) fn differences(folder: &Path, expected: &Listing) -> Result<Vec<Difference>> {
-    let mut unseen: BTreeMap<_, _> = expected.iter().collect();
-    let mut found = Vec::new();
-    let mut entries = WalkDir::new(folder).min_depth(1).into_iter();
+/// All that `folder` holds. Symlinks are not followed, and a `.git` counts as one file.
+pub fn scan(folder: &Path) -> Result<Listing> {
+    let mut found = Listing::new();
+    let mut entries = WalkDir::new(folder).follow_root_links(false).into_iter();
     while let Some(entry) = entries.next() {
         let entry = entry.on("read", folder)?;
-        if entry.file_type().is_dir() && entry.file_name() != ".git" {
+        let (path, kind) = (entry.path(), entry.file_type());
+        if kind.is_dir() && entry.file_name() != ".git" {
             continue;
         }
-        let path = slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path()));
-        let kind = match unseen.remove(&path) {
-            None => DifferenceKind::Extra,
-            Some(stamp)
-                if !entry.file_type().is_file()
-                    || stamp.sha256
-                        != sha256_hex(&fs::read(entry.path()).on("read", entry.path())?) =>
-            {
-                DifferenceKind::Changed
-            }
-            Some(stamp)
-                if is_executable(entry.path())
-                    .is_some_and(|executable| executable != stamp.executable) =>
-            {
-                DifferenceKind::ModeChanged
-            }
-            Some(_) => continue,
-        };
-        if entry.file_type().is_dir() {
+        if kind.is_dir() {
             entries.skip_current_dir();
         }
-        found.push(Difference { path, kind });
+        let sha256 = if kind.is_file() { digest(path).on("read", path)? } else { String::new() };
+        let stamp =
+            Stamp { sha256, executable: kind.is_file() && is_executable(path) == Some(true) };
+        found.insert(slashed(path.strip_prefix(folder).unwrap_or(path)), stamp);
     }
-    found.extend(
-        unseen
-            .into_keys()
-            .map(|path| Difference { path: path.clone(), kind: DifferenceKind::Missing }),
-    );
-    found.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(found)
 }
 
+/// In pieces, since somebody's own file may be of any size.
+fn digest(file: &Path) -> std::io::Result<String> {
+    let (mut reader, mut hasher) =
+        (BufReader::new(fs::File::open(file)?), skills_core::Hasher::default());
+    while let piece @ [_, ..] = reader.fill_buf()? {
+        let length = piece.len();
+        hasher.update(piece);
+        reader.consume(length);
+    }
+    Ok(hasher.hex())
+}
+
+/// How `found` differs from `expected`, by path.
+pub fn differences(found: &Listing, expected: &Listing) -> Vec<Difference> {
+    let paths: BTreeSet<_> = found.keys().chain(expected.keys()).collect();
+    let difference = |path: &String| {
+        let kind = match (found.get(path), expected.get(path)) {
+            (None, _) => DifferenceKind::Missing,
+            (_, None) => DifferenceKind::Extra,
+            (Some(found), Some(expected)) if found.sha256 != expected.sha256 => {
+                DifferenceKind::Changed
+            }
+            // Other disks have no such bit.
+            (found, expected) if cfg!(unix) && found != expected => DifferenceKind::ModeChanged,
+            _ => return None,
+        };
+        Some(Difference { path: path.clone(), kind })
+    };
+    paths.into_iter().filter_map(difference).collect()
+}
+
+/// The differences that somebody made.
+pub fn edits(found: &Listing, expected: &Listing) -> Vec<Difference> {
+    differences(found, expected).into_iter().filter(|difference| !is_litter(difference)).collect()
+}
+
+/// JSON as every output and file of ours has it.
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value).doing("write JSON")? + "\n")
+}
+
 /// The first few differences, for a refusal.
-pub(crate) fn summarize(differences: &[Difference]) -> String {
+pub fn summarize(differences: &[Difference]) -> String {
     let shown: Vec<_> = differences.iter().take(5).map(Difference::to_string).collect();
     shown.join(", ") + if differences.len() > shown.len() { ", ..." } else { "" }
 }
 
-pub(crate) fn slashed(path: &Path) -> String {
+pub fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// `None` where the disk has no such bit.
-pub(crate) fn is_executable(file: &Path) -> Option<bool> {
+pub fn is_executable(file: &Path) -> Option<bool> {
     #[cfg(unix)]
     return Some(std::os::unix::fs::MetadataExt::mode(&fs::metadata(file).ok()?) & 0o100 != 0);
     #[cfg(not(unix))]
@@ -149,7 +177,7 @@ pub(crate) fn is_executable(file: &Path) -> Option<bool> {
 }
 
 /// Writes a file that must not exist yet, so that names equal but for case cannot overwrite each other.
-pub(crate) fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
+pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
     if let Some(parent) = file.parent() {
         fs::create_dir_all(parent).on("create", parent)?;
     }
@@ -167,14 +195,14 @@ pub(crate) fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<(
         .on("write", file)
 }
 
-pub(crate) fn write_skill(folder: &Path, skill: Skill) -> Result<()> {
+pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {
     skill.files().try_for_each(|file| {
         write_new(&folder.join(file.path()), file.bytes(), file.is_executable())
     })
 }
 
 /// `path` without symlinks or `..`, whether or not it exists yet.
-pub(crate) fn resolve(path: &Path) -> Result<PathBuf> {
+pub fn resolve(path: &Path) -> Result<PathBuf> {
     let mut resolved = PathBuf::new();
     for part in std::path::absolute(path).on("resolve", path)?.components() {
         match part {

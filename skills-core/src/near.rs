@@ -1,5 +1,9 @@
 //! Suggestions for a misspelt word.
 
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+
 /// Longer words are no misspelling of anything, and comparing them takes quadratic time.
 const LONGEST: usize = 256;
 

@@ -1,12 +1,14 @@
 //! The index that orchestrators load: skills_manifest.json.
 
+mod tags;
+
 use serde::Serialize;
 use serde_json::Value;
-use skills_runtime::__private::{is_stop_word, words};
+
 use skills_runtime::{Catalog, Skill};
 
-use crate::error::Doing;
-use crate::{Result, terminal};
+use crate::Doing;
+use crate::{Result, folder};
 
 #[derive(Serialize)]
 struct Manifest {
@@ -35,7 +37,7 @@ struct Entry {
 pub fn render(catalog: &Catalog) -> Result<String> {
     let mut skills = catalog.skills().map(entry).collect::<Result<Vec<_>>>()?;
     skills.sort_by_key(|entry| entry.id);
-    terminal::to_json(&Manifest { version: "1.0.0", skills })
+    folder::to_json(&Manifest { version: "1.0.0", skills })
 }
 
 fn entry(skill: Skill) -> Result<Entry> {
@@ -48,7 +50,7 @@ fn entry(skill: Skill) -> Result<Entry> {
         name: skill.name(),
         version: skill.version().unwrap_or("1.0.0"),
         description: skill.description(),
-        tags: tags(skill),
+        tags: tags::of(skill),
         runtime_requirements: skill.runtime_requirements().collect(),
         estimated_tokens: skill.estimated_tokens(),
         requires_venv: skill.requires_venv(),
@@ -56,18 +58,28 @@ fn entry(skill: Skill) -> Result<Entry> {
     })
 }
 
-/// Each keyword once, those of the name first.
-fn tags(skill: Skill) -> Vec<String> {
-    let mut tags: Vec<String> = Vec::new();
-    for text in [skill.name(), skill.description()] {
-        words(text, |word| {
-            let is_keyword = word.len() > 1
-                && !word.bytes().all(|byte| byte.is_ascii_digit())
-                && !is_stop_word(word);
-            if is_keyword && !tags.iter().any(|tag| tag == word) {
-                tags.push(word.to_owned());
-            }
-        });
-    }
-    tags
+/// Whether `json` has the shape of a manifest and nothing more, so that replacing it loses nothing.
+pub(crate) fn is_manifest(json: &Value) -> bool {
+    const FIELDS: [&str; 9] = [
+        "id",
+        "name",
+        "version",
+        "description",
+        "tags",
+        "runtime_requirements",
+        "estimated_tokens",
+        "requires_venv",
+        "parameters",
+    ];
+    let has_only = |value: &Value, keys: &[&str]| {
+        value
+            .as_object()
+            .is_some_and(|fields| fields.keys().all(|key| keys.contains(&key.as_str())))
+    };
+    let is_entry = |entry: &Value| {
+        has_only(entry, &FIELDS) && entry["id"].is_string() && entry["tags"].is_array()
+    };
+    has_only(json, &["version", "skills"])
+        && json["version"] == "1.0.0"
+        && json["skills"].as_array().is_some_and(|skills| skills.iter().all(is_entry))
 }

@@ -1,0 +1,55 @@
+//! Reads one whole version of a file that an editor may be saving.
+
+use std::fs::{self, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Read};
+use std::path::Path;
+use std::thread;
+use std::time::Duration;
+
+const ATTEMPTS: usize = 5;
+/// How long a save in place may take between emptying a file, or writing a block, and going on.
+const PAUSE: Duration = Duration::from_millis(25);
+const BLOCK: usize = 4096;
+
+/// A number that changes whenever the file is saved.
+fn stamp(metadata: &Metadata) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// One number for the files at `paths` as they are now. It equals the sum of their stamps from
+/// [`whole`] unless one was saved since.
+pub fn fingerprint<'a>(paths: impl Iterator<Item = &'a Path>) -> u64 {
+    paths
+        .map(|path| fs::metadata(path).map_or(0, |metadata| stamp(&metadata)))
+        .fold(0, u64::wrapping_add)
+}
+
+/// The bytes and the stamp of a file that may have grown to `max_bytes` since the walk saw it.
+pub(crate) fn whole(path: &Path, max_bytes: u64) -> io::Result<(Vec<u8>, u64)> {
+    for _ in 0..ATTEMPTS {
+        let file = fs::File::open(path)?;
+        let before = file.metadata()?;
+        if before.len() > max_bytes {
+            break;
+        }
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(before.len() as usize + 1)?;
+        (&file).take(before.len() + 1).read_to_end(&mut bytes)?;
+        if bytes.len() % BLOCK == 0 {
+            let age = before.modified().ok().and_then(|saved| saved.elapsed().ok());
+            thread::sleep(age.map_or(Duration::ZERO, |age| PAUSE.saturating_sub(age)));
+        }
+        if bytes.len() as u64 == before.len() && stamp(&file.metadata()?) == stamp(&before) {
+            return Ok((bytes, stamp(&before)));
+        }
+    }
+    Err(io::ErrorKind::ResourceBusy.into())
+}

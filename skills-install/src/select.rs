@@ -1,0 +1,30 @@
+//! Picks skills by name, and says what they will lack on disk.
+
+use skills_core::near::did_you_mean;
+use skills_runtime::{CatalogRef, SkillRef};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The skill called `name`, or an error that suggests the nearest.
+pub fn find<'a>(catalog: &CatalogRef<'a>, name: &str) -> Result<SkillRef<'a>> {
+    catalog.skill(name).ok_or_else(|| {
+        let names = || catalog.skills().map(|skill| skill.name());
+        let prefixed = names().find(|other| other.ends_with(&format!("-{name}")));
+        let help = did_you_mean(prefixed.unwrap_or(name), names(), "`list` shows them all");
+        Error::new(ErrorKind::UnknownSkill, format!("no skill is named `{name}`; {help}"))
+    })
+}
+
+/// Says so if a script imports the `shared` package, which only `run` provides.
+pub fn lacks_shared(skill: SkillRef) -> Option<String> {
+    let package = skill.shared_files().next()?.0.split('/').next()?;
+    let imports = |line: &str| {
+        let mut words = line.split([' ', '\t', '.', ',']).filter(|word| !word.is_empty());
+        matches!(words.next(), Some("import" | "from")) && words.next() == Some(package)
+    };
+    let mut scripts = skill.files().filter(|file| file.path().ends_with(".py"));
+    let script = scripts.find(|file| file.text().unwrap_or_default().lines().any(imports))?;
+    Some(format!(
+        "{script} imports `{package}`, which is never installed: use `run`, or put that package on PYTHONPATH"
+    ))
+}
