@@ -199,3 +199,24 @@ fn any_text_survives_into_the_generated_rust() {
         }
     }
 }
+/// A macro of the crate's own saves the file between our reading it and rustc's.
+#[test]
+fn a_file_saved_after_it_was_hashed_fails_the_build() {
+    let krate = Crate::new("saved", "saver = { path = 'saver' }");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write("skills/one/a.md", "first");
+    krate.write(
+        "saver/Cargo.toml",
+        "[package]\nname = 'saver'\nedition = '2021'\n[lib]\nproc-macro = true",
+    );
+    let file = krate.0.join("skills/one/a.md");
+    krate.write("saver/src/lib.rs", &format!(
+        "use proc_macro::TokenStream; #[proc_macro] pub fn include_bytes(_: TokenStream) -> TokenStream {{
+            std::fs::write({file:?}, \"later\").unwrap(); \"b\\\"later\\\"\".parse().unwrap() }}"
+    ));
+    let stand_in =
+        "extern crate self as core; pub use {saver::include_bytes, std::{compile_error, prelude}};";
+    krate.write("src/main.rs", &format!("{stand_in}{PRINT_ALL}"));
+    let (succeeded, printed) = krate.try_cargo("build");
+    assert!(!succeeded && printed.contains("was saved while it was being embedded"), "{printed}");
+}

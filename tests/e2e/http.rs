@@ -232,3 +232,71 @@ fn any_replica_sizes_pages_for_a_host_that_named_itself_only_once() {
         );
     }
 }
+#[test]
+fn a_token_makes_results_private_and_loopback_browsers_and_batches_are_served() {
+    let scratch = Scratch::new();
+    let server = Server::start(scratch.command("serve --http 0").env("SKILLBAKE_TOKEN", "t"));
+    for method in [
+        "tools/list",
+        "resources/list",
+        "resources/templates/list",
+        "skills/list",
+        "skills/get",
+        "resources/read",
+    ] {
+        let uri = "skill://skillbake/SKILL.md";
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": {"uri": uri, "_meta": crate::client::modern_meta()}});
+        let headers = format!(
+            "Authorization: Bearer t\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: {method}\r\nMcp-Name: {uri}\r\n"
+        );
+        let body =
+            String::from_utf8(server.send("/mcp", &headers, &request.to_string()).body).unwrap();
+        assert!(
+            body.contains(r#""cacheScope":"private""#)
+                && !body.contains(r#""cacheScope":"public""#),
+            "{body}"
+        );
+    }
+    for (origin, is_allowed) in [("http://localhost:5173", true), ("https://other.test", false)] {
+        let preflight = head(
+            "/mcp",
+            &format!("Origin: {origin}\r\nAccess-Control-Request-Method: POST\r\n"),
+            0,
+        )
+        .replacen("POST", "OPTIONS", 1);
+        assert_eq!(
+            Response::read(server.open(&preflight))
+                .head
+                .contains(&format!("allow-origin: {origin}")),
+            is_allowed
+        );
+    }
+    let torn = CALL.replace(r#""skillbake""#, r#""\ud83d""#).replace(":1,", ":2,");
+    let reply = |body: &str| {
+        serde_json::from_slice::<Value>(
+            &server.send("/mcp", "Authorization: Bearer t\r\n", body).body,
+        )
+        .unwrap()
+    };
+    assert_eq!(reply(&torn)["id"], 2);
+    let replies = reply(&format!("[{CALL},{torn}]"));
+    assert_eq!((&replies[0]["result"]["isError"], &replies[1]["id"]), (&json!(false), &json!(2)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn large_answers_take_turns_and_small_ones_pass_them() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/skillbake", "d", "").write("skills/skillbake/big", "x".repeat(12 << 20));
+    let server = Server::start(&mut scratch.command("serve --http 0 --dir skills"));
+    let call = CALL.replace(r#""skillbake""#, r#""skillbake/big""#);
+    let streams: Vec<_> =
+        (0..14).map(|_| server.open(&(head("/mcp", "", call.len()) + &call))).collect();
+    assert_eq!(server.send("/mcp", "", CALL).status, 200);
+    let readers: Vec<_> = streams
+        .into_iter()
+        .map(|stream| std::thread::spawn(|| Response::read(stream).body.len()))
+        .collect();
+    assert!(readers.into_iter().all(|reader| reader.join().unwrap() > 12 << 20));
+    assert!(crate::support::peak_memory(&server.child) < 160);
+}

@@ -46,7 +46,13 @@ fn anybodys_work_stops_the_whole_run_unless_forced() {
             scratch.run(UNINSTALL).gave(1, &[cause]);
         }
         assert_eq!(scratch.snapshot("agent"), before);
-        scratch.run(&format!("{INSTALL} --force")).ok();
+        for flags in ["--force --dry-run", "--force"] {
+            let printed = scratch
+                .run(&format!("{INSTALL} {flags}"))
+                .gave(0, &[&format!("  loses {path}\n")])
+                .stdout;
+            assert_eq!(printed.matches("loses").count(), 1);
+        }
         scratch.run(INSTALL).gave(0, &["keep alpha\nkeep beta\nkeep manual"]);
     }
 }
@@ -113,7 +119,7 @@ fn a_killed_run_leaves_each_skill_whole_and_the_next_needs_no_force() {
         }
     };
     edit(99);
-    scratch.kill_at_random(INSTALL, edit, || {
+    scratch.kill_at_random(INSTALL, "agent/.skillbake-install.tmp", edit, || {
         (0..12).for_each(|n| {
             assert_eq!(
                 scratch.read(&format!("agent/s{n}/a")),
@@ -124,4 +130,93 @@ fn a_killed_run_leaves_each_skill_whole_and_the_next_needs_no_force() {
     });
     scratch.run(INSTALL).ok();
     assert_eq!(scratch.snapshot("agent").len(), scratch.snapshot("skills").len() + 1);
+}
+#[test]
+fn a_hosts_own_variable_moves_its_folder() {
+    let scratch = Scratch::new();
+    for (agent, variable, folder) in [
+        ("gemini", "GEMINI_CLI_HOME", "moved/.gemini"),
+        ("github-copilot", "COPILOT_HOME", "moved"),
+    ] {
+        let mut command = scratch.command(&format!("install skillbake --global --agent {agent}"));
+        crate::support::Ran::of(command.env(variable, scratch.path("moved")), "").ok();
+        assert!(scratch.path(&format!("{folder}/skills/skillbake/SKILL.md")).is_file());
+    }
+}
+
+#[test]
+fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
+    let scratch = Scratch::new();
+    for tree in ["a", "b", "plain"] {
+        scratch.skill(&format!("{tree}/skills/demo"), tree, "");
+    }
+    for line in ["init -q", "add .", "commit -qm x"] {
+        ["a", "b"].iter().for_each(|tree| scratch.git(&format!("-C {tree} {line}")));
+    }
+    scratch.run("install --dir a/skills --to agent").ok();
+    for other in ["b", "plain"] {
+        scratch
+            .run(&format!("install --dir {other}/skills --to agent"))
+            .gave(1, &["another tree", "--force"]);
+        scratch.run(&format!("uninstall --dir {other}/skills --to agent")).gave(0, &["0 skills"]);
+        scratch
+            .run(&format!("uninstall demo --dir {other}/skills --to agent"))
+            .gave(1, &["another tree"]);
+    }
+    scratch.git("clone -q a clone");
+    scratch
+        .write("clone/skills/demo/new.md", "")
+        .run("install --dir clone/skills --to agent")
+        .gave(0, &["update demo"]);
+
+    use skills_runtime::{Catalog, include_skills};
+    static ONE: Catalog = include_skills!("tests/fixtures/released/skills");
+    static TWO: Catalog = include_skills!("tests/fixtures/released/installed");
+    let [one, two] = [ONE, TWO]
+        .map(|catalog| skillbake::install::Installer::new(&catalog, scratch.path("embedded")));
+    assert_eq!((one.install_only(&[]).unwrap().len(), one.install_all().unwrap().len()), (0, 2));
+    let refusal = two.install_all().unwrap_err();
+    assert!(
+        refusal.kind() == skillbake::ErrorKind::WouldLoseWork
+            && !refusal.to_string().contains("--")
+    );
+    assert_eq!(
+        [two.uninstall_all(), one.uninstall_only(&[]), one.uninstall_all()]
+            .map(|changes| changes.unwrap().len()),
+        [0, 0, 2]
+    );
+    let failure = skillbake::install::Installer::new(&ONE, scratch.path("a/skills/demo/SKILL.md"))
+        .install_all()
+        .unwrap_err();
+    assert!(std::error::Error::source(&failure).unwrap().is::<std::io::Error>());
+}
+
+#[test]
+fn a_file_saved_after_the_decision_is_kept() {
+    use skills_install::shared::{Staging, folder};
+    let scratch = Scratch::new();
+    for is_removed in [false, true] {
+        let dir = format!("agent-{is_removed}");
+        scratch
+            .write(&format!("{dir}/s/old"), "")
+            .write(&format!("{dir}/s/edited"), "")
+            .write(&format!("{dir}/s/locked/file"), "");
+        scratch.chmod(&format!("{dir}/s/locked"), 0o555);
+        let (staging, found) = (
+            Staging::open(&scratch.path(&dir), "t").unwrap(),
+            folder::scan(&scratch.path(&format!("{dir}/s"))).unwrap(),
+        );
+        folder::write_new(&staging.draft("s").join("edited"), b"new", false).unwrap();
+        scratch
+            .write(&format!("{dir}/s/notes/mine"), "mine")
+            .write(&format!("{dir}/s/edited"), "mine");
+        if is_removed { staging.remove("s", &found) } else { staging.replace("s", &found) }
+            .unwrap();
+        assert!(staging.finish().unwrap_err().to_string().contains("notes/mine"));
+        let mine = (b"mine".to_vec(), false);
+        assert_eq!(
+            scratch.snapshot(&dir),
+            [("s/edited".into(), mine.clone()), ("s/notes/mine".into(), mine)].into()
+        );
+    }
 }

@@ -11,6 +11,7 @@ mod lookup;
 mod monorepo;
 mod pack;
 mod pages;
+mod released;
 mod routing;
 mod scaffold;
 mod stdio;

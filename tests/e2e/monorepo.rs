@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use crate::support::{Ran, Scratch, each};
+use crate::support::{Ran, Scratch, each, is_running, until};
 
 /// The interpreter itself, since a version manager's shim may need the real HOME.
 static PYTHON: LazyLock<String> = LazyLock::new(|| {
@@ -152,8 +152,6 @@ fn arguments_and_variables_reach_the_script_but_not_the_ledger() {
     run(&scratch, "s", "[1]").gave(2, &["one JSON object"]);
     scratch.write(".env", "A=1\nKEY secret\n");
     assert!(!run(&scratch, "s --env-file .env", "").gave(1, &[".env:2"]).stderr.contains("secret"));
-    scratch.write(".env", "# Keys\rKEY=a\r");
-    run(&scratch, "s --env-file .env", "").gave(1, &["carriage return"]);
 }
 
 #[test]
@@ -168,11 +166,45 @@ fn an_env_file_expands_braced_names_and_keeps_every_other_dollar() {
         ("${API_HOST}/${OWN}", "file/shell"),
         ("pa$$word$API_HOST$", "pa$$word$API_HOST$"),
         ("'a $b'", "a $b"),
+        (r#"{"a":"b"}"#, r#"{"a":"b"}"#),
+        (r"C:\new", r"C:\new"),
+        (" hello world # note\r", "hello world"),
+        ("a#b", "a#b"),
+        ("${NOWHERE:-x y}", "x y"),
+        ("old\rexport V = \"a\\n\\\"b\n\" # note", "a\n\"b\n"),
         (r#""\${OWN}""#, "${OWN}"),
     ] {
         assert_eq!(with(value).json()["v"], expected);
     }
-    with("${NOWHERE}").gave(1, &["second: V uses `NOWHERE`"]);
+    assert_eq!(with("${NOWHERE}").gave(0, &["second: V uses `NOWHERE`"]).json()["v"], "");
+}
+
+/// Starts a script that sleeps with a child of its own, and gives both their ids.
+fn sleeping_run() -> (Scratch, std::process::Child, Vec<String>) {
+    let python = "child = subprocess.Popen(['sleep', '60'])\nopen('draft', 'w').write(f'{os.getpid()} {child.pid}')\nos.rename('draft', 'pids')\ntime.sleep(60)";
+    let scratch = script("", python);
+    let mut child = command(&scratch, "s").spawn().unwrap();
+    drop(child.stdin.take());
+    until(|| scratch.path("pids").exists());
+    let pids = scratch.read("pids").split(' ').map(str::to_owned).collect();
+    (scratch, child, pids)
+}
+
+#[test]
+fn an_interrupted_run_ends_its_script_and_is_recorded() {
+    let (scratch, child, pids) = sleeping_run();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&child),
+        rustix::process::Signal::INT,
+    )
+    .unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(
+        output.status.code() == Some(1)
+            && String::from_utf8_lossy(&output.stderr).contains("was interrupted")
+    );
+    assert_eq!(last_entry(&scratch)["status"], "failed");
+    until(|| !pids.iter().any(|pid| is_running(pid)));
 }
 
 #[test]

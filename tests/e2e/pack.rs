@@ -97,7 +97,7 @@ fn a_killed_run_leaves_a_whole_pack() {
             .for_each(|n| _ = scratch.write(&format!("skills/alpha/many/{n}"), round.to_string()))
     };
     edit(99);
-    scratch.kill_at_random(PACK, edit, || {
+    scratch.kill_at_random(PACK, ".skillbake-pack.tmp", edit, || {
         assert_eq!(skillbake::pack::verify(scratch.path("pack")).unwrap(), [])
     });
     scratch.run(PACK).ok();
@@ -187,5 +187,35 @@ fn a_write_that_fails_changes_neither_pack_nor_install() {
                 && String::from_utf8_lossy(&output.stderr).contains("cannot write")
         );
         assert_eq!(scratch.snapshot(""), before);
+    }
+}
+#[test]
+fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
+    let scratch = Scratch::odd();
+    scratch.write("alpha/SKILL.md", "A namesake.").write("skills/alpha/__pypackages__/x.py", "");
+    scratch.run(PACK).gave(0, &["drops __pypackages__/x.py"]);
+    Pack::new(&ODD).write(scratch.path("dist/pack")).unwrap();
+    let index = scratch.read("pack/index.json");
+    for (from, to) in [("0.0.0", "9.9.9"), ("\"source\"", "\"mine\": 1, \"source\"")] {
+        scratch.write("pack/index.json", index.replace(from, to));
+        ["verify pack", PACK]
+            .iter()
+            .for_each(|line| _ = scratch.run(line).gave(1, &["changed: index.json"]));
+    }
+    let manifest = "manifest --dir skills --out m.json";
+    for json in [
+        r#"{"name": "mine", "version": "1.0.0", "skills": []}"#,
+        r#"{"version": "1.0.0", "skills": ["./skills"]}"#,
+    ] {
+        scratch.write("m.json", json).run(manifest).gave(1, &["is no manifest"]);
+    }
+    scratch.write("m.json", "").write("pack/index.json", index.replace('\n', "\r\n"));
+    for (line, target, mode) in [(PACK, "pack", 0o750), (manifest, "m.json", 0o600)] {
+        scratch.chmod(target, mode);
+        scratch.run(line).ok();
+        assert_eq!(
+            std::os::unix::fs::MetadataExt::mode(&scratch.path(target).metadata().unwrap()) & 0o777,
+            mode
+        );
     }
 }

@@ -213,3 +213,18 @@ fn the_judge_sees_the_menu_and_an_unusable_reply_fails() {
     judged(vec![(401, "sk-123 is wrong")]).0.gave(1, &["401"]);
     scratch.run("eval --judge http://127.0.0.1:1").gave(2, &["--model"]);
 }
+#[test]
+fn cases_that_nest_or_alias_without_end_are_refused() {
+    let scratch = Scratch::new();
+    let aliases: String = (1..40).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}]\n", n - 1)).collect();
+    for (cases, cause) in [
+        ("[".repeat(300_000), "cases.yaml"),
+        (format!("k0: &k0 x\n{aliases}"), "with aliases expanded"),
+    ] {
+        scratch
+            .skill("skills/a", "d", "")
+            .write("skills/a/evals/cases.yaml", cases)
+            .run("eval")
+            .gave(1, &[cause]);
+    }
+}

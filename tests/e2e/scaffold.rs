@@ -44,7 +44,7 @@ fn a_template_is_filled_and_otherwise_kept() {
     scratch.run("check --deny-warnings").ok();
     let entry = scratch.read("skills/demo/SKILL.md");
     assert!(
-        entry.contains("'Ours. It''s: fine'")
+        entry.contains("description: \"Ours. It's: fine\"\r\n")
             && entry.contains("# Keep this.")
             && entry.ends_with("# demo {{other}}\r\n"),
         "{entry}"
@@ -53,4 +53,41 @@ fn a_template_is_filled_and_otherwise_kept() {
         scratch.snapshot("skills/demo")["scripts/main.py"],
         (b"ABOUT = 'It\\u0027s: fine'\n".to_vec(), true)
     );
+}
+#[test]
+fn values_are_spliced_into_the_templates_own_text() {
+    for (template, filled) in [
+        (
+            "name: {{name}} # Stays.\nmetadata:\n    # Raise it.\n    version: \"1.10\"\n\n# End.\n",
+            "name: demo # Stays.\nmetadata:\n    # Raise it.\n    version: \"1.10\"\n    summary: \"A: b\"\n\n# End.\ndescription: \"A: b\"\n",
+        ),
+        (
+            "name: 'it''s'  # x\ndescription: >-\n  Ours.\n  {{summary}}\nmetadata: {a: 1.10}\n",
+            "name: demo  # x\ndescription: >-\n  Ours.\n  A: b\nmetadata: {summary: \"A: b\", a: 1.10}\n",
+        ),
+        (
+            "name:\ndescription: \"{{name}}\" # Why.\nmetadata:\n  summary: |\n    Old.\nlicense: MIT\n",
+            "name: demo\ndescription: demo # Why.\nmetadata:\n  summary: \"A: b\"\nlicense: MIT\n",
+        ),
+        (
+            "description: d\nmetadata:\nlicense: MIT\n",
+            "description: d\nmetadata:\n  summary: \"A: b\"\nlicense: MIT\nname: demo\n",
+        ),
+    ] {
+        let scratch = Scratch::new();
+        scratch
+            .write("form/SKILL.md", format!("---\n{template}---\n"))
+            .run("new demo --template form --summary A:~b")
+            .ok();
+        assert_eq!(scratch.read("skills/demo/SKILL.md"), format!("---\n{filled}---\n"));
+    }
+}
+
+#[test]
+fn concurrent_runs_all_succeed() {
+    let scratch = Scratch::new();
+    let runs: Vec<_> =
+        (0..8).map(|n| scratch.command(&format!("new s{n} --script")).spawn().unwrap()).collect();
+    assert!(runs.into_iter().all(|run| run.wait_with_output().unwrap().status.success()));
+    scratch.run("check --deny-warnings").gave(0, &["8 skills"]);
 }

@@ -182,3 +182,68 @@ fn each_read_is_traced_without_the_callers_text() {
         ]
     );
 }
+#[test]
+fn every_request_gets_one_reply_and_a_batch_one_line() {
+    let call = |id: u32, name: &str| {
+        format!(
+            r#"{{"jsonrpc":"2.0","id":{id},"method":"tools/call","params":{{"name":"read_skill","arguments":{{"skill_name":{name}}}}}}}"#
+        )
+    };
+    let scratch = Scratch::new();
+    let mut client = Client::spawn(&mut scratch.command("serve"));
+    client.send(call(9, r#""too early""#).as_bytes());
+    assert_eq!(client.reply()["id"], 9);
+    client.initialize("2025-03-26");
+    let odd = [
+        call(1, r#""\ud83d""#),
+        call(2, &("[".repeat(200) + &"]".repeat(200))),
+        call(3, "1e999"),
+        call(4, r#""skillbake""#),
+        call(4, "0"),
+    ];
+    client.send(odd.join("\n").as_bytes());
+    assert_eq!([(); 5].map(|()| client.reply()["id"].as_u64().unwrap()), [1, 2, 3, 4, 4]);
+    let notification = r#"{"jsonrpc":"2.0","method":"notifications/initialized"}"#;
+    client.send(format!("[{notification}]\n[{},{notification},7]", odd.join(",")).as_bytes());
+    let replies = client.reply();
+    assert_eq!(
+        replies
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|reply| reply["id"].clone())
+            .collect::<serde_json::Value>(),
+        json!([1, 2, 3, 4, 4, null])
+    );
+    assert_eq!(replies[3]["result"]["isError"], false);
+    client.close();
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn answers_wait_for_a_slow_reader_and_outlast_stdin() {
+    use std::io::{BufRead, BufReader, Write};
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "d", "").write("skills/a/big", "x".repeat(1 << 20));
+    let mut server = scratch.command("serve --dir skills").spawn().unwrap();
+    let params = json!({"uri": "skill://a/big", "_meta": crate::client::modern_meta(), "padding": " ".repeat(9000)});
+    let request = |id| {
+        format!(
+            "{}\n",
+            json!({"jsonrpc": "2.0", "id": id, "method": "resources/read", "params": params})
+        )
+    };
+    server
+        .stdin
+        .take()
+        .unwrap()
+        .write_all((0..60).map(request).collect::<String>().as_bytes())
+        .unwrap();
+    let mut lines =
+        BufReader::new(server.stdout.take().unwrap()).lines().map(|line| line.unwrap().len());
+    assert!(
+        lines.by_ref().take(59).all(|length| length > 1 << 20)
+            && crate::support::peak_memory(&server) < 50
+    );
+    assert!(lines.count() == 1 && server.wait().unwrap().success());
+}

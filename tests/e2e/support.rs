@@ -106,6 +106,8 @@ impl Scratch {
             "RUST_LOG",
             "GITHUB_WORKSPACE",
             "CLAUDE_CONFIG_DIR",
+            "GEMINI_CLI_HOME",
+            "COPILOT_HOME",
             "XDG_DATA_HOME",
             "XDG_CACHE_HOME",
             "CLICOLOR_FORCE",
@@ -124,24 +126,44 @@ impl Scratch {
         Ran::of(&mut self.command(line), "")
     }
 
-    /// Starts `line` again and again, killing it a little later each time, and calls `check` after each.
+    /// Starts `line` again and again, kills it at some point after it has made the folder `scratch`,
+    /// and calls `check` after each. A kill that leaves that folder behind has landed mid-run.
     pub fn kill_at_random(
         &self,
         line: &str,
+        scratch: &str,
         mut prepare: impl FnMut(usize),
         mut check: impl FnMut(),
     ) {
-        let started = std::time::Instant::now();
         self.run(line).ok();
-        let (whole, mut random) = (started.elapsed(), fastrand::Rng::with_seed(3));
-        for round in 0..25 {
+        let (mut random, mut landed) = (fastrand::Rng::with_seed(3), 0);
+        let made = || fs::metadata(self.path(scratch)).and_then(|folder| folder.modified()).ok();
+        for round in 0..400 {
             prepare(round);
-            let mut child = self.command(line).spawn().unwrap();
-            std::thread::sleep(whole.mul_f64(random.f64() * 1.3));
+            let (before, mut child) = (made(), self.command(line).spawn().unwrap());
+            while made() == before && child.try_wait().unwrap().is_none() {
+                std::thread::yield_now();
+            }
+            std::thread::sleep(std::time::Duration::from_micros(1 << random.u32(6..16)));
             child.kill().unwrap();
-            child.wait().unwrap();
+            landed += usize::from(child.wait().unwrap().code().is_none() && made().is_some());
             check();
+            if landed == 20 {
+                return;
+            }
         }
+        panic!("only {landed} kills landed mid-run");
+    }
+
+    pub fn git(&self, line: &str) {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+        let output = Command::new("git")
+            .args(identity)
+            .args(line.split(' '))
+            .current_dir(self.0.path())
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{output:?}");
     }
 }
 
@@ -190,4 +212,33 @@ pub fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
         .iter()
         .map(|item| item[key].as_str().unwrap())
         .collect()
+}
+/// Waits for something that must happen. The limit only keeps a failure from hanging.
+#[track_caller]
+pub fn until(mut has_happened: impl FnMut() -> bool) {
+    let waited = (0..3000).any(|_| {
+        has_happened() || (std::thread::sleep(std::time::Duration::from_millis(10)), false).1
+    });
+    assert!(waited, "it did not happen in 30 seconds");
+}
+
+pub fn is_running(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    state.trim_ascii().first().is_some_and(|state| *state != b'Z')
+}
+
+/// The most memory that a process has held, in MB.
+#[cfg(target_os = "linux")]
+pub fn peak_memory(process: &std::process::Child) -> usize {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    status
+        .split_once("VmHWM:")
+        .unwrap()
+        .1
+        .split_whitespace()
+        .next()
+        .unwrap()
+        .parse::<usize>()
+        .unwrap()
+        / 1000
 }

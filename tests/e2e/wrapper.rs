@@ -361,3 +361,15 @@ fn skills_are_prompts_and_the_servers_own_win() {
     assert_eq!(bare.result("server/discover", json!({}))["capabilities"]["prompts"], json!({}));
     bare.refused("prompts/get", json!({"name": "quiet"}), -32602, "No prompt");
 }
+#[test]
+fn a_list_keeps_one_scope_on_all_its_pages() {
+    let scratch = crate::support::Scratch::new();
+    (0..1002).for_each(|n| _ = scratch.write(&format!("skills/s{}/{n}", n % 2), "x"));
+    let mut client =
+        Client::in_process(host().with_skills(
+            &scratch.skill("skills/s0", "d", "").skill("skills/s1", "d", "").catalog(),
+        ));
+    let theirs = client.result("resources/list", json!({"cursor": "more"}));
+    let ours = client.result("resources/list", json!({"cursor": theirs["nextCursor"]}));
+    assert_eq!([&theirs["cacheScope"], &ours["cacheScope"]], ["private"; 2]);
+}

@@ -18,7 +18,7 @@ SHAPES: Documents = {
     "shapes/one-line.md": (120_000, "y" * 50),
     "shapes/escapes.md": (60_000, '"\\"\t\\\\"""\\\r\n'),
     "shapes/emoji.md": (40_000, "😀🎉👩‍🔧" * 5),
-    "shapes/chinese.md": (210_000, "请先检查发布说明然后执行迁移" * 4 + "\n"),
+    "shapes/chinese.md": (55_000, "请先检查发布说明然后执行迁移" * 4 + "\n"),
     "crowded/SKILL.md": (15_000, PROSE),
 }
 # With its SKILL.md, as many files as a skill may have. They are listed, and not read.
@@ -37,4 +37,4 @@ def write(root: Path, documents: Documents, settings: str = "") -> None:
     for path in CROWD if documents is SHAPES else []:
         (root / f"zq-{path}").parent.mkdir(exist_ok=True)
         (root / f"zq-{path}").write_text("")
-    (root / "skills.toml").write_text(settings)
+    (root / "skills.toml").write_text(f'{settings}\n[rules]\nlong-document = "allow"\n')
