@@ -5,27 +5,8 @@ use std::ops::Range;
 
 use skills_core::Printable;
 
-use crate::Rule;
-
-/// Whether a finding refuses the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// The tree does not compile.
-    Error,
-    /// The tree compiles.
-    Warning,
-}
-
-impl Level {
-    /// `"error"` or `"warning"`.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-        }
-    }
-}
+use crate::fix::Fix;
+use crate::rule::{Level, Rule};
 
 /// One fault in a tree. It displays as rustc's diagnostics do, with an excerpt.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +16,7 @@ pub struct Finding {
     pub(crate) place: Place,
     pub(crate) message: String,
     pub(crate) help: String,
+    pub(crate) fix: Option<Box<Fix>>,
 }
 
 impl Finding {
@@ -51,7 +33,12 @@ impl Finding {
             place,
             message: printable(message.as_ref()),
             help: printable(help.as_ref()),
+            fix: None,
         }
+    }
+
+    pub(crate) fn with_fix(self, fix: Option<Fix>) -> Self {
+        Self { fix: fix.map(Box::new), ..self }
     }
 
     pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {
@@ -94,6 +81,16 @@ impl Finding {
         self.place.spot.as_ref().map(|spot| spot.column)
     }
 
+    /// The bytes of the file that it points at.
+    pub fn range(&self) -> Option<Range<usize>> {
+        self.place.spot.as_ref().map(|spot| spot.range.clone())
+    }
+
+    /// What `check --fix` does about it, if there is one right answer.
+    pub fn fix(&self) -> Option<&Fix> {
+        self.fix.as_deref()
+    }
+
     /// The cause, on one line.
     pub fn message(&self) -> &str {
         &self.message
@@ -113,6 +110,7 @@ pub(crate) struct Place {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Spot {
+    pub range: Range<usize>,
     pub line: usize,
     pub column: usize,
     /// The line, or a window on a long one.
@@ -165,6 +163,7 @@ impl<'a> Document<'a> {
         let dots = |cut: bool| if cut { "..." } else { "" };
         let (before, after) = (dots(from > 0), dots(to < shown.len()));
         let spot = Spot {
+            range: span.start.min(self.text.len())..span.end.min(self.text.len()),
             line,
             column: shown[..start].chars().count() + 1,
             excerpt: format!("{before}{}{after}", &shown[from..to]),

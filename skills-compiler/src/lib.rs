@@ -1,4 +1,4 @@
-//! The only reader of a skills tree: walk, parse, check, render.
+//! The only reader of a skills tree: walk, parse, resolve, check, tables.
 //!
 //! The macro, `skillbake check` and `--dir` all call [`Source::compile`], so they cannot disagree.
 //!
@@ -10,34 +10,43 @@
 //! assert!(!outcome.has_errors());
 //! ```
 
-mod check;
-mod excerpt;
-mod filter;
-mod finding;
-mod frontmatter;
+// Each group of modules imports only from those above it, and a test holds that.
+mod fix;
 mod lookalike;
-mod markdown;
 mod parallel;
 mod paths;
 mod read;
 mod rule;
-mod settings;
-mod skill;
-mod source;
-mod tables;
+mod text;
 mod tokens;
 mod variables;
-mod walk;
-mod wording;
 
-pub use finding::{Finding, Level};
-pub use rule::Rule;
+mod filter;
+mod finding;
+
+mod excerpt;
+mod settings;
+
+mod walk;
+
+mod parse;
+
+mod resolve;
+
+mod check;
+mod tables;
+
+mod source;
+
+pub use finding::Finding;
+pub use fix::{Edit, Fix};
+pub use rule::{Level, Rule};
 pub use source::{Outcome, Source};
 
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::frontmatter::{
+    pub use crate::parse::frontmatter::{
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
     pub use crate::read::fingerprint;

@@ -1,6 +1,24 @@
 //! The one registry of rules. docs/rules.md is generated from it.
 
-use crate::Level;
+/// Whether a finding refuses the tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// The tree does not compile.
+    Error,
+    /// The tree compiles.
+    Warning,
+}
+
+impl Level {
+    /// `"error"` or `"warning"`.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
 
 macro_rules! rules {
     ($($group:ident $variant:ident $id:literal $catches:literal $why:literal $fix:literal;)*) => {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use skills_core::Budget;
 
 use crate::finding::Place;
+use crate::parse::{self, Parsed};
+use crate::resolve::{self, Resolved};
 use crate::settings::Settings;
-use crate::skill::{self, File, Skill};
 use crate::tables::{self, Tables};
-use crate::walk::{self, Folder};
+use crate::walk;
 use crate::{Finding, Level, Rule, check, parallel};
 
 /// A tree on disk, and where its settings lie.
@@ -59,24 +60,24 @@ impl Source {
         let settings = Settings::load(&self.root, self.config.as_deref(), &mut findings);
         let found =
             if settings.unusable { None } else { walk::walk(&self.root, &settings, &mut findings) };
-        let (mut skills, mut shared) = (Vec::new(), None);
+        let mut resolved = Resolved::default();
         if let Some(found) = found {
-            for (skill, of_skill) in
-                parallel::map(found.skills, |folder| Skill::read(folder, &settings))
-            {
-                skills.push(skill);
-                findings.extend(of_skill);
-            }
-            shared = found.shared.map(|folder| {
-                let files = skill::read_files(&folder, |_| true, &mut findings);
+            let (parsed, of_skills): (Vec<_>, Vec<_>) =
+                parallel::map(found.skills, |folder| Parsed::read(folder, &settings))
+                    .into_iter()
+                    .unzip();
+            findings.extend(of_skills.into_iter().flatten());
+            resolved.shared = found.shared.map(|folder| {
+                let files = parse::read_files(&folder, |_| true, &mut findings);
                 (folder, files)
             });
+            resolved.skills = resolve::skills(parsed, &settings, &mut findings);
         }
-        if !skills.is_empty() {
-            check::catalog(&mut skills, &settings, &mut findings);
+        if !resolved.skills.is_empty() {
+            check::catalog(&resolved.skills, &settings, &mut findings);
         }
         // Offsets are 32 bits wide, and the settings' own text needs some of that room.
-        if tables::text_bound(&skills, &settings) > 3 << 30 {
+        if tables::text_bound(&resolved.skills, &settings) > 3 << 30 {
             let message = "the tree's names and frontmatter are too large to index";
             findings.push(Finding::new(
                 Rule::TreeTooLarge,
@@ -99,20 +100,15 @@ impl Source {
             ))
         });
         findings.dedup();
-        Outcome { findings, checked: Checked { skills, shared, settings } }
+        Outcome { findings, resolved, settings }
     }
-}
-
-pub(crate) struct Checked {
-    pub skills: Vec<Skill>,
-    pub shared: Option<(Folder, Vec<File>)>,
-    pub settings: Settings,
 }
 
 /// What compiling a tree found.
 pub struct Outcome {
     findings: Vec<Finding>,
-    checked: Checked,
+    resolved: Resolved,
+    settings: Settings,
 }
 
 impl Outcome {
@@ -128,13 +124,13 @@ impl Outcome {
 
     /// The folder of each skill that was found, faulty ones too, relative to the tree.
     pub fn skill_folders(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.checked.skills.iter().map(|skill| skill.folder.path.as_str())
+        self.resolved.skills.iter().map(|skill| skill.folder.path.as_str())
     }
 
     /// The tables, unless the tree is refused. This is where files are hashed.
     #[doc(hidden)]
     pub fn into_tables(self) -> Option<Tables> {
-        (!self.has_errors()).then(|| Tables::new(self.checked))
+        (!self.has_errors()).then(|| Tables::new(self.resolved, self.settings))
     }
 
     /// The tables of a tree whose only errors are overrun budgets, so that those can be shown.

@@ -6,10 +6,11 @@ use skills_core::Budget;
 use skills_core::sha256_hex;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 
+use crate::parse::{Contents, File};
+use crate::resolve::{Resolved, Skill, wording};
 use crate::settings::{Prompts, Settings};
-use crate::skill::{Contents, File, Skill};
-use crate::source::Checked;
-use crate::{Rule, check, parallel, paths, tokens, wording};
+use crate::text::one_line;
+use crate::{Rule, parallel, paths, tokens};
 
 /// The owned form of a [`Tree`].
 #[derive(Debug)]
@@ -105,29 +106,25 @@ impl Writer {
     }
 
     fn skill(&mut self, row: usize, first_file: usize, skill: &Skill, settings: &Settings) {
-        let Some(frontmatter) = &skill.frontmatter else { return };
-        let (at, script) = (|cell| At::skill(row, cell), &frontmatter.script);
+        let (at, script) = (|cell| At::skill(row, cell), &skill.script);
         self.text(at(SkillCell::Name), &skill.name);
-        self.text(at(SkillCell::Summary), &skill.summary);
-        self.text(
-            at(SkillCell::Description),
-            frontmatter.description.as_ref().map_or("", |field| &field.text),
-        );
-        self.text(at(SkillCell::Frontmatter), &frontmatter.json);
+        self.text(at(SkillCell::Summary), &skill.summary.text);
+        self.text(at(SkillCell::Description), &skill.description.text);
+        self.text(at(SkillCell::Frontmatter), &skill.json);
         let is_prompted = match settings.prompts {
             Prompts::None => false,
-            Prompts::Manual => !frontmatter.routed,
+            Prompts::Manual => !skill.routed,
             Prompts::All => true,
         };
-        self.number(at(SkillCell::Prompted), (is_prompted && frontmatter.user_invocable).into());
+        self.number(at(SkillCell::Prompted), (is_prompted && skill.user_invocable).into());
         self.text(at(SkillCell::Folder), &skill.folder.path);
         self.text(at(SkillCell::FolderName), &skill.folder.name);
         self.list(
             at(SkillCell::Headings),
-            &skill.headings.iter().map(|heading| check::one_line(heading)).collect::<Vec<_>>(),
+            &skill.outline.headings.iter().map(|heading| one_line(heading)).collect::<Vec<_>>(),
         );
         self.list(at(SkillCell::Siblings), &skill.siblings);
-        self.number(at(SkillCell::Routed), frontmatter.routed.into());
+        self.number(at(SkillCell::Routed), skill.routed.into());
         self.number(at(SkillCell::FirstFile), first_file as u64);
         self.number(at(SkillCell::Files), skill.files.len() as u64);
         self.list(at(SkillCell::Requirements), &script.requirements);
@@ -146,17 +143,16 @@ pub(crate) fn text_bound(skills: &[Skill], settings: &Settings) -> u64 {
     let per_file = 2 * settings.uri_prefix.len() + 512;
     let bound = |skill: &Skill| {
         let files: usize = skill.files.iter().map(|file| 9 * file.path.len() + per_file).sum();
-        let frontmatter = skill.frontmatter.as_ref().map_or(0, |read| 3 * read.json.len());
         (files
-            + frontmatter
-            + 2 * (skill.entry().text.len() + skill.summary.len() + skill.folder.path.len()))
+            + 3 * skill.json.len()
+            + 2 * (skill.entry().text.len() + skill.summary.text.len() + skill.folder.path.len()))
             as u64
     };
     skills.iter().map(bound).sum()
 }
 
 impl Tables {
-    pub(crate) fn new(Checked { skills, shared, settings }: Checked) -> Self {
+    pub(crate) fn new(Resolved { skills, shared }: Resolved, settings: Settings) -> Self {
         let mut writer = Writer::default();
         writer.tree(&skills, &settings);
         let mut rows: Vec<(Option<&Skill>, &File)> = Vec::new();

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use skills_core::{Budget, Size, render};
 
-use super::summaries;
 use crate::finding::Place;
+use crate::resolve::{Skill, wording};
 use crate::settings::Settings;
-use crate::skill::Skill;
-use crate::{Finding, Rule, wording};
+use crate::{Finding, Rule};
 
 const COSTLIEST: usize = 3;
 
@@ -16,16 +15,10 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     let mut meter = Meter { settings, findings };
     let mut long_summaries = Vec::new();
     for skill in skills {
-        let used = Size::of(&skill.summary).units;
-        if skill.is_routed() && meter.is_over(Budget::Summary, used) {
-            meter.report(
-                Budget::Summary,
-                used,
-                summaries::place(skill, settings),
-                "",
-                "shorten it",
-            );
-            long_summaries.push(skill.summary.as_str());
+        let used = Size::of(&skill.summary.text).units;
+        if skill.routed && meter.is_over(Budget::Summary, used) {
+            meter.report(Budget::Summary, used, summary_place(skill, settings), "", "shorten it");
+            long_summaries.push(skill.summary.text.as_str());
         }
         meter.document(skill);
     }
@@ -57,8 +50,7 @@ impl Meter<'_> {
         let entry = skill.entry();
         let frame = wording::answer_frame(skill, self.settings);
         // A text never has more UTF-16 units than bytes.
-        if skill.frontmatter.is_some()
-            && self.is_over(Budget::Document, frame.len() + entry.text.len())
+        if !skill.json.is_empty() && self.is_over(Budget::Document, frame.len() + entry.text.len())
         {
             let used = Size::of(&frame).units + Size::of(entry.text).units;
             if self.is_over(Budget::Document, used) {
@@ -118,7 +110,7 @@ impl Meter<'_> {
     fn menu(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
         let (settings, menu) = (self.settings, self.settings.menu());
         let size = Size::of(&wording::description(skills, settings));
-        let listed = || skills.iter().filter(|skill| skill.is_routed() && !menu.searched);
+        let listed = || skills.iter().filter(|skill| skill.routed && !menu.searched);
         let mut reported = None;
         for (budget, rule, used) in [
             (Budget::Description, Rule::DescriptionBudget, size.units),
@@ -136,13 +128,14 @@ impl Meter<'_> {
                 continue;
             }
             reported = Some(rule);
-            let cost = |skill: &Skill| budget.cost(menu.line_size(&skill.name, &skill.summary));
+            let cost =
+                |skill: &Skill| budget.cost(menu.line_size(&skill.name, &skill.summary.text));
             let intro = budget.cost(Size::of(menu.intro));
             let place = match listed()
                 .min_by_key(|skill| Reverse(cost(skill)))
                 .filter(|skill| cost(skill) > intro)
             {
-                Some(skill) => summaries::place(skill, settings),
+                Some(skill) => summary_place(skill, settings),
                 None => settings.document().at(&settings.intro.span),
             };
             let lines = listed().map(|skill| (format!("`{}`", skill.name), cost(skill)));
@@ -155,6 +148,11 @@ impl Meter<'_> {
             self.report(budget, used, place, &detail, fix);
         }
     }
+}
+
+fn summary_place(skill: &Skill, settings: &Settings) -> Place {
+    if skill.summary.is_in_settings { settings.document() } else { skill.entry() }
+        .at(&skill.summary.span)
 }
 
 fn costliest(mut lines: Vec<(String, usize)>) -> String {

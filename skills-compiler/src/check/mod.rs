@@ -1,21 +1,20 @@
-//! The checks that need more than one frontmatter field.
+//! The checks on resolved skills. They change nothing.
 
 mod budgets;
 mod names;
 mod portability;
 mod references;
-mod summaries;
 
-pub(crate) use self::portability::portability;
-pub(crate) use self::summaries::one_line;
-use crate::Finding;
+use crate::finding::Finding;
+use crate::resolve::{Flat, Skill};
 use crate::settings::Settings;
-use crate::skill::Skill;
 
-/// Settles each skill's name, summary and siblings, sorts the skills, and checks them as a catalog.
-pub(crate) fn catalog(skills: &mut [Skill], settings: &Settings, findings: &mut Vec<Finding>) {
-    names::settle(skills, settings, findings);
-    summaries::settle(skills, settings, findings);
-    references::settle(skills, findings);
+pub(crate) fn catalog(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
+    names::check(skills, settings, findings);
+    let checker = references::Checker { flat: Flat::new(skills), searches: Default::default() };
+    for skill in skills {
+        portability::check(&skill.folder, &skill.files, findings);
+        checker.check_skill(skill, findings);
+    }
     budgets::check(skills, settings, findings);
 }

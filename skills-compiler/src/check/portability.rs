@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::finding::Place;
-use crate::skill::File;
+use crate::parse::File;
 use crate::walk::Folder;
 use crate::{Finding, Rule, paths};
 
-pub(crate) fn portability(folder: &Folder, files: &[File], findings: &mut Vec<Finding>) {
+pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>) {
     let mut report = |path: &str, message: &str, help: &str| {
         findings.push(Finding::new(
             Rule::Portability,

@@ -1,16 +1,15 @@
-//! Resolves references against the files that ship.
-//!
-//! Agents and packs see a flat catalog, so `../<name>/` means that skill whatever its category.
+//! Holds references against the files that ship.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use skills_core::ENTRY;
+use skills_core::near::nearest;
 
 use crate::finding::{Document, Place};
-use crate::markdown::Reference;
-use crate::skill::{File, Skill};
+use crate::parse::File;
+use crate::parse::markdown::Reference;
+use crate::resolve::{Flat, Skill, Target};
 use crate::{Finding, Rule, paths};
-use skills_core::near::nearest;
 
 /// Each dead reference costs a search for the nearest file, so further ones in a file are counted.
 const MAX_PER_FILE: usize = 100;
@@ -18,48 +17,23 @@ const MAX_PER_FILE: usize = 100;
 /// Each search for a misspelt name passes over every skill, so only the first ones are made.
 const MAX_SEARCHES: usize = 100;
 
-pub(super) fn settle(skills: &mut [Skill], findings: &mut Vec<Finding>) {
-    // A name that is in dispute has its own finding, so both spellings resolve.
-    let declared = skills.iter().filter_map(|skill| Some((skill.declared_name()?, skill)));
-    let catalog = Flat {
-        searches: Default::default(),
-        skills: declared.chain(skills.iter().map(|skill| (skill.name.as_str(), skill))).collect(),
-    };
-    let siblings: Vec<_> =
-        skills.iter().map(|skill| catalog.check_skill(skill, findings)).collect();
-    for (skill, siblings) in skills.iter_mut().zip(siblings) {
-        skill.siblings = siblings;
-    }
+pub(super) struct Checker<'a> {
+    pub flat: Flat<'a>,
+    pub searches: std::cell::Cell<usize>,
 }
 
-struct Flat<'a> {
-    searches: std::cell::Cell<usize>,
-    skills: HashMap<&'a str, &'a Skill>,
-}
-
-enum Target<'a> {
-    /// A path in a skill, which may or may not ship.
-    In(&'a Skill, String),
-    /// The parts after `../`, of which the first names no skill.
-    Beside(Vec<String>),
-    Outside(Vec<String>),
-}
-
-impl<'a> Flat<'a> {
-    fn check_skill(&self, skill: &'a Skill, findings: &mut Vec<Finding>) -> Vec<String> {
-        let mut siblings = BTreeSet::new();
+impl<'a> Checker<'a> {
+    pub fn check_skill(&self, skill: &'a Skill, findings: &mut Vec<Finding>) {
         for file in skill.files.iter().filter(|file| !file.references.is_empty()) {
             let path = paths::join(&skill.folder.path, &file.path);
             let document = Document::new(&path, file.text().unwrap_or_default());
             let mut dead: HashMap<Rule, usize> = HashMap::new();
             for reference in &file.references {
-                let Some(target) = self.target(skill, file, reference) else { continue };
-                if let Target::In(owner, path) = &target
-                    && ships(owner, path)
-                {
-                    siblings.extend((owner.name != skill.name).then(|| owner.name.clone()));
+                let Some(target) =
+                    self.flat.target(skill, file, reference).filter(|target| !target.ships())
+                else {
                     continue;
-                }
+                };
                 let rule = if file.path == ENTRY && !reference.in_code {
                     Rule::BrokenLink
                 } else {
@@ -71,7 +45,7 @@ impl<'a> Flat<'a> {
                     let (cause, help) = self.explain(skill, file, reference, &target);
                     let message = format!(
                         "`{}` {cause}",
-                        if reference.in_code { cited(reference) } else { &reference.path }
+                        if reference.in_code { reference.cited() } else { &reference.path }
                     );
                     findings.push(Finding::new(rule, document.at(&reference.span), message, help));
                 }
@@ -86,49 +60,6 @@ impl<'a> Flat<'a> {
                     "mend those shown, then check again",
                 ));
             }
-        }
-        siblings.into_iter().collect()
-    }
-
-    /// Where a reference leads, unless it is inline code that need not mean a shipped file.
-    fn target(&self, skill: &'a Skill, file: &File, reference: &Reference) -> Option<Target<'a>> {
-        let base = if reference.from_root {
-            ""
-        } else {
-            file.path.rsplit_once('/').map_or("", |(folder, _)| folder)
-        };
-        let whole = self.resolve(skill, base, &reference.path);
-        // Inline code may be a whole file name with spaces in it, or a command line.
-        if !reference.in_code || matches!(&whole, Target::In(owner, path) if ships(owner, path)) {
-            return Some(whole);
-        }
-        let word = cited(reference);
-        let mut parts = word.trim_start_matches("./").split('/');
-        let is_ours = match parts.next()? {
-            ".." => self.skills.contains_key(parts.next()?),
-            first => skill
-                .folder
-                .files
-                .iter()
-                .any(|file| file.path != first && paths::is_within(&file.path, first)),
-        };
-        is_ours.then(|| self.resolve(skill, "", word))
-    }
-
-    fn resolve(&self, skill: &'a Skill, base: &str, path: &str) -> Target<'a> {
-        let (mut parts, mut above) = (Vec::new(), 0);
-        for part in base.split('/').chain(path.split('/')) {
-            match part {
-                "" | "." => {}
-                ".." => above += usize::from(parts.pop().is_none()),
-                part => parts.push(part.to_owned()),
-            }
-        }
-        match (above, parts.first().and_then(|name| self.skills.get(name.as_str()))) {
-            (0, _) => Target::In(skill, parts.join("/")),
-            (1, Some(sibling)) => Target::In(sibling, parts[1..].join("/")),
-            (1, None) => Target::Beside(parts),
-            _ => Target::Outside(parts),
         }
     }
 
@@ -190,12 +121,13 @@ impl<'a> Flat<'a> {
                 let named = parts
                     .iter()
                     .enumerate()
-                    .find_map(|(at, part)| Some((at, *self.skills.get(part.as_str())?)));
+                    .find_map(|(at, part)| Some((at, *self.flat.skills.get(part.as_str())?)));
                 let misspelt = || {
                     let first = parts.first().filter(|_| {
                         self.searches.replace(self.searches.get() + 1) < MAX_SEARCHES
                     })?;
                     let renamed = self
+                        .flat
                         .skills
                         .values()
                         .filter(|skill| skill.folder.name == *first)
@@ -203,7 +135,7 @@ impl<'a> Flat<'a> {
                     Some((
                         0,
                         *renamed.or_else(|| {
-                            self.skills.get(nearest(first, self.skills.keys().copied())?)
+                            self.flat.skills.get(nearest(first, self.flat.skills.keys().copied())?)
                         })?,
                     ))
                 };
@@ -230,32 +162,4 @@ fn accent_hint(written: &str, shipped: &str) -> &'static str {
         true => "",
         false => " One of the two has its accents as separate characters (NFD): retype that one",
     }
-}
-
-/// The path in inline code: its first word, without a fragment, a line number or punctuation.
-fn cited(reference: &Reference) -> &str {
-    let word = reference
-        .path
-        .split(|c: char| c.is_whitespace() || "#:,;()".contains(c))
-        .next()
-        .unwrap_or_default();
-    word.strip_suffix('.').filter(|rest| !rest.ends_with(['.', '/'])).unwrap_or(word)
-}
-
-/// Whether `path` is a shipped file or folder, or has a finding of its own.
-fn ships(skill: &Skill, path: &str) -> bool {
-    let files = &skill.folder.files;
-    let others =
-        if files.first().is_some_and(|file| file.path == ENTRY) { &files[1..] } else { files };
-    let first_from =
-        |path: &str| others.get(others.partition_point(|file| file.path.as_str() < path));
-    let folder = format!("{path}/");
-    matches!(path, "" | ENTRY)
-        || first_from(path).is_some_and(|file| file.path == path)
-        || first_from(&folder).is_some_and(|file| file.path.starts_with(&folder))
-        || skill
-            .folder
-            .faulty
-            .iter()
-            .any(|faulty| paths::is_within(path, faulty) || paths::is_within(faulty, path))
 }

@@ -13,18 +13,12 @@ use skills_core::wording::Menu;
 
 use crate::filter::Filter;
 use crate::finding::{Document, Place};
+use crate::text::Located;
 use crate::{Finding, Level, Rule, paths};
 
 /// The name of the settings file at a tree's root.
 pub const TREE_SETTINGS: &str = "skills.toml";
 const MAX_BYTES: u64 = 4 << 20;
-
-/// A value, and where the settings file has it.
-#[derive(Debug, Default)]
-pub(crate) struct Located {
-    pub text: String,
-    pub span: Range<usize>,
-}
 
 /// Which skills are MCP prompts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,6 +152,11 @@ impl Settings {
 
     pub(crate) fn denies(&self, rule: Rule) -> bool {
         self.level(rule) == Some(Level::Error)
+    }
+
+    /// Whether `finding` keeps the tree from compiling.
+    pub(crate) fn refuses(&self, finding: &Finding) -> bool {
+        self.denies(finding.rule)
     }
 
     pub(crate) fn menu(&self) -> Menu<'_> {

@@ -6,9 +6,9 @@ use skills_core::Budget;
 use toml::de::DeTable;
 
 use super::values::{self, Refusal, Value};
-use super::{Located, Prompts, Settings};
-use crate::check::one_line;
+use super::{Prompts, Settings};
 use crate::finding::Document;
+use crate::text::{Located, one_line};
 use crate::{Finding, Level, Rule, lookalike};
 use skills_core::near::{did_you_mean, nearest};
 

@@ -120,3 +120,57 @@ fn the_rules_page_is_current() {
         "docs/rules.md is stale: run again with UPDATE_DOCS=1"
     );
 }
+#[test]
+fn no_import_runs_back_up() {
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = std::fs::read_to_string(source.join("lib.rs")).unwrap();
+    let modules = |group: &str| {
+        group
+            .lines()
+            .filter_map(|line| Some(line.strip_prefix("mod ")?.strip_suffix(';')?.to_owned()))
+            .collect()
+    };
+    let groups: Vec<Vec<String>> = root.split("\n\n").map(modules).collect();
+    let rank = |module: &str| {
+        let module = match module {
+            "Finding" => "finding",
+            "Level" | "Rule" => "rule",
+            other => other,
+        };
+        groups.iter().position(|group| group.iter().any(|other| other == module))
+    };
+    let mut imports = 0;
+    for file in glob::glob(&format!("{}/**/*.rs", source.display()))
+        .unwrap()
+        .flatten()
+        .filter(|file| !file.ends_with("lib.rs"))
+    {
+        let module = file
+            .strip_prefix(&source)
+            .unwrap()
+            .iter()
+            .next()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .trim_end_matches(".rs");
+        let text = std::fs::read_to_string(&file).unwrap();
+        let code: String =
+            text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        for path in code.split("crate::").skip(1) {
+            let names =
+                path.strip_prefix('{').map_or(path.split([':', ';']).next().unwrap(), |list| {
+                    list.split('}').next().unwrap()
+                });
+            for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+                assert!(
+                    name == module || rank(name).expect(name) < rank(module).unwrap(),
+                    "{} imports {name}",
+                    file.display()
+                );
+                imports += 1;
+            }
+        }
+    }
+    assert!(imports > 50);
+}

@@ -2,7 +2,7 @@
 
 use super::node::{Node, Scalar};
 use super::{Checker, OPENING, SCRIPT_FIELDS};
-use crate::settings::Located;
+use crate::text::Located;
 use crate::{Rule, lookalike};
 use skills_core::name_fault;
 use skills_core::near::{did_you_mean, nearest};

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::text::quoted;
+
 #[derive(Clone)]
 #[allow(missing_docs)]
 pub struct Node {
@@ -130,27 +132,24 @@ impl Node {
         }
     }
 
-    /// Compact JSON, with keys in the author's order whichever features serde_json was built with.
+    /// Compact JSON, with keys in the author's order.
     pub fn to_json(&self) -> String {
-        use serde_json::Value as Json;
         match &*self.value {
             Value::List(items) => {
                 format!("[{}]", items.iter().map(Self::to_json).collect::<Vec<_>>().join(","))
             }
             Value::Map(fields) => {
-                let pair = |field: &Field| {
-                    format!("{}:{}", Json::from(field.key.as_str()), field.node.to_json())
-                };
+                let pair =
+                    |field: &Field| format!("{}:{}", quoted(&field.key), field.node.to_json());
                 format!("{{{}}}", fields.iter().map(pair).collect::<Vec<_>>().join(","))
             }
             Value::Scalar { text, .. } => match self.scalar() {
-                Some(Scalar::Null) => Json::Null,
-                Some(Scalar::Bool(flag)) => flag.into(),
-                Some(Scalar::Int(integer)) => integer.into(),
-                Some(Scalar::Float(float)) => float.into(),
-                _ => text.as_str().into(),
-            }
-            .to_string(),
+                Some(Scalar::Null) => "null".into(),
+                Some(Scalar::Bool(flag)) => flag.to_string(),
+                Some(Scalar::Int(integer)) => integer.to_string(),
+                Some(Scalar::Float(float)) => format!("{float:?}"),
+                _ => quoted(text),
+            },
         }
     }
 }

@@ -15,10 +15,12 @@ pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
 pub use self::yaml::parse_within as parse_yaml;
 use crate::finding::Document;
-use crate::settings::{Located, Settings};
+use crate::settings::Settings;
+use crate::text::Located;
 use crate::{Finding, Rule, lookalike};
 
 /// What the frontmatter says. A field is `None` where it is absent or has a finding.
+#[derive(Default)]
 pub(crate) struct Frontmatter {
     pub name: Option<Located>,
     pub description: Option<Located>,

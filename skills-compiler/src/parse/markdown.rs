@@ -17,6 +17,18 @@ pub(crate) struct Reference {
     pub in_code: bool,
 }
 
+impl Reference {
+    /// The path in inline code: its first word, without a fragment, a line number or punctuation.
+    pub fn cited(&self) -> &str {
+        let word = self
+            .path
+            .split(|c: char| c.is_whitespace() || "#:,;()".contains(c))
+            .next()
+            .unwrap_or_default();
+        word.strip_suffix('.').filter(|rest| !rest.ends_with(['.', '/'])).unwrap_or(word)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Outline {
     pub references: Vec<Reference>,

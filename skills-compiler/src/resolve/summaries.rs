@@ -1,74 +1,68 @@
 //! Each skill's routing line.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
+use skills_core::near::nearest;
 use skills_core::{Budget, Size};
 
-use crate::finding::Place;
-use crate::settings::{Located, Settings};
-use crate::skill::Skill;
-use crate::{Finding, Rule};
-use skills_core::near::nearest;
+use crate::finding::Finding;
+use crate::parse::Parsed;
+use crate::rule::Rule;
+use crate::settings::Settings;
+use crate::text::one_line;
 
 /// Suggestions cost a pass over every name, so only the first stale entries get one.
 const MAX_SUGGESTIONS: usize = 100;
 
-/// Collapses white space.
-pub(crate) fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+/// A routing line, and where its text is written.
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub text: String,
+    pub span: Range<usize>,
+    /// Otherwise it is in SKILL.md.
+    pub is_in_settings: bool,
 }
 
-fn configured<'a>(skill: &Skill, settings: &'a Settings) -> Option<&'a Located> {
-    let names = [Some(skill.name.as_str()), skill.declared_name(), Some(&skill.folder.name)];
-    names.into_iter().flatten().find_map(|name| settings.summaries.get(name))
-}
-
-/// Where the text of a skill's routing line is written.
-pub(super) fn place(skill: &Skill, settings: &Settings) -> Place {
-    let own = skill
-        .frontmatter
-        .as_ref()
-        .and_then(|read| read.summary.as_ref().or(read.description.as_ref()));
-    match (configured(skill, settings), own) {
-        (Some(entry), _) => settings.document().at(&entry.span),
-        (_, Some(field)) => skill.entry().at(&field.span),
-        _ => Place::path(&skill.entry_path),
+/// The summary of the skill that is served as `name`. Refused entries of the settings were `meant` for some.
+pub(super) fn settle(
+    skill: &Parsed,
+    name: &str,
+    meant: &[String],
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Summary {
+    let Some(frontmatter) = &skill.frontmatter else { return Summary::default() };
+    let names = [Some(name), skill.declared_name(), Some(&skill.folder.name)];
+    let configured = names.into_iter().flatten().find_map(|name| settings.summaries.get(name));
+    let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
+    let (text, span) = match (configured.or(frontmatter.summary.as_ref()), fallback) {
+        (Some(summary), _) => (one_line(&summary.text), summary.span.clone()),
+        (_, Some(description)) => (
+            cut(&one_line(&description.text), settings.limit(Budget::Summary)),
+            description.span.clone(),
+        ),
+        _ => Default::default(),
+    };
+    let has_own_finding = frontmatter.routing_is_faulty
+        || settings.summary_fallback
+        || meant.iter().any(|other| other == name);
+    if text.is_empty() && frontmatter.routed && !has_own_finding {
+        let message = format!("`{name}` has no summary, so no agent would be told of it");
+        let help = "add `summary: <when to read it>` under `metadata:`, or set `summary_fallback = true` in skills.toml";
+        findings.push(Finding::new(
+            Rule::MissingSummary,
+            skill.entry().at(&frontmatter.metadata_span),
+            message,
+            help,
+        ));
     }
-}
-
-pub(super) fn settle(skills: &mut [Skill], settings: &Settings, findings: &mut Vec<Finding>) {
-    let misspelt = stale_entries(skills, settings, findings);
-    for skill in skills {
-        let Some(frontmatter) = &skill.frontmatter else { continue };
-        let written = configured(skill, settings).or(frontmatter.summary.as_ref());
-        let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
-        skill.summary = match (written, fallback) {
-            (Some(summary), _) => one_line(&summary.text),
-            (_, Some(description)) => {
-                cut(&one_line(&description.text), settings.limit(Budget::Summary))
-            }
-            _ => String::new(),
-        };
-        let has_own_finding = frontmatter.routing_is_faulty
-            || settings.summary_fallback
-            || misspelt.contains(&skill.name);
-        if skill.summary.is_empty() && frontmatter.routed && !has_own_finding {
-            let message =
-                format!("`{}` has no summary, so no agent would be told of it", skill.name);
-            let help = "add `summary: <when to read it>` under `metadata:`, or set `summary_fallback = true` in skills.toml";
-            findings.push(Finding::new(
-                Rule::MissingSummary,
-                skill.entry().at(&frontmatter.metadata_span),
-                message,
-                help,
-            ));
-        }
-    }
+    Summary { text, span, is_in_settings: configured.is_some() }
 }
 
 /// Reports the entries that name no skill, and returns the skills that refused entries were meant for.
-fn stale_entries(
-    skills: &[Skill],
+pub(super) fn stale_entries(
+    skills: &[Parsed],
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {

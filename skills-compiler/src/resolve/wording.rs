@@ -6,8 +6,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skills_core::wording::{BREAK, Header, LEAST_PAGE_TEXT};
 use skills_core::{ENTRY, render};
 
+use super::skill::Skill;
 use crate::settings::Settings;
-use crate::skill::Skill;
 
 const URI_ESCAPES: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
@@ -18,8 +18,8 @@ pub(crate) fn description(skills: &[Skill], settings: &Settings) -> String {
     let menu = settings.menu();
     render(|text| {
         menu.open(text);
-        for skill in skills.iter().filter(|skill| skill.is_routed()) {
-            menu.line(text, &skill.name, &skill.summary);
+        for skill in skills.iter().filter(|skill| skill.routed) {
+            menu.line(text, &skill.name, &skill.summary.text);
         }
         menu.close(text);
     })
@@ -40,9 +40,7 @@ pub(crate) fn instructions(settings: &Settings) -> String {
 /// The words that the most names share, which say what a searched catalog is about.
 pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for word in
-        skills.iter().filter(|skill| skill.is_routed()).flat_map(|skill| skill.name.split('-'))
-    {
+    for word in skills.iter().filter(|skill| skill.routed).flat_map(|skill| skill.name.split('-')) {
         let is_filler =
             matches!(word, "and" | "for" | "from" | "the" | "with" | "skill" | "skills");
         if word.len() > 2 && !is_filler && !word.bytes().all(|byte| byte.is_ascii_digit()) {

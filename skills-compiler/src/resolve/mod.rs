@@ -1,0 +1,60 @@
+//! Settles each skill's name, summary and siblings, and so all that an agent is told.
+
+mod names;
+mod skill;
+mod summaries;
+mod targets;
+pub(crate) mod wording;
+
+pub(crate) use self::skill::Skill;
+pub(crate) use self::targets::{Flat, Target};
+use crate::finding::Finding;
+use crate::parse::{File, Parsed};
+use crate::settings::Settings;
+use crate::walk::Folder;
+
+/// All that checks read and tables hold.
+#[derive(Default)]
+pub(crate) struct Resolved {
+    /// By name.
+    pub skills: Vec<Skill>,
+    pub shared: Option<(Folder, Vec<File>)>,
+}
+
+pub(crate) fn skills(
+    parsed: Vec<Parsed>,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Vec<Skill> {
+    let meant = if parsed.is_empty() {
+        Vec::new()
+    } else {
+        summaries::stale_entries(&parsed, settings, findings)
+    };
+    let settle = |skill: Parsed| {
+        let name = names::settle(&skill, settings, findings);
+        let summary = summaries::settle(&skill, &name.text, &meant, settings, findings);
+        let frontmatter = skill.frontmatter.unwrap_or_default();
+        Skill {
+            name: name.text,
+            declared_name: frontmatter.name.unwrap_or_default().text,
+            name_span: name.span,
+            description: frontmatter.description.unwrap_or_default(),
+            summary,
+            routed: frontmatter.routed,
+            user_invocable: frontmatter.user_invocable,
+            script: frontmatter.script,
+            json: frontmatter.json,
+            outline: skill.outline,
+            siblings: Vec::new(),
+            folder: skill.folder,
+            entry_path: skill.entry_path,
+            files: skill.files,
+        }
+    };
+    let mut skills: Vec<_> = parsed.into_iter().map(settle).collect();
+    skills.sort_by(|a, b| a.name.cmp(&b.name));
+    let flat = Flat::new(&skills);
+    let siblings: Vec<_> = skills.iter().map(|skill| flat.siblings(skill)).collect();
+    skills.into_iter().zip(siblings).map(|(skill, siblings)| Skill { siblings, ..skill }).collect()
+}

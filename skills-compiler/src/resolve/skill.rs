@@ -1,0 +1,62 @@
+//! A skill with every part settled.
+
+use std::ops::Range;
+
+use skills_core::ENTRY;
+
+use super::summaries::Summary;
+use crate::finding::Document;
+use crate::parse::frontmatter::ScriptFields;
+use crate::parse::markdown::Outline;
+use crate::parse::{self, File};
+use crate::paths;
+use crate::text::Located;
+use crate::walk::Folder;
+
+/// A part that could not be read is empty here, and has a finding that refuses the tree.
+pub(crate) struct Skill {
+    /// The name that is served.
+    pub name: String,
+    pub declared_name: String,
+    pub name_span: Range<usize>,
+    pub description: Located,
+    pub summary: Summary,
+    pub routed: bool,
+    pub user_invocable: bool,
+    pub script: ScriptFields,
+    /// The frontmatter.
+    pub json: String,
+    pub outline: Outline,
+    /// The other skills that it refers to.
+    pub siblings: Vec<String>,
+    pub folder: Folder,
+    /// The path of SKILL.md within the tree.
+    pub entry_path: String,
+    pub files: Vec<File>,
+}
+
+impl Skill {
+    pub fn entry(&self) -> Document<'_> {
+        parse::entry(&self.entry_path, &self.files)
+    }
+
+    /// Whether `path` is a shipped file or folder, or has a finding of its own.
+    pub fn ships(&self, path: &str) -> bool {
+        let files = &self.folder.files;
+        let others =
+            if files.first().is_some_and(|file| file.path == ENTRY) { &files[1..] } else { files };
+        let first_from =
+            |path: &str| others.get(others.partition_point(|file| file.path.as_str() < path));
+        matches!(path, "" | ENTRY)
+            || first_from(path).is_some_and(|file| file.path == path)
+            || self
+                .folder
+                .faulty
+                .iter()
+                .any(|faulty| paths::is_within(path, faulty) || paths::is_within(faulty, path))
+            || {
+                let folder = format!("{path}/");
+                first_from(&folder).is_some_and(|file| file.path.starts_with(&folder))
+            }
+    }
+}

@@ -1,0 +1,102 @@
+//! Where a reference leads. Agents and packs see a flat catalog, so `../<name>/` means that skill
+//! whatever its category.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::skill::Skill;
+use crate::parse::File;
+use crate::parse::markdown::Reference;
+use crate::paths;
+
+pub(crate) struct Flat<'a> {
+    pub skills: HashMap<&'a str, &'a Skill>,
+}
+
+pub(crate) enum Target<'a> {
+    /// A path in a skill, which may or may not ship.
+    In(&'a Skill, String),
+    /// The parts after `../`, of which the first names no skill.
+    Beside(Vec<String>),
+    Outside(Vec<String>),
+}
+
+impl Target<'_> {
+    pub fn ships(&self) -> bool {
+        matches!(self, Self::In(owner, path) if owner.ships(path))
+    }
+}
+
+impl<'a> Flat<'a> {
+    pub fn new(skills: &'a [Skill]) -> Self {
+        // A name that is in dispute has its own finding, so both spellings resolve.
+        let declared = skills
+            .iter()
+            .map(|skill| (skill.declared_name.as_str(), skill))
+            .filter(|(name, _)| !name.is_empty());
+        Self {
+            skills: declared
+                .chain(skills.iter().map(|skill| (skill.name.as_str(), skill)))
+                .collect(),
+        }
+    }
+
+    /// The other skills whose files `skill` refers to.
+    pub fn siblings(&self, skill: &'a Skill) -> Vec<String> {
+        let references = skill
+            .files
+            .iter()
+            .flat_map(|file| file.references.iter().map(move |reference| (file, reference)));
+        let targets = references
+            .filter(|(_, reference)| reference.path.contains(".."))
+            .filter_map(|(file, reference)| self.target(skill, file, reference));
+        let owners = targets.filter(Target::ships).filter_map(|target| match target {
+            Target::In(owner, _) if owner.name != skill.name => Some(owner.name.clone()),
+            _ => None,
+        });
+        owners.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Where a reference leads, unless it is inline code that need not mean a shipped file.
+    pub fn target(
+        &self,
+        skill: &'a Skill,
+        file: &File,
+        reference: &Reference,
+    ) -> Option<Target<'a>> {
+        let base = if reference.from_root { "" } else { paths::parent(&file.path) };
+        let whole = self.resolve(skill, base, &reference.path);
+        // Inline code may be a whole file name with spaces in it, or a command line.
+        if !reference.in_code || whole.ships() {
+            return Some(whole);
+        }
+        let word = reference.cited();
+        let mut parts = word.trim_start_matches("./").split('/');
+        let is_ours = match parts.next()? {
+            ".." => self.skills.contains_key(parts.next()?),
+            first => skill
+                .folder
+                .files
+                .iter()
+                .any(|file| file.path != first && paths::is_within(&file.path, first)),
+        };
+        is_ours.then(|| self.resolve(skill, "", word))
+    }
+
+    /// Where `path` leads from the folder `base` of `skill`.
+    pub fn resolve(&self, skill: &'a Skill, base: &str, path: &str) -> Target<'a> {
+        let (mut parts, mut above) = (Vec::new(), 0);
+        for part in base.split('/').chain(path.split('/')) {
+            match part {
+                "" | "." => {}
+                ".." => above += usize::from(parts.pop().is_none()),
+                part => parts.push(part.to_owned()),
+            }
+        }
+        match (above, parts.first().and_then(|name| self.skills.get(name.as_str()))) {
+            (0, _) => Target::In(skill, parts.join("/")),
+            (1, Some(sibling)) => Target::In(sibling, parts[1..].join("/")),
+            (1, None) => Target::Beside(parts),
+            _ => Target::Outside(parts),
+        }
+    }
+}
