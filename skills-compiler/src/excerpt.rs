@@ -18,7 +18,7 @@ impl Finding {
             Level::Error => annotate_snippets::Level::ERROR,
             Level::Warning => annotate_snippets::Level::WARNING,
         };
-        let path = Printable(self.path()).to_string();
+        let path = Printable(&self.file()).to_string();
         let title = Group::with_title(level.primary_title(self.message()).id(self.rule.id()));
         let help = annotate_snippets::Level::HELP.message(self.help());
         let render =
@@ -28,8 +28,9 @@ impl Finding {
         };
 
         // Byte for byte, so that the underline stays where it is.
-        let masked =
-            |c: char| if c.is_control() && c != '\t' { "?".repeat(c.len_utf8()) } else { c.into() };
+        let masked = |c: char| {
+            if Printable::escapes(c) && c != '\t' { "?".repeat(c.len_utf8()) } else { c.into() }
+        };
         let excerpt: String = spot.excerpt.chars().map(masked).collect();
         let underline = AnnotationKind::Primary.span(spot.underline.clone());
         let text = render(title.element(

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::Arc;
 
 use skills_core::Printable;
 
@@ -17,6 +18,10 @@ pub struct Finding {
     pub(crate) message: String,
     pub(crate) help: String,
     pub(crate) fix: Option<Box<Fix>>,
+    /// The way from the working folder to the tree.
+    pub(crate) root: Option<Arc<str>>,
+    /// No table can be made with this fault, whatever the settings say.
+    pub(crate) is_fatal: bool,
 }
 
 impl Finding {
@@ -34,6 +39,8 @@ impl Finding {
             message: printable(message.as_ref()),
             help: printable(help.as_ref()),
             fix: None,
+            root: None,
+            is_fatal: !rule.can_be_lowered(),
         }
     }
 
@@ -69,6 +76,19 @@ impl Finding {
     /// The path, relative to the tree and with `/` between its parts. The tree itself is `.`.
     pub fn path(&self) -> &str {
         &self.place.path
+    }
+
+    /// The path from the working folder, or an absolute one if the tree was named by one elsewhere.
+    pub fn file(&self) -> String {
+        crate::paths::tidy(&crate::paths::join(
+            self.root.as_deref().unwrap_or_default(),
+            self.path(),
+        ))
+    }
+
+    /// Whether a setting or the baseline could let the tree compile in spite of it.
+    pub fn can_be_lowered(&self) -> bool {
+        !self.is_fatal
     }
 
     /// The line, counted from 1.

@@ -36,12 +36,18 @@ mod resolve;
 mod check;
 mod tables;
 
+mod outcome;
+
 mod source;
+
+mod mend;
 
 pub use finding::Finding;
 pub use fix::{Edit, Fix};
+pub use mend::Mended;
+pub use outcome::Outcome;
 pub use rule::{Level, Rule};
-pub use source::{Outcome, Source};
+pub use source::Source;
 
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
@@ -50,7 +56,7 @@ pub mod __private {
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
     pub use crate::read::fingerprint;
-    pub use crate::settings::{Settings, TREE_SETTINGS};
+    pub use crate::settings::Settings;
     pub use crate::tables::Tables;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;

@@ -3,7 +3,25 @@
 use std::path::Path;
 
 pub(crate) fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { [folder, "/", name].concat() }
+    if folder.is_empty() || Path::new(name).is_absolute() {
+        name.to_owned()
+    } else {
+        [folder, "/", name].concat()
+    }
+}
+
+/// Without `.`, and without a `..` that only leaves the folder before it.
+pub(crate) fn tidy(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for (index, part) in path.split('/').enumerate() {
+        match part {
+            "." => {}
+            "" if index > 0 => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => _ = parts.pop(),
+            part => parts.push(part),
+        }
+    }
+    if parts.is_empty() { ".".into() } else { parts.join("/") }
 }
 
 pub(crate) fn parent(path: &str) -> &str {

@@ -1,11 +1,21 @@
 //! Reads one whole version of a file that an editor may be saving.
 
+use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
+
+/// Files as they would be once mended or written, by their path in the tree. They are read in place of the disk's.
+pub(crate) type Drafts = BTreeMap<String, Draft>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Draft {
+    pub bytes: Vec<u8>,
+    pub gains_executable: bool,
+}
 
 const ATTEMPTS: usize = 5;
 /// How long a save in place may take between emptying a file, or writing a block, and going on.

@@ -146,8 +146,8 @@ rules! {
         "`description` is missing or blank."
         "Hosts pick a skill by its description, and skip one that has none."
         "Say what the skill does and when to use it.";
-    Always BadField "bad-field"
-        "A known field has the wrong type or size."
+    Deny BadField "bad-field"
+        "A known field has the wrong type or size. When this rule is lowered the value passes through, but `description` must still be a string."
         "Hosts and orchestrators misread the field or drop the skill."
         "Write the value in the form that the finding names.";
     Always MissingSummary "missing-summary"
@@ -219,9 +219,9 @@ rules! {
         "The agent reads only the part before it."
         "Quote the value, or put the comment on its own line.";
     Warn UnknownField "unknown-field"
-        "A top-level frontmatter key is neither known nor named in `require`."
+        "A top-level frontmatter key is neither known nor named in `fields` or `require`."
         "It is often a misspelling, which every host ignores."
-        "Correct it, or move it under `metadata`.";
+        "Correct it, name it in `fields`, or move it under `metadata`.";
     Warn LongDocument "long-document"
         "The answer for a SKILL.md is over `budgets.document`."
         "The agent must read all of it, page by page, before it acts, and a host that we do not know may cut it."
@@ -234,4 +234,40 @@ rules! {
         "A Markdown file has over 2,000,000 marks and line ends. It ships, but is not parsed."
         "A dead reference in it goes unnoticed."
         "Split the file, or give data another ending than `.md`.";
+    Warn DeadPath "dead-path"
+        "SKILL.md cites a file that does not ship: in inline code under `scripts/`, `references/` or `assets/` though the folder is absent, as the script of a command, after `@`, in an unknown sibling, or by the catalog's own URI."
+        "An agent that is told to read or run a missing file guesses, and reports success."
+        "Ship the file or correct the path. If it is the reader's own, start it with a placeholder such as `<project>/`.";
+    Warn OutsidePath "outside-path"
+        "SKILL.md leans on something that does not travel with it: `${CLAUDE_PLUGIN_ROOT}/...`, `{baseDir}/../../...`, or an absolute path to one of its own files."
+        "The path leads nowhere once the skill is served, or installed in another place."
+        "Move the file into the skill, and cite it from the skill's folder.";
+    Warn LeftOutFile "left-out-file"
+        "A dot-file in a template or an asset folder is left out, and `exclude` does not name it."
+        "What the agent builds from the template lacks that file."
+        "Name it in `include` to ship it, or in `exclude` to confirm that it stays out.";
+    Warn StrayFile "stray-file"
+        "A backup, a virtual environment, a private key or an included `.env` would ship."
+        "Everyone who gets the skill gets it too."
+        "Delete it, or name it in `exclude`. Revoke a key that was published.";
+    Warn HiddenText "hidden-text"
+        "A text holds tag characters or bidirectional overrides, or Markdown holds control characters. The finding shows the decoded text."
+        "The agent reads words that a reviewer cannot see."
+        "Delete the characters, or write them as escapes.";
+    Warn BrokenScript "broken-script"
+        "A shebang line ends in CR, or a script that SKILL.md runs directly has no executable bit."
+        "The agent's shell refuses to start it."
+        "Run `skillbake check --fix`.";
+    Warn DamagedFile "damaged-file"
+        "Conflict markers stand outside Markdown code, or a symlink was checked out as a text file."
+        "The agent gets two versions at once, or a path in place of the contents."
+        "Finish the merge, or check out again with `core.symlinks=true`.";
+    Deny HostLimit "host-limit"
+        "A host that `hosts` names would skip, refuse or rewrite the skill. Without `hosts` it never fires."
+        "The skill works here, and not where it is installed or uploaded."
+        "Follow the finding's help, or take the host out of `hosts`.";
+    Warn StaleBaseline "stale-baseline"
+        "An entry of skills.baseline matches no finding."
+        "It would hide the same fault if that came back."
+        "Delete the line, as `skillbake check --fix` does.";
 }

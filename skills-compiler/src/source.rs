@@ -1,29 +1,30 @@
 //! The stages of a compilation, in order.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use skills_core::Budget;
-
-use crate::finding::Place;
+use crate::finding::{Finding, Place};
+use crate::outcome::Outcome;
 use crate::parse::{self, Parsed};
+use crate::read::{Draft, Drafts};
 use crate::resolve::{self, Resolved};
-use crate::settings::Settings;
-use crate::tables::{self, Tables};
-use crate::walk;
-use crate::{Finding, Level, Rule, check, parallel};
+use crate::rule::Rule;
+use crate::settings::baseline::BASELINE;
+use crate::settings::{Settings, TREE_SETTINGS};
+use crate::{check, parallel, tables, walk};
 
 /// A tree on disk, and where its settings lie.
 #[derive(Clone, Debug)]
 pub struct Source {
     root: PathBuf,
     config: Option<PathBuf>,
+    pub(crate) drafts: Drafts,
 }
 
 impl Source {
     /// The tree at `root`, with the skills.toml at its root if there is one.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), config: None }
+        Self { root: root.into(), config: None, drafts: Drafts::new() }
     }
 
     /// Takes the settings from `file` instead, if one is given.
@@ -32,9 +33,37 @@ impl Source {
         Self { config: file, ..self }
     }
 
+    /// As if the skills.toml at its root held `text`.
+    #[must_use]
+    pub fn with_settings(self, text: &str) -> Self {
+        Self { config: None, ..self }.with_draft(TREE_SETTINGS.into(), text)
+    }
+
+    /// As if its baseline held `text`.
+    #[must_use]
+    pub fn with_baseline(self, text: &str) -> Self {
+        let settings = crate::settings::shown_path(&self.root, self.config.as_deref());
+        self.with_draft(crate::paths::join(crate::paths::parent(&settings), BASELINE), text)
+    }
+
+    fn with_draft(mut self, path: String, text: &str) -> Self {
+        self.drafts.insert(path, Draft { bytes: text.into(), gains_executable: false });
+        self
+    }
+
     /// The tree's folder.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// Where its settings lie, or would.
+    pub fn settings_path(&self) -> PathBuf {
+        self.config.clone().unwrap_or_else(|| self.root.join(TREE_SETTINGS))
+    }
+
+    /// Where its baseline lies, or would: beside the settings.
+    pub fn baseline_path(&self) -> PathBuf {
+        self.settings_path().with_file_name(BASELINE)
     }
 
     /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings and
@@ -44,37 +73,58 @@ impl Source {
             .settings()
             .ok()
             .and_then(|settings| Some(self.root.join(settings.shared_folder()?)));
-        [Some(self.root.clone()), self.config.clone(), shared].into_iter().flatten().collect()
+        let baseline =
+            self.config.as_ref().map(|_| self.baseline_path()).filter(|file| file.exists());
+        [Some(self.root.clone()), self.config.clone(), baseline, shared]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    /// Whether the compiler never looks at `path`, which is relative to the tree.
+    pub fn leaves_out(&self, path: &str) -> bool {
+        let is_in_skill = || {
+            crate::paths::prefixes(path).chain([""]).any(|folder| {
+                folder != path && self.root.join(folder).join(skills_core::ENTRY).exists()
+            })
+        };
+        self.settings().is_ok_and(|settings| !settings.filter.ships(path))
+            || (crate::paths::is_within(path, walk::OUTPUT)
+                && !is_in_skill()
+                && walk::is_project(&self.root))
     }
 
     #[doc(hidden)]
     pub fn settings(&self) -> Result<Settings, Vec<Finding>> {
         let mut findings = Vec::new();
-        let settings = Settings::load(&self.root, self.config.as_deref(), &mut findings);
+        let settings =
+            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
+        self.locate(&mut findings);
         if findings.is_empty() { Ok(settings) } else { Err(findings) }
     }
 
     /// Reads and checks the tree.
     pub fn compile(&self) -> Outcome {
         let mut findings = Vec::new();
-        let settings = Settings::load(&self.root, self.config.as_deref(), &mut findings);
+        let mut settings =
+            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
         let found =
             if settings.unusable { None } else { walk::walk(&self.root, &settings, &mut findings) };
         let mut resolved = Resolved::default();
         if let Some(found) = found {
-            let (parsed, of_skills): (Vec<_>, Vec<_>) =
-                parallel::map(found.skills, |folder| Parsed::read(folder, &settings))
-                    .into_iter()
-                    .unzip();
+            let read =
+                parallel::map(found.skills, |folder| Parsed::read(folder, &settings, &self.drafts));
+            let (parsed, of_skills): (Vec<_>, Vec<_>) = read.into_iter().unzip();
             findings.extend(of_skills.into_iter().flatten());
             resolved.shared = found.shared.map(|folder| {
-                let files = parse::read_files(&folder, |_| true, &mut findings);
+                let files = parse::read_files(&folder, &self.drafts, |_| true, &mut findings);
                 (folder, files)
             });
             resolved.skills = resolve::skills(parsed, &settings, &mut findings);
-        }
-        if !resolved.skills.is_empty() {
             check::catalog(&resolved.skills, &settings, &mut findings);
+            findings.extend(
+                found.loose.iter().filter_map(|path| check::skill_link_as_text(&self.root, path)),
+            );
         }
         // Offsets are 32 bits wide, and the settings' own text needs some of that room.
         if tables::text_bound(&resolved.skills, &settings) > 3 << 30 {
@@ -87,63 +137,40 @@ impl Source {
             ));
         }
 
-        findings.retain_mut(|finding| {
-            settings.level(finding.rule).map(|level| finding.level = level).is_some()
-        });
-        findings.sort_by(|a, b| {
-            (a.path(), a.line(), a.column(), a.rule, a.message()).cmp(&(
-                b.path(),
-                b.line(),
-                b.column(),
-                b.rule,
-                b.message(),
-            ))
-        });
-        findings.dedup();
-        Outcome { findings, resolved, settings }
+        settle(&mut findings, &settings);
+        let mut known = settings.baseline.take(&mut findings);
+        // A fault that stops the compiler hides others, which are then not gone.
+        if !findings.iter().any(|finding| finding.is_fatal) {
+            findings.extend(settings.baseline.stale());
+            settle(&mut findings, &settings);
+        }
+        self.locate(&mut findings);
+        self.locate(&mut known);
+        Outcome { findings, known, resolved, settings }
+    }
+
+    /// Tells each finding the way from the working folder.
+    fn locate(&self, findings: &mut [Finding]) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let way = self.root.strip_prefix(&here).unwrap_or(&self.root).to_string_lossy();
+        let way: Arc<str> = way.replace(std::path::MAIN_SEPARATOR, "/").into();
+        findings.iter_mut().for_each(|finding| finding.root = Some(way.clone()));
     }
 }
 
-/// What compiling a tree found.
-pub struct Outcome {
-    findings: Vec<Finding>,
-    resolved: Resolved,
-    settings: Settings,
-}
-
-impl Outcome {
-    /// Every finding, sorted by path and position.
-    pub fn findings(&self) -> &[Finding] {
-        &self.findings
-    }
-
-    /// Whether the tree is refused.
-    pub fn has_errors(&self) -> bool {
-        self.findings.iter().any(|finding| finding.level == Level::Error)
-    }
-
-    /// The folder of each skill that was found, faulty ones too, relative to the tree.
-    pub fn skill_folders(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.resolved.skills.iter().map(|skill| skill.folder.path.as_str())
-    }
-
-    /// The tables, unless the tree is refused. This is where files are hashed.
-    #[doc(hidden)]
-    pub fn into_tables(self) -> Option<Tables> {
-        (!self.has_errors()).then(|| Tables::new(self.resolved, self.settings))
-    }
-
-    /// The tables of a tree whose only errors are overrun budgets, so that those can be shown.
-    #[doc(hidden)]
-    pub fn into_tables_despite_budgets(mut self) -> Option<Tables> {
-        self.findings
-            .retain(|finding| Budget::ALL.iter().all(|budget| budget.rule() != finding.rule.id()));
-        self.into_tables()
-    }
-}
-
-impl fmt::Debug for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outcome").field("findings", &self.findings).finish_non_exhaustive()
-    }
+/// Gives each finding its level, and puts them in order.
+fn settle(findings: &mut Vec<Finding>, settings: &Settings) {
+    findings.retain_mut(|finding| {
+        settings.levels.of(finding).map(|level| finding.level = level).is_some()
+    });
+    findings.sort_by(|a, b| {
+        (a.path(), a.line(), a.column(), a.rule, a.message()).cmp(&(
+            b.path(),
+            b.line(),
+            b.column(),
+            b.rule,
+            b.message(),
+        ))
+    });
+    findings.dedup();
 }

@@ -23,8 +23,8 @@ pub struct Tables {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What [`fingerprint`](crate::read::fingerprint) gives for those files as they were read.
     pub fingerprint: u64,
-    /// The settings file, which is read but not embedded.
-    pub settings_file: Option<PathBuf>,
+    /// The settings and the baseline, which are read but not embedded.
+    pub settings_files: Vec<PathBuf>,
     /// The `shared` setting.
     pub shared: Option<String>,
 }
@@ -199,7 +199,7 @@ impl Tables {
             cells: writer.cells,
             files,
             fingerprint,
-            settings_file: settings.file,
+            settings_files: settings.files().cloned().collect(),
             shared,
         }
     }

@@ -32,3 +32,30 @@ pub(crate) fn quoted(text: &str) -> String {
     }
     quoted + "\""
 }
+/// Whether `text` has a control character but a tab or a line end, or a byte that starts a C1
+/// control, a bidirectional control or a tag. It takes 16 bytes a step, since the macro runs unoptimised.
+pub(crate) fn has_odd_bytes(text: &str) -> bool {
+    const ONES: u128 = u128::MAX / 255;
+    const HIGH: u128 = ONES * 0x80;
+    // Sets the top bit of each byte that is at least `$n`, for bytes under 0x80.
+    macro_rules! at_least {
+        ($word:expr, $n:literal) => {
+            (($word | HIGH) - const { ONES * $n })
+        };
+    }
+    let (mut chunks, tail) = text.as_bytes().as_chunks::<16>();
+    let mut last = [b' '; 16];
+    last[..tail.len()].copy_from_slice(tail);
+    let (mut word, mut is_ascii) = (u128::from_ne_bytes(last), true);
+    loop {
+        let is_tab_or_lf = at_least!(word, 9) & !at_least!(word, 11);
+        let is_cr = at_least!(word, 13) & !at_least!(word, 14);
+        if !(at_least!(word, 32) | word | is_tab_or_lf | is_cr) & HIGH != 0 {
+            return true;
+        }
+        is_ascii &= word & HIGH == 0;
+        let [chunk, rest @ ..] = chunks else { break };
+        (word, chunks) = (u128::from_ne_bytes(*chunk), rest);
+    }
+    !is_ascii && [0xC2, 0xE2, 0xF3].iter().any(|lead| text.as_bytes().contains(lead))
+}

@@ -16,6 +16,8 @@ mod name;
 #[cfg(feature = "near")]
 pub mod near;
 mod room;
+#[cfg(feature = "alloc")]
+pub mod shell;
 pub mod tables;
 mod text;
 pub mod wording;

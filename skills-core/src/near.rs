@@ -23,6 +23,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// How many letters must be added, dropped, changed or swapped to make one word of the other.
+pub fn distance(a: &str, b: &str) -> usize {
+    if a.len().max(b.len()) > LONGEST { usize::MAX } else { strsim::osa_distance(a, b) }
+}
+
 /// Suggests the nearest candidate, or gives `otherwise` when none is near.
 pub fn did_you_mean<'a>(
     word: &str,

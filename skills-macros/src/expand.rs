@@ -31,7 +31,7 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
         None => error(span, "rustc cannot embed a file whose path is not UTF-8: move the crate"),
     };
     let contents = tables.files.iter().map(|(path, _)| embed(path));
-    let settings = tables.settings_file.as_deref().map(embed).into_iter();
+    let settings = tables.settings_files.iter().map(|file| embed(file));
     let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
     let unwatched = unwatched(arguments, &tables);
     let (unchanged, origin) = (crate::unchanged::call(runtime, &tables, span), origin(tree));

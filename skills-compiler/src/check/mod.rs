@@ -1,20 +1,56 @@
 //! The checks on resolved skills. They change nothing.
 
 mod budgets;
+mod citations;
+mod damage;
+mod hidden_text;
+mod hosts;
 mod names;
 mod portability;
 mod references;
+mod scripts;
+mod strays;
 
+pub(crate) use self::damage::skill_link_as_text;
+use self::references::References;
 use crate::finding::Finding;
+use crate::parallel;
 use crate::resolve::{Flat, Skill};
 use crate::settings::Settings;
 
 pub(crate) fn catalog(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
-    names::check(skills, settings, findings);
-    let checker = references::Checker { flat: Flat::new(skills), searches: Default::default() };
-    for skill in skills {
-        portability::check(&skill.folder, &skill.files, findings);
-        checker.check_skill(skill, findings);
+    if skills.is_empty() {
+        return;
     }
+    names::check(skills, settings, findings);
     budgets::check(skills, settings, findings);
+    hidden_text::check_settings(settings, findings);
+    let flat = Flat::new(skills);
+    let references = References::new(&flat);
+    let of_skills = parallel::map(skills.iter().collect(), |skill| {
+        let mut found = Vec::new();
+        portability::check(&skill.folder, &skill.files, &mut found);
+        let (dead, unexplained) = references.check(skill);
+        let mut cited: Vec<_> =
+            dead.iter().chain(unexplained.iter().map(|open| &open.finding)).cloned().collect();
+        citations::check(skill, &flat, settings, &mut cited);
+        found.extend(cited.split_off(dead.len() + unexplained.len()));
+        let environments = strays::check(skill, &dead, settings, &mut found);
+        // A virtual environment has one finding, whatever its files hold.
+        for file in skill
+            .files
+            .iter()
+            .filter(|file| !environments.iter().any(|folder| file.path.starts_with(folder)))
+        {
+            scripts::check(skill, file, &mut found);
+            hidden_text::check(skill, file, &mut found);
+            damage::check(skill, file, &mut found);
+        }
+        found.extend(dead);
+        (found, unexplained)
+    });
+    let (found, unexplained): (Vec<_>, Vec<_>) = of_skills.into_iter().unzip();
+    findings.extend(found.into_iter().flatten());
+    findings.extend(references.explain(unexplained.into_iter().flatten()));
+    hosts::check(skills, settings, findings);
 }

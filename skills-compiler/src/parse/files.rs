@@ -5,6 +5,7 @@ use std::io;
 use super::markdown::Reference;
 use crate::finding::Finding;
 use crate::paths;
+use crate::read::{self, Drafts};
 use crate::walk::{Folder, FoundFile};
 
 /// The most that MCP hosts must load of a skill.
@@ -21,6 +22,8 @@ pub(crate) struct File {
     pub contents: Contents,
     pub executable: bool,
     pub stamp: u64,
+    /// It may hold characters that cannot be seen.
+    pub has_odd_bytes: bool,
     pub references: Vec<Reference>,
 }
 
@@ -55,12 +58,18 @@ impl File {
 
 pub(crate) fn read_files(
     folder: &Folder,
+    drafts: &Drafts,
     wanted: impl Fn(&FoundFile) -> bool,
     findings: &mut Vec<Finding>,
 ) -> Vec<File> {
     let read = |found: &FoundFile| -> io::Result<File> {
-        let (bytes, stamp) =
-            crate::read::whole(&folder.disk.join(&found.path), found.size.max(MAX_BYTES))?;
+        let draft = (!drafts.is_empty())
+            .then(|| drafts.get(&paths::join(&folder.path, &found.path)))
+            .flatten();
+        let (bytes, stamp) = match draft {
+            Some(draft) => (draft.bytes.clone(), 0),
+            None => read::whole(&folder.disk.join(&found.path), found.size.max(MAX_BYTES))?,
+        };
         // UTF-16 and many binary formats are also valid UTF-8, but hold zeros.
         let contents = match bytes.contains(&0) {
             true => Contents::Binary(bytes),
@@ -70,9 +79,10 @@ pub(crate) fn read_files(
         Ok(File {
             path: found.path.clone(),
             contents,
-            executable: found.executable,
+            executable: found.executable || draft.is_some_and(|draft| draft.gains_executable),
             stamp,
             references: Vec::new(),
+            has_odd_bytes: false,
         })
     };
     let mut files = Vec::new();

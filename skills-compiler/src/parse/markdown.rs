@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
-use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use skills_core::ROOT_PLACEHOLDERS;
+use skills_core::shell::is_shell;
+
+use super::commands::{Run, runs};
 
 /// A relative path that a document mentions.
 pub(crate) struct Reference {
@@ -15,6 +18,8 @@ pub(crate) struct Reference {
     pub from_root: bool,
     /// Inline code, which may well mean a file of the reader's own.
     pub in_code: bool,
+    /// Where the path itself is written, if that is plain to see.
+    pub written: Option<Range<usize>>,
 }
 
 impl Reference {
@@ -33,6 +38,11 @@ impl Reference {
 pub(crate) struct Outline {
     pub references: Vec<Reference>,
     pub headings: Vec<String>,
+    pub runs: Vec<Run>,
+    /// Its inline code and its blocks of shell, without their marks.
+    pub commands: Vec<Range<usize>>,
+    /// Its code blocks, in any language.
+    pub blocks: Vec<Range<usize>>,
 }
 
 /// Scans SKILL.md from `body` on.
@@ -44,6 +54,11 @@ pub(crate) fn scan_entry(text: &str, body: usize) -> Outline {
 pub(crate) fn scan_links(text: &str) -> Vec<Reference> {
     // Parsing is what an unoptimised macro is slowest at, and every link has a bracket.
     if text.as_bytes().contains(&b']') { scan(text, 0, false).references } else { Vec::new() }
+}
+
+/// The code blocks of any Markdown.
+pub(crate) fn code_blocks(text: &str) -> Vec<Range<usize>> {
+    scan(text, 0, false).blocks
 }
 
 /// The parser keeps about 60 bytes for each mark.
@@ -80,10 +95,10 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
     let mut outline = Outline::default();
     let mut heading: Option<String> = None;
     let mut in_link = false;
-    for (event, span) in
+    let mut events =
         Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS)
-            .into_offset_iter()
-    {
+            .into_offset_iter();
+    while let Some((event, span)) = events.next() {
         let span = origin + span.start..origin + span.end;
         if let (Event::Text(words) | Event::Code(words), Some(heading)) = (&event, &mut heading) {
             heading.push_str(words);
@@ -92,17 +107,51 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
             Event::Start(Tag::Heading { .. }) => heading = Some(String::new()),
             Event::End(TagEnd::Heading(_)) => outline.headings.extend(heading.take()),
             Event::Start(
-                Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+                Tag::Link { link_type, dest_url, id, .. }
+                | Tag::Image { link_type, dest_url, id, .. },
             ) => {
                 in_link = true;
-                outline
-                    .references
-                    .extend(link(&dest_url, span).filter(|_| link_type != LinkType::Email));
+                let definition = events
+                    .reference_definitions()
+                    .get(&id)
+                    .filter(|_| link_type != LinkType::Inline);
+                let home = definition.map_or(span.clone(), |found| {
+                    origin + found.span.start..origin + found.span.end
+                });
+                let reference = link(&dest_url, span).filter(|_| link_type != LinkType::Email);
+                outline.references.extend(
+                    reference.map(|found| Reference {
+                        written: written(text, home, &dest_url),
+                        ..found
+                    }),
+                );
             }
             Event::End(TagEnd::Link | TagEnd::Image) => in_link = false,
             // Code that labels a link is no second reference.
             Event::Code(code) if with_code && !in_link => {
-                outline.references.extend(cited_path(&code, span))
+                let marks =
+                    text[span.clone()].len() - text[span.clone()].trim_start_matches('`').len();
+                let inside = span.start + marks..(span.end - marks).max(span.start + marks);
+                if code.contains(' ') || code.starts_with('.') {
+                    outline.runs.extend(runs(&text[inside.clone()], inside.start, true));
+                }
+                outline.commands.push(inside);
+                outline.references.extend(cited_path(&code, span));
+            }
+            Event::Start(Tag::CodeBlock(kind)) => {
+                if let CodeBlockKind::Fenced(info) = kind
+                    && with_code
+                    && is_shell(&info)
+                {
+                    let block = &text[span.clone()];
+                    let start = block.find('\n').map_or(block.len(), |at| at + 1);
+                    let inside = span.start + start
+                        ..span.start
+                            + block.trim_end().trim_end_matches(['`', '~']).len().max(start);
+                    outline.runs.extend(runs(&text[inside.clone()], inside.start, false));
+                    outline.commands.push(inside);
+                }
+                outline.blocks.push(span);
             }
             _ => {}
         }
@@ -110,7 +159,17 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
     outline
 }
 
-fn strip_root(path: &str) -> (&str, bool) {
+/// Where the path of `destination` stands in the link or the definition at `home`.
+fn written(text: &str, home: Range<usize>, destination: &str) -> Option<Range<usize>> {
+    let path = strip_root(destination.split(['#', '?']).next()?).0;
+    let source = &text[home.clone()];
+    let after_label = source.rfind("](").or_else(|| source.find("]:"))?;
+    let start = home.start + after_label + source[after_label..].find(destination)?;
+    let start = start + destination.len() - strip_root(destination).0.len();
+    Some(start..start + path.len())
+}
+
+pub(super) fn strip_root(path: &str) -> (&str, bool) {
     ROOT_PLACEHOLDERS
         .iter()
         .find_map(|root| path.strip_prefix(root))
@@ -124,7 +183,13 @@ fn link(destination: &str, span: Range<usize>) -> Option<Reference> {
     let (path, from_root) = strip_root(&decoded);
     let is_placeholder = encoded.starts_with(['$', '~', '{']) && !from_root;
     let is_relative = !(path.is_empty() || path.starts_with('/') || has_scheme || is_placeholder);
-    is_relative.then(|| Reference { span, path: path.to_owned(), from_root, in_code: false })
+    is_relative.then(|| Reference {
+        span,
+        path: path.to_owned(),
+        from_root,
+        in_code: false,
+        written: None,
+    })
 }
 
 fn cited_path(code: &str, span: Range<usize>) -> Option<Reference> {
@@ -137,5 +202,6 @@ fn cited_path(code: &str, span: Range<usize>) -> Option<Reference> {
         path: whole.to_owned(),
         from_root: true,
         in_code: true,
+        written: None,
     })
 }

@@ -1,5 +1,6 @@
 //! Reads one skill: its files, its frontmatter and what its Markdown refers to.
 
+pub(crate) mod commands;
 mod files;
 pub(crate) mod frontmatter;
 pub(crate) mod markdown;
@@ -12,6 +13,7 @@ use self::frontmatter::Frontmatter;
 use self::markdown::Outline;
 use crate::finding::{Document, Finding, Place};
 use crate::paths;
+use crate::read::Drafts;
 use crate::rule::Rule;
 use crate::settings::Settings;
 use crate::walk::{Folder, FoundFile};
@@ -29,13 +31,13 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    pub fn read(folder: Folder, settings: &Settings) -> (Self, Vec<Finding>) {
+    pub fn read(folder: Folder, settings: &Settings, drafts: &Drafts) -> (Self, Vec<Finding>) {
         let mut findings = Vec::from_iter(oversize(&folder));
         let is_refused = findings.iter().any(|finding| settings.refuses(finding));
         // Of a skill that is refused for its size, only SKILL.md is worth the memory.
         let wanted =
             |file: &FoundFile| !is_refused || (file.path == ENTRY && file.size <= MAX_BYTES);
-        let mut files = read_files(&folder, wanted, &mut findings);
+        let mut files = read_files(&folder, drafts, wanted, &mut findings);
 
         let entry_path = paths::join(&folder.path, ENTRY);
         let (mut frontmatter, mut outline) = (None, Outline::default());
@@ -62,6 +64,7 @@ impl Parsed {
                 }
                 _ => {}
             }
+            file.has_odd_bytes = file.text().is_some_and(crate::text::has_odd_bytes);
             if file.is_markdown() && file.text().is_some_and(markdown::is_too_dense) {
                 let message = "this file has over 2,000,000 Markdown marks and line ends, so its references are not checked";
                 let place = Place::path(&paths::join(&folder.path, &file.path));

@@ -45,6 +45,8 @@ pub(crate) fn skills(
             user_invocable: frontmatter.user_invocable,
             script: frontmatter.script,
             json: frontmatter.json,
+            keys: frontmatter.keys,
+            body: frontmatter.body,
             outline: skill.outline,
             siblings: Vec::new(),
             folder: skill.folder,

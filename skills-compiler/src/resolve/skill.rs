@@ -26,6 +26,9 @@ pub(crate) struct Skill {
     pub script: ScriptFields,
     /// The frontmatter.
     pub json: String,
+    pub keys: Vec<Located>,
+    /// Where the Markdown of SKILL.md starts.
+    pub body: usize,
     pub outline: Outline,
     /// The other skills that it refers to.
     pub siblings: Vec<String>,
@@ -38,6 +41,10 @@ pub(crate) struct Skill {
 impl Skill {
     pub fn entry(&self) -> Document<'_> {
         parse::entry(&self.entry_path, &self.files)
+    }
+
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files.iter().find(|file| file.path == path)
     }
 
     /// Whether `path` is a shipped file or folder, or has a finding of its own.

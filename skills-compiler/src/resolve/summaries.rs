@@ -49,7 +49,7 @@ pub(super) fn settle(
         || meant.iter().any(|other| other == name);
     if text.is_empty() && frontmatter.routed && !has_own_finding {
         let message = format!("`{name}` has no summary, so no agent would be told of it");
-        let help = "add `summary: <when to read it>` under `metadata:`, or set `summary_fallback = true` in skills.toml";
+        let help = "add `summary: <when to read it>` under `metadata:`, or run `skillbake init`, which sets `summary_fallback = true` in skills.toml";
         findings.push(Finding::new(
             Rule::MissingSummary,
             skill.entry().at(&frontmatter.metadata_span),

@@ -49,10 +49,17 @@ impl<'a> Flat<'a> {
         let targets = references
             .filter(|(_, reference)| reference.path.contains(".."))
             .filter_map(|(file, reference)| self.target(skill, file, reference));
-        let owners = targets.filter(Target::ships).filter_map(|target| match target {
-            Target::In(owner, _) if owner.name != skill.name => Some(owner.name.clone()),
-            _ => None,
-        });
+        let scripts = skill
+            .outline
+            .runs
+            .iter()
+            .filter(|run| run.path.contains(".."))
+            .map(|run| self.resolve(skill, "", &run.path));
+        let owners =
+            targets.chain(scripts).filter(Target::ships).filter_map(|target| match target {
+                Target::In(owner, _) if owner.name != skill.name => Some(owner.name.clone()),
+                _ => None,
+            });
         owners.collect::<BTreeSet<_>>().into_iter().collect()
     }
 

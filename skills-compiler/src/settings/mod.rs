@@ -1,5 +1,7 @@
 //! skills.toml.
 
+pub(crate) mod baseline;
+mod levels;
 mod parse;
 mod values;
 
@@ -11,13 +13,17 @@ use std::path::{Path, PathBuf};
 use skills_core::Budget;
 use skills_core::wording::Menu;
 
+use self::baseline::{BASELINE, Baseline};
+use self::levels::Levels;
 use crate::filter::Filter;
 use crate::finding::{Document, Place};
+use crate::read::Drafts;
 use crate::text::Located;
 use crate::{Finding, Level, Rule, paths};
+use skills_core::hosts::Host;
 
 /// The name of the settings file at a tree's root.
-pub const TREE_SETTINGS: &str = "skills.toml";
+pub(crate) const TREE_SETTINGS: &str = "skills.toml";
 const MAX_BYTES: u64 = 4 << 20;
 
 /// Which skills are MCP prompts.
@@ -36,6 +42,13 @@ pub struct Settings {
     pub prefix: Option<String>,
     /// The frontmatter paths that every skill must have.
     pub require: Vec<String>,
+    /// Whether commands in the tree's project use it without `--dir`.
+    pub default_tree: bool,
+    pub(crate) fields: Vec<String>,
+    pub(crate) hosts: Vec<&'static Host>,
+    pub(crate) baseline: Baseline,
+    /// The baseline's file, if there is one.
+    pub(crate) baseline_file: Option<PathBuf>,
     pub(crate) name: String,
     pub(crate) uri_prefix: String,
     pub(crate) intro: Located,
@@ -58,10 +71,7 @@ pub struct Settings {
     /// A faulty setting decides what ships, so any finding about the tree could be a follow-on.
     pub(crate) unusable: bool,
     limits: [usize; Budget::ALL.len()],
-    /// `None` is `"allow"`.
-    levels: BTreeMap<Rule, Option<Level>>,
-    /// Rules whose findings could follow from a faulty setting.
-    muted: Vec<Rule>,
+    pub(crate) levels: Levels,
     shown_path: String,
     text: String,
 }
@@ -89,8 +99,12 @@ impl Default for Settings {
             file: None,
             unusable: false,
             limits: Budget::ALL.map(Budget::default_limit),
-            levels: BTreeMap::new(),
-            muted: Vec::new(),
+            levels: Levels::default(),
+            default_tree: false,
+            fields: Vec::new(),
+            hosts: Vec::new(),
+            baseline: Baseline::default(),
+            baseline_file: None,
             shown_path: TREE_SETTINGS.into(),
             text: String::new(),
         }
@@ -98,37 +112,59 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads `named`, or else the root's own settings if it has any.
-    pub(crate) fn load(root: &Path, named: Option<&Path>, findings: &mut Vec<Finding>) -> Self {
+    /// Reads `named`, or else the root's own settings if it has any, and the baseline beside them.
+    pub(crate) fn load(
+        root: &Path,
+        named: Option<&Path>,
+        drafts: &Drafts,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
         let file = named.map_or_else(|| root.join(TREE_SETTINGS), Path::to_owned);
-        let mut settings = Self::default();
-        if named.is_none() && file.symlink_metadata().is_err() {
-            return settings;
-        }
-        if named.is_some() {
-            settings.shown_path = match (root.canonicalize(), file.canonicalize()) {
-                (Ok(root), Ok(file)) => paths::relative(&root, &file),
-                _ => file.to_string_lossy().into_owned(),
-            };
-        }
-        match read(&file) {
-            Ok(text) => {
-                parse::apply(&text, &mut settings, findings);
-                settings.text = text;
-            }
-            Err((cause, help)) => {
-                let message = format!("the settings {cause}");
-                findings.push(Finding::new(
+        let mut settings = Self { shown_path: shown_path(root, named), ..Self::default() };
+        let exists = |file: &Path, shown: &str| {
+            file.symlink_metadata().is_ok() || drafts.contains_key(shown)
+        };
+        let text_of = |file: &Path, shown: &str, subject: &str| match drafts.get(shown) {
+            Some(draft) => Ok(String::from_utf8_lossy(&draft.bytes).into_owned()),
+            None => read(file).map_err(|(cause, help)| {
+                Finding::new(
                     Rule::BadConfig,
-                    Place::path(&settings.shown_path),
-                    message,
+                    Place::path(shown),
+                    format!("{subject} {cause}"),
                     help,
-                ));
-                settings.unusable = true;
+                )
+            }),
+        };
+        let (baseline, shown) = (
+            file.with_file_name(BASELINE),
+            paths::join(paths::parent(&settings.shown_path), BASELINE),
+        );
+        if exists(&baseline, &shown) {
+            match text_of(&baseline, &shown, "the known findings") {
+                Ok(text) => settings.baseline = Baseline::parse(shown, text, findings),
+                Err(finding) => findings.push(finding),
             }
+            settings.baseline_file = Some(baseline);
         }
-        settings.file = Some(file);
+        if named.is_some() || exists(&file, TREE_SETTINGS) {
+            match text_of(&file, &settings.shown_path, "the settings") {
+                Ok(text) => {
+                    parse::apply(&text, &mut settings, findings);
+                    settings.text = text;
+                }
+                Err(finding) => {
+                    findings.push(finding);
+                    settings.unusable = true;
+                }
+            }
+            settings.file = Some(file);
+        }
         settings
+    }
+
+    /// The files that are read, but never shipped.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.file.iter().chain(&self.baseline_file)
     }
 
     pub(crate) fn document(&self) -> Document<'_> {
@@ -145,18 +181,14 @@ impl Settings {
         self.shared.as_ref().map(|shared| shared.text.as_str())
     }
 
-    pub(crate) fn level(&self, rule: Rule) -> Option<Level> {
-        let level = self.levels.get(&rule).copied().unwrap_or(Some(rule.default_level()));
-        level.filter(|_| !self.muted.contains(&rule))
-    }
-
+    /// Whether `rule` is an error where no override applies.
     pub(crate) fn denies(&self, rule: Rule) -> bool {
-        self.level(rule) == Some(Level::Error)
+        self.levels.at(rule, None) == Some(Level::Error)
     }
 
     /// Whether `finding` keeps the tree from compiling.
     pub(crate) fn refuses(&self, finding: &Finding) -> bool {
-        self.denies(finding.rule)
+        self.levels.of(finding) == Some(Level::Error) && !self.baseline.holds(finding)
     }
 
     pub(crate) fn menu(&self) -> Menu<'_> {
@@ -170,13 +202,22 @@ impl Settings {
     }
 }
 
+/// The path of the settings, as findings have it.
+pub(crate) fn shown_path(root: &Path, named: Option<&Path>) -> String {
+    let Some(file) = named else { return TREE_SETTINGS.into() };
+    match (root.canonicalize(), file.canonicalize()) {
+        (Ok(root), Ok(file)) => paths::relative(&root, &file),
+        _ => std::path::absolute(file).unwrap_or_default().to_string_lossy().into_owned(),
+    }
+}
+
 fn read(file: &Path) -> Result<String, (String, &'static str)> {
     let unreadable = |error: std::io::Error| {
         (format!("cannot be read: {}", error.kind()), "correct the path or its permissions")
     };
     let metadata = fs::metadata(file).map_err(unreadable)?;
     if !metadata.is_file() || metadata.len() > MAX_BYTES {
-        return Err(("are not a regular file of at most 4 MiB".into(), "name a TOML file"));
+        return Err(("are not a regular file of at most 4 MiB".into(), "name a text file"));
     }
     let (bytes, _) = crate::read::whole(file, MAX_BYTES).map_err(unreadable)?;
     String::from_utf8(bytes).map_err(|_| ("are not UTF-8".into(), "save the file as UTF-8"))

@@ -5,6 +5,7 @@ use std::ops::Range;
 use skills_core::Budget;
 use toml::de::DeTable;
 
+use super::levels::{Override, Rules};
 use super::values::{self, Refusal, Value};
 use super::{Prompts, Settings};
 use crate::finding::Document;
@@ -24,6 +25,10 @@ const KEYS: &[&str] = &[
     "prompts",
     "routing",
     "summary_fallback",
+    "default_tree",
+    "hosts",
+    "fields",
+    "overrides",
     "require",
     "exclude",
     "include",
@@ -36,7 +41,8 @@ const KEYS: &[&str] = &[
 
 pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Finding>) {
     let path = settings.shown_path.clone();
-    let mut parser = Parser { document: Document::new(&path, text), settings, findings };
+    let mut parser =
+        Parser { document: Document::new(&path, text), settings, findings, rules: Rules::new() };
     match DeTable::parse(text) {
         Ok(table) => parser.table("", table.get_ref(), Some(KEYS), Parser::top_level),
         Err(error) => {
@@ -52,6 +58,8 @@ pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Find
 struct Parser<'a> {
     document: Document<'a>,
     settings: &'a mut Settings,
+    /// The table of rules that is being read.
+    rules: Rules,
     findings: &'a mut Vec<Finding>,
 }
 
@@ -110,9 +118,11 @@ impl Parser<'_> {
             "exclude" | "include" => return self.settings.unusable = true,
             "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
             "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
-            "require" => vec![Rule::UnknownField],
+            "require" | "fields" => vec![Rule::UnknownField],
             "budgets" => Budget::ALL.into_iter().filter_map(budget_rule).collect(),
-            "rules" => Rule::ALL.iter().copied().filter(|rule| rule.can_be_lowered()).collect(),
+            "rules" | "overrides" | "paths" => {
+                Rule::ALL.iter().copied().filter(|rule| rule.can_be_lowered()).collect()
+            }
             _ => {
                 let budget = Budget::ALL
                     .into_iter()
@@ -125,7 +135,7 @@ impl Parser<'_> {
                     .collect()
             }
         };
-        self.settings.muted.extend(rules);
+        self.settings.levels.muted.extend(rules);
     }
 
     fn top_level(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
@@ -155,6 +165,12 @@ impl Parser<'_> {
             }
             "summary_fallback" => settings.summary_fallback = values::boolean(value)?,
             "require" => settings.require = values::list(value, values::field_path)?,
+            "default_tree" => settings.default_tree = values::boolean(value)?,
+            "fields" => {
+                settings.fields = values::list(value, |key| values::string(key).map(str::to_owned))?
+            }
+            "hosts" => settings.hosts = values::list(value, values::host)?,
+            "overrides" => self.overrides(value)?,
             "exclude" => settings.filter.exclude = values::list(value, values::glob)?,
             "include" => settings.filter.include = values::list(value, values::glob)?,
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
@@ -168,11 +184,52 @@ impl Parser<'_> {
                 self.table(key, values::table(value)?, Some(&["ttl_ms", "scope"]), Self::cache)
             }
             "summaries" => self.table(key, values::table(value)?, None, Self::summary),
-            _ => {
-                let ids: Vec<_> = Rule::ALL.iter().map(|rule| rule.id()).collect();
-                self.table(key, values::table(value)?, Some(&ids), Self::rule);
+            _ => self.settings.levels.rules = self.rules(value)?,
+        }
+        Ok(())
+    }
+
+    fn rules(&mut self, value: &Value) -> Result<Rules, Refusal> {
+        let ids: Vec<_> = Rule::ALL.iter().map(|rule| rule.id()).collect();
+        self.table("rules", values::table(value)?, Some(&ids), Self::rule);
+        Ok(std::mem::take(&mut self.rules))
+    }
+
+    fn overrides(&mut self, value: &Value) -> Result<(), Refusal> {
+        let Some(tables) = value.get_ref().as_array() else {
+            return values::refuse(
+                value,
+                "must be a list of tables",
+                "write `[[overrides]]`, with two brackets on each side",
+            );
+        };
+        for part in tables.iter() {
+            let table = values::table(part)?;
+            self.settings.levels.overrides.push(Override::default());
+            self.table("overrides", table, Some(&["paths", "rules"]), Self::part_of_override);
+            if table.len() < 2 {
+                return values::refuse(
+                    part,
+                    "needs both `paths` and `rules`",
+                    r#"write `paths = ["vendor/**"]` and `rules = { broken-link = "allow" }`"#,
+                );
             }
         }
+        Ok(())
+    }
+
+    fn part_of_override(
+        &mut self,
+        key: &str,
+        _: Range<usize>,
+        value: &Value,
+    ) -> Result<(), Refusal> {
+        let mut part = self.settings.levels.overrides.pop().unwrap_or_default();
+        match key {
+            "paths" => part.paths = values::list(value, values::glob)?,
+            _ => part.rules = self.rules(value)?,
+        }
+        self.settings.levels.overrides.push(part);
         Ok(())
     }
 
@@ -215,7 +272,7 @@ impl Parser<'_> {
         let level = values::one_of(value, &choices)?;
         match Rule::from_id(id) {
             Some(rule) if rule.can_be_lowered() || level == Some(Level::Error) => {
-                self.settings.levels.insert(rule, level);
+                self.rules.insert(rule, level);
                 Ok(())
             }
             _ => values::refuse(

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use skills_core::hosts::{HOSTS, Host};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -81,6 +82,11 @@ pub(super) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T,
         Some((_, choice)) => Ok(*choice),
         None => refuse(value, format!("cannot be `{text}`"), did_you_mean(text, words(), &all)),
     }
+}
+
+pub(super) fn host(value: &Value) -> Result<&'static Host, Refusal> {
+    let known = HOSTS.iter().filter(|host| host.mcp.is_some() || !host.limits.is_empty());
+    one_of(value, &known.map(|host| (host.id, host)).collect::<Vec<_>>())
 }
 
 pub(super) fn glob(value: &Value) -> Result<Glob, Refusal> {

@@ -33,7 +33,14 @@ pub(super) fn folders_with_skills(
             on_purpose: is_excluded(skill),
         })
     };
-    left_out.iter().filter(|folder| paths::file_name(folder) != ".git").filter_map(hiding).collect()
+    left_out
+        .iter()
+        .filter(|folder| {
+            !paths::file_name(folder).starts_with(".skillbake-")
+                && paths::file_name(folder) != ".git"
+        })
+        .filter_map(hiding)
+        .collect()
 }
 
 /// Looks as far as the tree's own limits allow, and follows no symlink.

@@ -15,6 +15,24 @@ use crate::finding::Place;
 use crate::settings::Settings;
 use crate::{Finding, Rule, paths};
 
+/// Where a tree at a project's root keeps its packs.
+pub(crate) const OUTPUT: &str = "dist";
+
+/// Whether the tree is a whole project, and not only a folder of skills in one.
+pub(crate) fn is_project(root: &Path) -> bool {
+    root.join(".git").exists() || root.canonicalize().ok() == std::env::current_dir().ok()
+}
+
+/// Whether `pack` wrote this folder, whose skills are then copies.
+fn is_pack(dir: &Dir, children: &[Child]) -> bool {
+    let has = |name: &str| children.iter().any(|child| child.name() == name);
+    let index = || std::fs::read(dir.real.join("index.json")).unwrap_or_default();
+    crate::paths::is_within(&dir.path, OUTPUT)
+        && has("index.json")
+        && has("skills")
+        && String::from_utf8_lossy(&index()).contains("\"content_digest\"")
+}
+
 /// A file that ships.
 pub(crate) struct FoundFile {
     /// Within its folder.
@@ -40,6 +58,8 @@ pub(crate) struct Folder {
 pub(crate) struct Found {
     pub skills: Vec<Folder>,
     pub shared: Option<Folder>,
+    /// Small files outside any skill, which may be symlinks to skills that were checked out as text.
+    pub loose: Vec<String>,
 }
 
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
@@ -61,10 +81,8 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
         }
     };
     let shared = shared_folder(root, &real, settings, findings);
-    let unshipped = shared
-        .iter()
-        .cloned()
-        .chain(settings.file.as_ref().and_then(|file| file.canonicalize().ok()));
+    let unshipped =
+        shared.iter().cloned().chain(settings.files().filter_map(|file| file.canonicalize().ok()));
     let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped.collect()));
     let mut outcome = walker.search(&Dir::root(&real));
 
@@ -88,7 +106,7 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
         return None;
     }
 
-    let explained = walker.findings.iter().any(|finding| settings.denies(finding.rule));
+    let explained = walker.findings.iter().any(|finding| settings.refuses(finding));
     findings.append(&mut walker.findings);
     findings.extend(ignored::excludes(&real, &walker.skills, settings));
     let hiding = hidden::folders_with_skills(&real, &walker.left_out, &settings.filter);
@@ -97,7 +115,7 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     } else {
         findings.extend(hidden::warnings(&hiding));
     }
-    Some(Found { skills: walker.skills, shared: package })
+    Some(Found { skills: walker.skills, shared: package, loose: walker.loose })
 }
 
 fn shared_folder(
@@ -134,12 +152,20 @@ struct Walker<'a> {
     skills: Vec<Folder>,
     /// Left-out folders outside any skill.
     left_out: Vec<String>,
+    loose: Vec<String>,
     findings: Vec<Finding>,
 }
 
 impl<'a> Walker<'a> {
     fn new(root: &'a Path, lister: Lister<'a>) -> Self {
-        Self { root, lister, skills: Vec::new(), left_out: Vec::new(), findings: Vec::new() }
+        Self {
+            root,
+            lister,
+            skills: Vec::new(),
+            left_out: Vec::new(),
+            loose: Vec::new(),
+            findings: Vec::new(),
+        }
     }
 
     /// Looks for skills in a folder outside any skill.
@@ -151,6 +177,9 @@ impl<'a> Walker<'a> {
         if children.iter().any(is_entry) {
             let skill = self.gather(dir, children)?;
             self.skills.push(skill);
+            return Ok(());
+        }
+        if is_pack(dir, &children) {
             return Ok(());
         }
         for child in children {
@@ -171,6 +200,9 @@ impl<'a> Walker<'a> {
                         message,
                         help,
                     ));
+                }
+                Kind::File { size: 1..512, .. } if !child.name().contains('.') => {
+                    self.loose.push(child.path)
                 }
                 Kind::File { .. } => self.findings.extend(ignored::settings_file(&child.path)),
                 _ => {}

@@ -100,7 +100,7 @@ fn hostile_yaml_is_refused() {
 fn typed_fields_are_checked_at_the_top_and_under_metadata() {
     for (key, good, bad) in [
         ("estimated_tokens", "500", "-1"),
-        ("requires_venv", "true", "yes"),
+        ("requires_venv", "true", "sometimes"),
         ("execution_timeout", "1.5", "0"),
         ("runtime_requirements", "[yaml, google.auth]", "[--index-url=x]"),
         ("parameters", "{type: object, required: [a]}", "{type: objekt}"),
@@ -118,7 +118,7 @@ fn typed_fields_are_checked_at_the_top_and_under_metadata() {
     for fields in [
         "version: [1]",
         "allowed-tools: 3",
-        "disable-model-invocation: 'true'",
+        "disable-model-invocation: maybe",
         &format!("compatibility: {}", "x".repeat(501)),
     ] {
         Tree::demo().fields(fields).gives(&["bad-field"]);

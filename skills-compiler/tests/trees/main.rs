@@ -1,6 +1,9 @@
 //! Trees as people write them, each with its right findings.
 #![cfg(unix)]
 
+mod adoption;
+mod field;
+mod fixes;
 mod frontmatter;
 mod layout;
 mod properties;

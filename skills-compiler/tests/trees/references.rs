@@ -35,6 +35,7 @@ fn dead_links_say_why_and_suggest() {
         ("../team/other/x.md", "did you mean `../other/x.md`?"),
         ("../othr/x.md", "did you mean `../other/x.md`?"),
         (".env.example", "add \"demo/.env.example\" to `include`"),
+        ("../othr/gone.md", "move the file into the skill"),
         ("../README.md", "is in no skill"),
         ("../../README.md", "is outside"),
     ] {
@@ -53,7 +54,7 @@ fn cited_paths_and_links_in_other_files_warn() {
         tree("").file("demo/references/more.md", format!("`references/gone.md` [a]({link})"))
     };
     linking("../../other/x.md").gives(&[]);
-    linking("references/guide.md").says("missing-file", "did you mean `../references/guide.md`?");
+    linking("references/guide.md").says("missing-file", "did you mean `guide.md`?");
 }
 
 #[test]
@@ -72,6 +73,6 @@ fn a_flood_of_dead_links_is_counted() {
     assert!(
         tree(&"[a](gone)\n".repeat(150))
             .gives(&["broken-link"; 101])
-            .contains("50 more references")
+            .contains("`50` more references")
     );
 }

@@ -39,6 +39,15 @@ fn failing(rule: Rule) -> Tree {
         "long-document" => tree.body(&"x".repeat(50_000)),
         "portability" => tree.file("demo/Cargo.toml", ""),
         "unchecked-file" => tree.file("demo/a.md", "[".repeat(2_000_001) + "]"),
+        "dead-path" => tree.body("Run `python scripts/plot.py`."),
+        "outside-path" => tree.body("Read `${CLAUDE_PLUGIN_ROOT}/a.md`."),
+        "left-out-file" => tree.file("demo/assets/app/.eslintrc", ""),
+        "stray-file" => tree.file("demo/notes.md~", ""),
+        "hidden-text" => tree.body("a\u{202e}b"),
+        "broken-script" => tree.file("demo/go.py", "#!/usr/bin/env python3\r\n"),
+        "damaged-file" => tree.body("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n"),
+        "host-limit" => tree.body("awk '{print $2}'").settings("hosts = ['claude-code']"),
+        "stale-baseline" => tree.file("skills.baseline", "broken-link | demo/SKILL.md | gone.md, demo"),
         id => panic!("give {id} a failing tree"),
     }
 }

@@ -1,13 +1,14 @@
 //! The fields of the Agent Skills specification, those that hosts add, and those that `require` names.
 
-use super::node::{Node, Scalar};
+use super::node::{Field, Node};
 use super::{Checker, OPENING, SCRIPT_FIELDS};
+use crate::fix::Fix;
 use crate::text::Located;
 use crate::{Rule, lookalike};
 use skills_core::name_fault;
-use skills_core::near::{did_you_mean, nearest};
+use skills_core::near::{did_you_mean, distance, nearest};
 
-const SPECIFIED: [&str; 6] =
+pub(crate) const SPECIFIED: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 const FROM_HOSTS: [&str; 14] = [
     "when_to_use",
@@ -40,6 +41,20 @@ fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
     SPECIFIED.into_iter().chain(FROM_HOSTS).chain(SCRIPT_FIELDS)
 }
 
+/// Renames a key that differs from `wanted` in case or punctuation, or a long one by a slip of a letter.
+fn respell(map: &Node, field: &Field, wanted: &str) -> Option<Fix> {
+    let bare = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
+    let (written, right) = (bare(&field.key), bare(wanted));
+    // A plural may be another key: `agents` is not `agent`.
+    let is_slip =
+        right.len() > 6 && distance(&written, &right) == 1 && written != format!("{right}s");
+    let is_free = map.field(wanted).is_none() && field.key_span.len() == field.key.len();
+    let rivals =
+        map.fields()?.iter().filter(|other| distance(&bare(&other.key), &right) <= 1).count();
+    ((written == right || is_slip) && is_free && rivals == 1)
+        .then(|| Fix::replace(field.key_span.clone(), wanted))
+}
+
 impl Checker<'_> {
     /// Reports that `key` is missing from `map`, at the key that misspells it if there is one.
     fn report_missing(&mut self, rule: Rule, map: &Node, path: &str, help: &str) {
@@ -51,12 +66,15 @@ impl Checker<'_> {
             (Some(field), _) => {
                 self.report(rule, &field.key_span, format!("`{path}` is blank"), help)
             }
-            (_, Some(field)) => self.report(
-                rule,
-                &field.key_span,
-                format!("`{path}` is missing"),
-                format!("did you mean `{key}`?"),
-            ),
+            (_, Some(field)) => {
+                self.report(
+                    rule,
+                    &field.key_span,
+                    format!("`{path}` is missing"),
+                    format!("did you mean `{key}`?"),
+                );
+                self.offer(respell(map, field, key));
+            }
             _ => {
                 let span = self.root.field(parent).map_or(OPENING, |field| field.key_span.clone());
                 self.report(rule, &span, format!("`{path}` is missing"), help);
@@ -99,7 +117,10 @@ impl Checker<'_> {
             self.report_missing(Rule::MissingDescription, self.root, "description", help);
             return None;
         };
-        let text = self.string("description", node)?;
+        let Some(text) = self.string("description", node) else {
+            self.findings.last_mut()?.is_fatal = true;
+            return None;
+        };
         let length = text.chars().count();
         if length > MAX_DESCRIPTION {
             let message = format!(
@@ -141,10 +162,7 @@ impl Checker<'_> {
 
     pub(super) fn flag(&mut self, key: &str) -> Option<bool> {
         let node = self.root.get(key)?;
-        match node.scalar() {
-            Some(Scalar::Bool(flag)) => Some(flag),
-            _ => self.mistyped(key, node, "a boolean", "write `true` or `false`, unquoted"),
-        }
+        node.flag().or_else(|| self.mistyped(key, node, "a boolean", "write `true` or `false`"))
     }
 
     pub(super) fn other_fields(&mut self) {
@@ -188,7 +206,13 @@ impl Checker<'_> {
 
     fn unknown_fields(&mut self) {
         let (root, settings) = (self.root, self.settings);
-        let required = || settings.require.iter().filter_map(|path| path.split('.').next());
+        let required = || {
+            settings
+                .require
+                .iter()
+                .filter_map(|path| path.split('.').next())
+                .chain(settings.fields.iter().map(String::as_str))
+        };
         for field in root.fields().unwrap_or_default() {
             let key = field.key.as_str();
             let is_reported =
@@ -199,8 +223,7 @@ impl Checker<'_> {
             {
                 continue;
             }
-            let otherwise =
-                "move it under `metadata`, or name it in `require` if every skill has it";
+            let otherwise = "name it in `fields` in skills.toml, or move it under `metadata`";
             let help = lookalike::help(key).map_or_else(
                 || did_you_mean(key, known_keys().chain(required()), otherwise),
                 str::to_owned,
@@ -211,12 +234,20 @@ impl Checker<'_> {
                 format!("unknown field `{key}`"),
                 help,
             );
+            self.offer(
+                nearest(key, known_keys().chain(required()))
+                    .and_then(|wanted| respell(root, field, wanted)),
+            );
         }
     }
 
     pub(super) fn required_fields(&mut self) {
         let root = self.root;
-        let metadata_is_faulty = root.get("metadata").is_some_and(|node| node.fields().is_none());
+        let metadata_is_faulty = root.get("metadata").is_some_and(|node| node.fields().is_none())
+            && self
+                .findings
+                .iter()
+                .any(|finding| finding.rule == Rule::BadField && self.settings.refuses(finding));
         for path in &self.settings.require {
             let has_own_finding = matches!(path.as_str(), "name" | "description")
                 || (metadata_is_faulty && path.starts_with("metadata."));

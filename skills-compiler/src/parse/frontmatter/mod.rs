@@ -4,17 +4,21 @@ mod fence;
 mod fields;
 mod node;
 mod pitfalls;
+mod quote;
 mod script;
 mod yaml;
 
 use std::ops::Range;
 
 pub use self::fence::split as split_at_fences;
+pub(crate) use self::fields::SPECIFIED;
 pub use self::node::{Field, Node};
+pub(crate) use self::pitfalls::tag_in;
 pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
 pub use self::yaml::parse_within as parse_yaml;
 use crate::finding::Document;
+use crate::fix::Fix;
 use crate::settings::Settings;
 use crate::text::Located;
 use crate::{Finding, Rule, lookalike};
@@ -33,6 +37,7 @@ pub(crate) struct Frontmatter {
     pub metadata_span: Range<usize>,
     pub script: ScriptFields,
     pub json: String,
+    pub keys: Vec<Located>,
     /// Where the Markdown starts.
     pub body: usize,
 }
@@ -53,6 +58,13 @@ impl Checker<'_> {
         help: impl AsRef<str>,
     ) {
         self.findings.push(Finding::new(rule, self.document.at(span), message, help));
+    }
+
+    /// Gives the last finding its fix.
+    fn offer(&mut self, fix: Option<Fix>) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.fix = fix.map(Box::new);
+        }
     }
 
     fn mistyped<T>(&mut self, key: &str, node: &Node, wanted: &str, help: &str) -> Option<T> {
@@ -86,7 +98,8 @@ pub(crate) fn read(
     let findings_before = checker.findings.len();
     let summary = checker.summary();
     let routed = checker.flag("disable-model-invocation") != Some(true);
-    let routing_is_faulty = checker.findings.len() > findings_before;
+    let routing_is_faulty =
+        checker.findings[findings_before..].iter().any(|finding| settings.refuses(finding));
     let user_invocable = checker.flag("user-invocable") != Some(false);
     checker.other_fields();
     checker.required_fields();
@@ -103,6 +116,12 @@ pub(crate) fn read(
         metadata_span,
         script,
         json: root.to_json(),
+        keys: root
+            .fields()
+            .unwrap_or_default()
+            .iter()
+            .map(|field| Located { text: field.key.clone(), span: field.key_span.clone() })
+            .collect(),
         body,
     })
 }
@@ -111,8 +130,10 @@ fn parse(document: &Document) -> Result<(Node, usize), Finding> {
     let parts = fence::split(document.text).map_err(|(cause, help)| {
         Finding::new(Rule::MissingFrontmatter, document.at(&OPENING), cause, help)
     })?;
-    let root = yaml::parse(document.text, parts.yaml).map_err(|fault| {
+    let root = yaml::parse(document.text, parts.yaml.clone()).map_err(|fault| {
+        let fix = quote::value_with_colon(document.text, parts.yaml, fault.span.start);
         Finding::new(Rule::BadYaml, document.at(&fault.span), fault.message, fault.help)
+            .with_fix(fix)
     })?;
     if root.fields().is_none() {
         let message = format!("the frontmatter must be a map of fields, but is {}", root.noun());

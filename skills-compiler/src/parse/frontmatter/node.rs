@@ -88,6 +88,15 @@ impl Node {
         self.written().filter(|_| self.scalar() == Some(Scalar::Text))
     }
 
+    /// A boolean in any spelling that hosts take, those of YAML 1.1 included.
+    pub fn flag(&self) -> Option<bool> {
+        match self.written()?.trim().to_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn is_plain(&self) -> bool {
         matches!(*self.value, Value::Scalar { plain: true, .. })
     }

@@ -4,6 +4,14 @@ use super::Checker;
 use super::node::{Node, Scalar};
 use crate::Rule;
 
+/// The inside of the first XML tag in `text`.
+pub(crate) fn tag_in(text: &str) -> Option<&str> {
+    let mut insides = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+    insides.find(|inside| {
+        inside.trim_start_matches('/').starts_with(|c: char| c.is_ascii_alphabetic())
+    })
+}
+
 impl Checker<'_> {
     pub(super) fn pitfalls(&mut self) {
         let root = self.root;
@@ -49,16 +57,16 @@ impl Checker<'_> {
             let message = format!("YAML reads the rest of this {key} as a comment");
             let help = "put the whole value in double quotes; a real comment goes on its own line";
             self.report(Rule::TruncatedValue, &(end - comment.len()..end), message, help);
+            // After `# `, a comment is as likely as text.
+            let is_text = comment[1..].starts_with(|c: char| !c.is_whitespace())
+                && !self.document.text[..node.span.start].ends_with(['{', ',']);
+            let value = node.span.start..node.span.end + rest.trim_end().len();
+            self.offer(is_text.then(|| super::quote::around(self.document.text, value)));
         }
     }
 
     fn tag_in(&mut self, description: &Node) {
-        let opens_tag = |inside: &&str| {
-            inside.trim_start_matches('/').starts_with(|c: char| c.is_ascii_alphabetic())
-        };
-        let text = description.string().unwrap_or_default();
-        let mut insides = text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-        if let Some(tag) = insides.find(opens_tag) {
+        if let Some(tag) = tag_in(description.string().unwrap_or_default()) {
             let message = format!(
                 "the description holds `<{tag}>`, and some hosts refuse a description with a tag"
             );

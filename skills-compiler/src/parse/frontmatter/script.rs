@@ -78,6 +78,7 @@ impl<'a> Checker<'a> {
                 &format!("`{unusable}` is not a requirement"),
                 help,
             );
+            return Vec::new();
         }
         requirements
     }
@@ -124,7 +125,7 @@ fn tokens(node: &Node, from_string: bool) -> Option<u64> {
 fn flag(node: &Node, from_string: bool) -> Option<bool> {
     match scalar(node, from_string)? {
         Scalar::Bool(flag) => Some(flag),
-        _ => None,
+        _ => node.flag(),
     }
 }
 

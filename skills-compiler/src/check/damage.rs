@@ -1,0 +1,94 @@
+//! `damaged-file`
+
+use std::fs;
+use std::path::Path;
+
+use skills_core::ENTRY;
+
+use crate::finding::{Document, Finding, Place};
+use crate::parse::{File, markdown};
+use crate::paths;
+use crate::resolve::Skill;
+use crate::rule::Rule;
+
+pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
+    let Some(text) = file.text() else { return };
+    let path = || paths::join(&skill.folder.path, &file.path);
+    if let Some(at) = conflict(skill, file, text) {
+        let place = Document::new(&path(), text).at(&(at..at + 7));
+        findings.push(Finding::new(
+            Rule::DamagedFile,
+            place,
+            "a merge conflict starts here",
+            "keep one side, and delete the three marker lines",
+        ));
+    }
+    let is_other = |target: &Path| {
+        target.exists()
+            && target.canonicalize().ok() != skill.folder.disk.join(&file.path).canonicalize().ok()
+    };
+    if is_link_text(text)
+        && file.path != ENTRY
+        && is_other(&skill.folder.disk.join(paths::parent(&file.path)).join(text))
+    {
+        findings.push(link_as_text(&path(), text));
+    }
+}
+
+/// For a small file outside any skill, which may stand where a symlink to a skill should.
+pub(crate) fn skill_link_as_text(root: &Path, path: &str) -> Option<Finding> {
+    let text = fs::read_to_string(root.join(path)).ok().filter(|text| is_link_text(text))?;
+    root.join(paths::parent(path))
+        .join(&text)
+        .join(ENTRY)
+        .is_file()
+        .then(|| link_as_text(path, &text))
+}
+
+/// Git writes a symlink's target with no line end.
+fn is_link_text(text: &str) -> bool {
+    text.len() < 512
+        && text.contains(['/', '.'])
+        && text.contains(char::is_alphanumeric)
+        && !text.contains('\n')
+        && !text.starts_with('/')
+}
+
+fn link_as_text(path: &str, target: &str) -> Finding {
+    let message =
+        format!("this file holds only the path `{target}`: a symlink was checked out as text");
+    Finding::new(
+        Rule::DamagedFile,
+        Place::path(path),
+        message,
+        "check out again with `core.symlinks=true`, or put a copy in its place",
+    )
+}
+
+/// Where the first conflict outside code starts.
+fn conflict(skill: &Skill, file: &File, text: &str) -> Option<usize> {
+    if !text.as_bytes().contains(&b'<')
+        || !text.contains("<<<<<<< ")
+        || file.path.ends_with(".diff")
+        || file.path.ends_with(".patch")
+    {
+        return None;
+    }
+    let blocks = if file.is_markdown() { markdown::code_blocks(text) } else { Vec::new() };
+    let in_code = |at: usize| {
+        blocks
+            .get(blocks.partition_point(|block| block.end <= at))
+            .is_some_and(|block| block.contains(&at))
+    };
+    // In the frontmatter it is bad YAML, which has its own finding.
+    let body = match file.path == ENTRY {
+        true => Some(skill.body).filter(|body| *body > 0)?,
+        false => 0,
+    };
+    let opening = text
+        .match_indices("<<<<<<< ")
+        .map(|(at, _)| at)
+        .find(|&at| at >= body && (at == 0 || text[..at].ends_with('\n')) && !in_code(at))?;
+    let (_, after) = text[opening..].split_once("\n=======")?;
+    after.contains("\n>>>>>>> ").then_some(opening)
+}

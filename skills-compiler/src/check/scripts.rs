@@ -1,0 +1,49 @@
+//! `broken-script`
+
+use crate::finding::{Document, Finding};
+use crate::fix::{Edit, Fix};
+use crate::parse::File;
+use crate::paths;
+use crate::resolve::Skill;
+use crate::rule::Rule;
+
+pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
+    // `#![` opens an attribute in Rust.
+    let Some(text) = file.text().filter(|text| text.starts_with("#!") && !text.starts_with("#!["))
+    else {
+        return;
+    };
+    let (path, shebang) =
+        (paths::join(&skill.folder.path, &file.path), text.split('\n').next().unwrap_or_default());
+    let place = || Document::new(&path, text).at(&(0..shebang.len()));
+    if shebang.ends_with('\r') && shebang.len() < text.len() {
+        // Other interpreters read CRLF, but to a shell it is part of every line's last word.
+        let is_shell = shebang
+            .split(['/', ' ', '\r'])
+            .any(|word| matches!(word, "sh" | "bash" | "zsh" | "dash" | "ksh"));
+        let returns = text.match_indices("\r\n").take(if is_shell { usize::MAX } else { 1 });
+        let fix = Fix {
+            edits: returns.map(|(at, _)| Edit { range: at..at + 1, text: String::new() }).collect(),
+            sets_executable: false,
+        };
+        let message = "the shebang line ends in CR, so the system looks for an interpreter with a CR in its name";
+        let help = "save it with LF line ends, and keep them with `eol=lf` in .gitattributes";
+        findings.push(Finding::new(Rule::BrokenScript, place(), message, help).with_fix(Some(fix)));
+    }
+    let is_run = || skill.outline.runs.iter().any(|run| run.is_direct && run.path == file.path);
+    // Other disks have no such bit to read.
+    if cfg!(unix) && !file.executable && is_run() && !skill.entry().text.contains("chmod ") {
+        let message =
+            format!("SKILL.md runs `{}` directly, but it has no executable bit", file.path);
+        let fix = Fix { edits: Vec::new(), sets_executable: true };
+        findings.push(
+            Finding::new(
+                Rule::BrokenScript,
+                place(),
+                message,
+                "run `chmod +x` on it, or name its interpreter in the command",
+            )
+            .with_fix(Some(fix)),
+        );
+    }
+}

@@ -1,0 +1,114 @@
+//! `stray-file` and `left-out-file`: what ships and should not, and the other way round.
+
+use crate::finding::{Finding, Place};
+use crate::parse::File;
+use crate::paths;
+use crate::resolve::Skill;
+use crate::rule::Rule;
+use crate::settings::Settings;
+
+const BACKUP_ENDINGS: [&str; 8] = [".bak", ".backup", ".orig", ".rej", ".old", ".swp", ".swo", "~"];
+const CONTENT_FOLDERS: [&str; 8] =
+    ["assets", "asset", "templates", "template", "boilerplate", "scaffold", "skeleton", "starter"];
+const CLUTTER: [&str; 14] = [
+    ".DS_Store",
+    ".gitkeep",
+    ".keep",
+    ".git",
+    ".env",
+    ".venv",
+    ".idea",
+    ".cache",
+    ".next",
+    ".terraform",
+    ".ipynb_checkpoints",
+    ".gradle",
+    ".tox",
+    ".placeholder",
+];
+
+/// Returns the skill's virtual environments, each with its closing slash. `dead` are the findings
+/// of its references, which may have named a left-out file already.
+pub(super) fn check(
+    skill: &Skill,
+    dead: &[Finding],
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Vec<String> {
+    let in_tree = |path: &str| paths::join(&skill.folder.path, path);
+    let mut stray = |path: &str, what: &str, remedy: &str| {
+        let help = format!("{remedy}, or add {:?} to `exclude` in skills.toml", in_tree(path));
+        findings.push(Finding::new(
+            Rule::StrayFile,
+            Place::path(&in_tree(path)),
+            format!("this {what} would ship"),
+            help,
+        ));
+    };
+    let markers =
+        skill.folder.files.iter().filter_map(|file| file.path.strip_suffix("/pyvenv.cfg"));
+    let environments: Vec<_> = markers
+        .inspect(|folder| stray(folder, "virtual environment", "move it out of the skill"))
+        .map(|folder| format!("{folder}/"))
+        .collect();
+    for file in skill
+        .files
+        .iter()
+        .filter(|file| !environments.iter().any(|folder| file.path.starts_with(folder)))
+    {
+        let name = paths::file_name(&file.path);
+        if BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending)) || name.contains(".bak.") {
+            stray(&file.path, "backup", "delete it");
+        } else if name == ".env" || is_private_key(file) {
+            stray(
+                &file.path,
+                if name == ".env" { "file of secrets" } else { "private key" },
+                "delete it and revoke what it holds",
+            );
+        }
+    }
+
+    for path in
+        skill.folder.left_out.iter().filter(|path| is_content(path)).map(|path| in_tree(path))
+    {
+        if !settings.filter.excludes(&path)
+            && !dead.iter().any(|finding| finding.help.contains(&path))
+        {
+            let message =
+                format!("`{}` starts with a dot, so it is left out", paths::file_name(&path));
+            let help = format!(
+                "in skills.toml, add {path:?} to `include` to ship it, or to `exclude` to keep it out"
+            );
+            findings.push(Finding::new(Rule::LeftOutFile, Place::path(&path), message, help));
+        }
+    }
+    environments
+}
+
+/// A key with its material, and not a document's mention of the marker.
+fn is_private_key(file: &File) -> bool {
+    let Some(text) = file
+        .text()
+        .filter(|text| text.len() < 32 << 10 && text.starts_with(['-', '{', '\n', '\r', 'B']))
+    else {
+        return false;
+    };
+    let is_material = |word: &str| word.len() >= 40;
+    text.split_once("PRIVATE KEY").is_some_and(|(before, after)| {
+        before.contains("-----BEGIN ")
+            && after.split("-----END").next().is_some_and(|key| {
+                key.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c))
+                    .any(is_material)
+            })
+    })
+}
+
+fn is_content(path: &str) -> bool {
+    let name = paths::file_name(path);
+    let is_clutter = CLUTTER.contains(&name)
+        || ["._", ".#", ".~"].iter().any(|start| name.starts_with(start))
+        || ["_cache", ".local"].iter().chain(&BACKUP_ENDINGS).any(|ending| name.ends_with(ending));
+    let in_template =
+        paths::parent(path).split(['/', '-', '_']).any(|word| CONTENT_FOLDERS.contains(&word));
+    name.starts_with('.') && !is_clutter && in_template
+}

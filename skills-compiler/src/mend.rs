@@ -1,0 +1,133 @@
+//! Applies fixes in memory until none is left, since mending one fault can show another.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::finding::Finding;
+use crate::fix::Edit;
+use crate::read::Draft;
+use crate::source::Source;
+
+/// Each pass mends one YAML fault of a file, or 100 of its links.
+const MAX_PASSES: usize = 100;
+
+/// One file before and after its fixes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mended {
+    path: PathBuf,
+    shown: String,
+    before: Vec<u8>,
+    after: Vec<u8>,
+    sets_executable: bool,
+    fixes: usize,
+}
+
+impl Mended {
+    /// Where it lies.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its path as [`Finding::file`] gives it.
+    pub fn file(&self) -> &str {
+        &self.shown
+    }
+
+    /// Its bytes on disk.
+    pub fn before(&self) -> &[u8] {
+        &self.before
+    }
+
+    /// Its bytes once mended.
+    pub fn after(&self) -> &[u8] {
+        &self.after
+    }
+
+    /// Whether it gets an executable bit.
+    pub fn sets_executable(&self) -> bool {
+        self.sets_executable
+    }
+
+    /// How many findings that mends.
+    pub fn fixes(&self) -> usize {
+        self.fixes
+    }
+
+    /// Applies the fixes that do not overlap. The next pass finds the others again.
+    fn apply(&mut self, findings: &[&Finding]) {
+        let (mut mended, mut kept) = (Vec::new(), 0);
+        let mut fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix()).collect();
+        fixes.sort_by_key(|fix| fix.edits.first().map(|edit| edit.range.start));
+        for fix in fixes {
+            let fits = |edit: &Edit| edit.range.start >= kept && edit.range.end <= self.after.len();
+            if fix.edits.iter().all(fits) {
+                for Edit { range, text } in &fix.edits {
+                    mended.extend_from_slice(&self.after[kept..range.start]);
+                    mended.extend_from_slice(text.as_bytes());
+                    kept = range.end;
+                }
+                self.sets_executable |= fix.sets_executable;
+                self.fixes += 1;
+            }
+        }
+        self.after.splice(..kept, mended);
+    }
+}
+
+impl Source {
+    /// Each file that has [fixes](Finding::fix), known findings' too, as it would be after them.
+    /// Nothing is written. A file behind a symlink is mended only under its own path.
+    pub fn mend(&self) -> Vec<Mended> {
+        let (mut source, mut files) = (self.clone(), BTreeMap::<String, Mended>::new());
+        for _ in 0..MAX_PASSES {
+            let outcome = source.compile();
+            let mut fixable = BTreeMap::<_, Vec<_>>::new();
+            for finding in outcome
+                .findings()
+                .iter()
+                .chain(outcome.known_findings())
+                .filter(|finding| finding.fix.is_some())
+            {
+                fixable.entry(finding.path()).or_default().push(finding);
+            }
+            let mut is_done = true;
+            for (path, findings) in fixable {
+                // Offsets hold only for bytes that we have, so a file is pinned for one pass first.
+                if let Some(file) = files.get_mut(path) {
+                    file.apply(&findings);
+                } else if let Some(file) = self.open(findings[0]) {
+                    files.insert(path.into(), file);
+                } else {
+                    continue;
+                }
+                let file = &files[path];
+                source.drafts.insert(
+                    path.into(),
+                    Draft { bytes: file.after.clone(), gains_executable: file.sets_executable },
+                );
+                is_done = false;
+            }
+            if is_done {
+                break;
+            }
+        }
+        files.into_values().filter(|file| file.fixes > 0).collect()
+    }
+
+    fn open(&self, finding: &Finding) -> Option<Mended> {
+        let path = self.root().join(finding.path());
+        let is_link = |prefix: &str| self.root().join(prefix).is_symlink();
+        let before = fs::read(&path)
+            .ok()
+            .filter(|_| !crate::paths::prefixes(finding.path()).any(is_link))?;
+        Some(Mended {
+            path,
+            shown: finding.file(),
+            after: before.clone(),
+            before,
+            sets_executable: false,
+            fixes: 0,
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! What compiling a tree found.
+
+use std::fmt;
+
+use skills_core::Budget;
+
+use crate::finding::Finding;
+use crate::resolve::Resolved;
+use crate::rule::Level;
+use crate::settings::{Settings, baseline};
+use crate::tables::Tables;
+
+/// What compiling a tree found.
+pub struct Outcome {
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) known: Vec<Finding>,
+    pub(crate) resolved: Resolved,
+    pub(crate) settings: Settings,
+}
+
+impl Outcome {
+    /// Every finding that the baseline does not hold, sorted by path and position.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The findings that the baseline holds. They refuse nothing.
+    pub fn known_findings(&self) -> &[Finding] {
+        &self.known
+    }
+
+    /// The text of a baseline that holds every finding that [can be lowered](Finding::can_be_lowered).
+    pub fn baseline(&self) -> String {
+        baseline::render(self.findings.iter().chain(&self.known))
+    }
+
+    /// Whether the tree is refused.
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(|finding| finding.level == Level::Error)
+    }
+
+    /// The folder of each skill that was found, faulty ones too, relative to the tree.
+    pub fn skill_folders(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.resolved.skills.iter().map(|skill| skill.folder.path.as_str())
+    }
+
+    /// The tables, unless the tree is refused. This is where files are hashed.
+    #[doc(hidden)]
+    pub fn into_tables(self) -> Option<Tables> {
+        (!self.has_errors()).then(|| Tables::new(self.resolved, self.settings))
+    }
+
+    /// Without the findings about budgets, so that a tree that overruns one can still be measured.
+    #[must_use]
+    pub fn despite_budgets(mut self) -> Self {
+        self.findings
+            .retain(|finding| Budget::ALL.iter().all(|budget| budget.rule() != finding.rule.id()));
+        self
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outcome").field("findings", &self.findings).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,87 @@
+//! Finds the scripts that commands run.
+
+use std::ops::Range;
+
+use skills_core::shell::{Word, commands};
+
+use super::markdown::strip_root;
+
+const INTERPRETERS: [&str; 17] = [
+    "python",
+    "python3",
+    "py",
+    "bash",
+    "sh",
+    "zsh",
+    "source",
+    "node",
+    "ruby",
+    "perl",
+    "php",
+    "pwsh",
+    "powershell",
+    "deno",
+    "bun",
+    "tsx",
+    "Rscript",
+];
+/// Words that only start the real command.
+const LAUNCHERS: [&str; 12] = [
+    "uv", "uvx", "npx", "poetry", "pipx", "run", "sudo", "env", "time", "exec", "nohup", "ts-node",
+];
+
+/// A script that a command runs.
+pub(crate) struct Run {
+    pub span: Range<usize>,
+    /// From the skill's folder, if it is the skill's at all.
+    pub path: String,
+    /// It follows `{baseDir}/` or the like, so it is surely the skill's.
+    pub is_rooted: bool,
+    /// No interpreter is named, so it needs its executable bit.
+    pub is_direct: bool,
+}
+
+/// The scripts in `code`, which starts at `origin` in its file.
+pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
+    let (mut runs, mut has_moved) = (Vec::new(), false);
+    for words in commands(code) {
+        has_moved |= words[0].text == "cd"
+            && !words.get(1).is_some_and(|folder| {
+                folder.text.to_lowercase().contains("skill") || folder.text.contains("baseDir")
+            });
+        let is_named = |word: &Word, names: &[&str]| {
+            names.contains(&word.text.as_str()) || word.text.starts_with("python3.")
+        };
+        let is_preamble = |word: &&Word| {
+            is_named(word, &INTERPRETERS)
+                || is_named(word, &LAUNCHERS)
+                || word.text.starts_with('-')
+                || word.text.contains('=')
+        };
+        let preamble = words.iter().take_while(is_preamble).count();
+        let Some(script) = words.get(preamble).filter(|_| !words[0].text.starts_with('-')) else {
+            continue;
+        };
+        let is_direct = !words[..preamble].iter().any(|word| {
+            is_named(word, &INTERPRETERS) || ["uv", "ts-node"].contains(&word.text.as_str())
+        });
+        let (path, is_rooted) = strip_root(&script.text);
+        // A bare path in inline code names a file, and a reader knows what runs a `.py`.
+        let has_flags = words.get(preamble + 1).is_some_and(|next| next.text.starts_with('-'))
+            && !path.ends_with(".py");
+        let is_command = !is_inline || !is_direct || has_flags || script.text.starts_with("./");
+        let is_path = (path.contains('/') || is_rooted)
+            && path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
+            && !path.contains("...");
+        if is_command && is_path && !path.starts_with('/') && (is_rooted || !has_moved) {
+            let span = origin + script.span.start..origin + script.span.end;
+            runs.push(Run {
+                span,
+                path: path.trim_start_matches("./").to_owned(),
+                is_rooted,
+                is_direct,
+            });
+        }
+    }
+    runs
+}

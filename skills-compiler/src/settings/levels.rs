@@ -1,0 +1,53 @@
+//! The level of each rule, for the whole tree and for some of its paths.
+
+use std::collections::BTreeMap;
+
+use crate::filter::Glob;
+use crate::finding::Finding;
+use crate::paths;
+use crate::rule::{Level, Rule};
+
+/// `None` is `"allow"`.
+pub(crate) type Rules = BTreeMap<Rule, Option<Level>>;
+
+/// One table of `[[overrides]]`.
+#[derive(Debug, Default)]
+pub(crate) struct Override {
+    pub paths: Vec<Glob>,
+    pub rules: Rules,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Levels {
+    pub rules: Rules,
+    /// The last that applies wins.
+    pub overrides: Vec<Override>,
+    /// Rules whose findings could follow from a faulty setting.
+    pub muted: Vec<Rule>,
+}
+
+impl Levels {
+    /// The level of `rule` at `path`, or with `None` for the tree as a whole.
+    pub fn at(&self, rule: Rule, path: Option<&str>) -> Option<Level> {
+        let covers = |globs: &[Glob]| {
+            path.into_iter()
+                .flat_map(paths::prefixes)
+                .any(|prefix| globs.iter().any(|glob| glob.matches(prefix)))
+        };
+        let overridden = self
+            .overrides
+            .iter()
+            .rev()
+            .find_map(|part| part.rules.get(&rule).filter(|_| covers(&part.paths)));
+        let level =
+            overridden.or(self.rules.get(&rule)).copied().unwrap_or(Some(rule.default_level()));
+        level.filter(|_| !self.muted.contains(&rule))
+    }
+
+    pub fn of(&self, finding: &Finding) -> Option<Level> {
+        match finding.is_fatal && finding.rule.can_be_lowered() {
+            true => Some(Level::Error),
+            false => self.at(finding.rule, Some(finding.path())),
+        }
+    }
+}
