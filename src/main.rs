@@ -9,5 +9,5 @@ static SKILLS: Catalog =
     include_skills!("$SKILLBAKE_BAKED_TREE", config = "$SKILLBAKE_BAKED_CONFIG");
 
 fn main() -> std::process::ExitCode {
-    skillbake::main(&SKILLS)
+    skillbake::stock_main(&SKILLS, env!("SKILLBAKE_BAKED_TREE") == "skills")
 }

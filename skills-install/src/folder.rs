@@ -195,6 +195,15 @@ pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
         .on("write", file)
 }
 
+/// Writes one file in one step, with the permissions of any that was there.
+pub fn replace_file(file: &Path, bytes: &[u8]) -> Result<()> {
+    let file = resolve(file)?;
+    let (parent, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
+    let staging = crate::staging::Staging::open(parent, "file")?;
+    write_new(&staging.draft(name), bytes, false)?;
+    staging.replace(name, &Listing::new())
+}
+
 pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {
     skill.files().try_for_each(|file| {
         write_new(&folder.join(file.path()), file.bytes(), file.is_executable())

@@ -1,30 +1,12 @@
-//! Catalogs that are compiled at run time.
+//! Holds an embedded catalog against its tree on disk.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use skills_compiler::__private::{Tables, expand_variables};
+use skills_compiler::__private::expand_variables;
 use skills_compiler::Source;
 
-use crate::catalog::Parts;
-use crate::owned::Holder;
 use crate::{Catalog, CatalogRef, OwnedCatalog};
-
-/// Keeps `tables` for the rest of the program.
-pub fn leak(tables: Tables) -> Catalog {
-    OwnedCatalog::of(tables).leak()
-}
-
-impl OwnedCatalog {
-    fn of(tables: Tables) -> Self {
-        Self(Holder::Loaded(Parts::Loaded(tables.into_tree(), Box::default()).into()))
-    }
-
-    /// Keeps it for the rest of the program, as an embedded catalog is kept.
-    pub fn leak(self) -> Catalog {
-        Box::leak(Box::new(self)).get()
-    }
-}
 
 /// See `assert_fresh!`. `config` has one path at most.
 #[track_caller]
@@ -48,11 +30,8 @@ fn compare(
             .map(|(path, _)| manifest_dir.join(path))
     };
     let outcome = Source::new(locate(tree)?).with_config(config.map(locate).transpose()?).compile();
-    let findings: String =
-        outcome.findings().iter().map(|finding| format!("\n{finding}")).collect();
-    let loaded = OwnedCatalog::of(
-        outcome.into_tables().ok_or_else(|| format!("`{tree}` no longer compiles:{findings}"))?,
-    );
+    let loaded = OwnedCatalog::try_from(outcome)
+        .map_err(|error| format!("`{tree}` no longer compiles: {error}"))?;
     let on_disk = loaded.get();
     if on_disk == *embedded {
         return Ok(());

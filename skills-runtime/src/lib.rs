@@ -21,7 +21,7 @@
 //! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
 //! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop; implies `search` |
 //! | `mcp` | `mcp::WithSkills`, which adds a catalog to an rmcp server; implies `tools` |
-//! | `disk` | `assert_fresh!`, a test that holds an embedded catalog against the disk |
+//! | `disk` | `OwnedCatalog::load`, which compiles a tree at run time, and `assert_fresh!`, a test that holds an embedded catalog against the disk |
 #![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
 
 #[cfg(feature = "alloc")]
@@ -30,10 +30,12 @@ extern crate alloc;
 mod answer;
 mod budget;
 mod catalog;
-#[cfg(feature = "disk")]
-mod disk;
 mod error;
 mod file;
+#[cfg(feature = "disk")]
+mod fresh;
+#[cfg(feature = "disk")]
+mod load;
 mod macros;
 #[cfg(feature = "mcp")]
 pub mod mcp;
@@ -55,10 +57,14 @@ pub use answer::{Answer, AnswerRef};
 pub use catalog::{Catalog, CatalogRef};
 pub use error::{ReadError, ReadErrorKind, ReadErrorRef};
 pub use file::{File, FileRef};
+#[cfg(feature = "disk")]
+pub use load::LoadError;
 pub use owned::OwnedCatalog;
 #[cfg(feature = "search")]
 pub use search::{Hit, HitRef, words};
 pub use skill::{Skill, SkillRef};
+#[cfg(feature = "disk")]
+pub use skills_compiler::Source;
 
 /// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
 #[doc(hidden)]
@@ -70,6 +76,6 @@ pub mod __private {
     pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, used};
     pub use crate::catalog::{Parts, Slot, unknown_citation};
     #[cfg(feature = "disk")]
-    pub use crate::disk::{assert_fresh, leak};
+    pub use crate::fresh::assert_fresh;
     pub use crate::merge::{Merge, skill_count, tree_count, trees};
 }

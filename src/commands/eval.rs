@@ -1,9 +1,7 @@
 //! `eval`
 
-use skills_compiler::Outcome;
-
-use super::Passed;
 use super::tree::{self, Sources};
+use super::{Passed, Program};
 use crate::eval::{Judge, KEY_VARIABLE, Miss, Report, Score, evaluate};
 use crate::terminal::{self, bar};
 
@@ -37,15 +35,15 @@ fn share(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0 to 1, or a percentage such as 90%")
 }
 
-pub(super) fn run(arguments: Arguments) -> Passed {
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let judge = arguments
         .judge
         .zip(arguments.model)
         .map(|(url, model)| Judge::new(&url, &model))
         .transpose()?;
-    let source = arguments.sources.source();
+    let source = arguments.sources.source(program);
     let report =
-        evaluate(&tree::load(&source, Outcome::into_tables)?, source.root(), judge.as_ref())?;
+        evaluate(&tree::load(&source, source.compile())?.leak(), source.root(), judge.as_ref())?;
     if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
     let passed = report.total.accuracy >= arguments.min_accuracy;
     if !passed {

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use skills_runtime::Catalog;
-
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::install::{Agent, Change, Installer};
 use crate::{ErrorKind, Result, terminal};
 
@@ -36,7 +34,7 @@ pub(super) struct Arguments {
 
 pub(super) fn run(
     arguments: Arguments,
-    embedded: &Catalog,
+    program: &Program,
     job: fn(&Installer, &[&str]) -> Result<Vec<Change>>,
 ) -> Passed {
     let dir = match arguments.agent {
@@ -46,11 +44,11 @@ pub(super) fn run(
         Some(agent) => agent.project_folder(),
         None => arguments.to.unwrap_or_default(),
     };
-    let catalog = arguments.tree.catalog(embedded)?;
-    arguments.tree.refuse_overlap(&dir)?;
+    let catalog = arguments.tree.catalog(program)?;
+    arguments.tree.refuse_overlap(&dir, program)?;
     let installer =
         Installer::new(&catalog, &dir).force(arguments.force).dry_run(arguments.dry_run);
-    let installer = match arguments.tree.source() {
+    let installer = match arguments.tree.source(program) {
         Some(source) => installer.loaded_from(source.root()),
         None => installer,
     };

@@ -1,10 +1,10 @@
 //! `list`
 
 use serde_json::{Value, json};
-use skills_runtime::{Catalog, File, Skill};
+use skills_runtime::{File, Skill};
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -16,8 +16,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    let skills = arguments.tree.catalog(embedded)?.skills();
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    let skills = arguments.tree.catalog(program)?.skills();
     if arguments.json {
         terminal::emit_json(&skills.map(skill_json).collect::<Vec<_>>())?;
     } else {

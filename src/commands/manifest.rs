@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use skills_runtime::Catalog;
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::Doing;
-use crate::Staging;
+
 use crate::{Error, ErrorKind, Result, folder, manifest, terminal};
 
 #[derive(clap::Args)]
@@ -24,8 +23,8 @@ pub(super) struct Arguments {
     check: bool,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    let json = manifest::render(&arguments.tree.catalog(embedded)?)?;
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    let json = manifest::render(&arguments.tree.catalog(program)?)?;
     match (arguments.out, arguments.check) {
         (file, true) => check(&file.unwrap_or("skills_manifest.json".into()), &json),
         (Some(file), false) => write(&folder::resolve(&file)?, &json),
@@ -54,10 +53,7 @@ fn write(file: &Path, json: &str) -> Result<()> {
     let is_replaceable = |text: String| {
         text.trim().is_empty() || parse(&text).is_some_and(|old| manifest::is_manifest(&old))
     };
-    let usable = file.parent().zip(file.file_name()).filter(|_| {
-        !file.exists() || (file.is_file() && fs::read_to_string(file).is_ok_and(is_replaceable))
-    });
-    let Some((parent, name)) = usable else {
+    if file.exists() && !(file.is_file() && fs::read_to_string(file).is_ok_and(is_replaceable)) {
         return Err(Error::new(
             ErrorKind::WouldLoseWork,
             format!(
@@ -65,8 +61,6 @@ fn write(file: &Path, json: &str) -> Result<()> {
                 file.display()
             ),
         ));
-    };
-    let staging = Staging::open(parent, "manifest")?;
-    folder::write_new(&staging.draft(name), json.as_bytes(), false)?;
-    staging.replace(name, &Default::default())
+    }
+    folder::replace_file(file, json.as_bytes())
 }

@@ -20,13 +20,38 @@ mod verify;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use skills_runtime::Catalog;
 
 use crate::{ErrorKind, Result, terminal};
 
 /// Whether a command that ran to its end found nothing wrong.
 type Passed = Result<bool>;
+
+/// The program that runs the commands.
+pub(crate) struct Program {
+    pub embedded: Catalog,
+    pub version: Option<&'static str>,
+    /// It is `skillbake` with the bundled skills, which a project's own tree may stand in for.
+    pub is_stock: bool,
+}
+
+impl Program {
+    /// The command line, under the name that the program was started by.
+    fn command(&self) -> clap::Command {
+        let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
+        let name = program
+            .file_stem()
+            .map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
+        // A version that we were not told is not ours to make up.
+        let version = self.version.unwrap_or(concat!(
+            "(built with skillbake ",
+            env!("CARGO_PKG_VERSION"),
+            ")"
+        ));
+        Command::command().name(name).version(version)
+    }
+}
 
 /// Check, serve, pack, install and run Agent Skills.
 ///
@@ -71,28 +96,31 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub(crate) fn main(embedded: &Catalog) -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Serve(arguments) => serve::run(arguments, embedded),
-        Command::List(arguments) => list::run(arguments, embedded),
-        Command::Read(arguments) => read::run(arguments, embedded),
-        Command::Search(arguments) => search::run(arguments, embedded),
-        Command::Check(arguments) => check::run(arguments),
-        Command::Budget(arguments) => budget::run(arguments, embedded),
-        Command::New(arguments) => new::run(arguments),
-        Command::Eval(arguments) => eval::run(arguments),
-        Command::Pack(arguments) => pack::run(arguments, embedded),
+pub(crate) fn main(program: Program) -> ExitCode {
+    let program = &program;
+    let command = Command::from_arg_matches(&program.command().get_matches())
+        .unwrap_or_else(|error| error.exit());
+    let outcome = match command {
+        Command::Serve(arguments) => serve::run(arguments, program),
+        Command::List(arguments) => list::run(arguments, program),
+        Command::Read(arguments) => read::run(arguments, program),
+        Command::Search(arguments) => search::run(arguments, program),
+        Command::Check(arguments) => check::run(arguments, program),
+        Command::Budget(arguments) => budget::run(arguments, program),
+        Command::New(arguments) => new::run(arguments, program),
+        Command::Eval(arguments) => eval::run(arguments, program),
+        Command::Pack(arguments) => pack::run(arguments, program),
         Command::Verify(arguments) => verify::run(arguments),
         Command::Install(arguments) => {
-            install::run(arguments, embedded, crate::install::Installer::install)
+            install::run(arguments, program, crate::install::Installer::install)
         }
         Command::Uninstall(arguments) => {
-            install::run(arguments, embedded, crate::install::Installer::uninstall)
+            install::run(arguments, program, crate::install::Installer::uninstall)
         }
-        Command::Manifest(arguments) => manifest::run(arguments, embedded),
-        Command::Run(arguments) => run::run(arguments, embedded),
+        Command::Manifest(arguments) => manifest::run(arguments, program),
+        Command::Run(arguments) => run::run(arguments, program),
         Command::Usage(arguments) => usage::run(arguments),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => completions(shell, program.command()),
     };
     match outcome {
         Ok(passed) => u8::from(!passed).into(),
@@ -103,13 +131,9 @@ pub(crate) fn main(embedded: &Catalog) -> ExitCode {
     }
 }
 
-fn completions(shell: clap_complete::Shell) -> Passed {
-    // A crate of its own gives the program another name.
-    let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
-    let name =
-        program.file_stem().map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Command::command().name(&name), name, &mut script);
+fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passed {
+    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    clap_complete::generate(shell, &mut command, name, &mut script);
     terminal::emit(&String::from_utf8_lossy(&script)).map(|()| true)
 }
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Passed;
 use super::tree::Sources;
+use super::{Passed, Program};
 use crate::scaffold::NewSkill;
 use crate::terminal;
 
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     template: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments) -> Passed {
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let skill = NewSkill {
         path: &arguments.name,
         summary: arguments.summary.as_deref(),
@@ -35,7 +35,8 @@ pub(super) fn run(arguments: Arguments) -> Passed {
         script: arguments.script,
         template: arguments.template.as_deref(),
     };
-    let files = skill.create(&arguments.sources.source(), arguments.sources.config.is_some())?;
+    let files =
+        skill.create(&arguments.sources.source(program), arguments.sources.config.is_some())?;
     files
         .iter()
         .try_for_each(|file| terminal::say(format_args!("created {}", file.display())))

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use skills_runtime::Catalog;
-
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::pack::Pack;
 use crate::terminal;
 
@@ -30,11 +28,11 @@ pub(super) struct Arguments {
     site: bool,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    arguments.tree.refuse_overlap(&arguments.out)?;
-    let catalog = arguments.tree.catalog(embedded)?;
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    arguments.tree.refuse_overlap(&arguments.out, program)?;
+    let catalog = arguments.tree.catalog(program)?;
     let mut pack = Pack::new(&catalog).site(arguments.site);
-    pack.is_outside_tree = arguments.tree.source().is_some();
+    pack.is_outside_tree = arguments.tree.source(program).is_some();
     if let Some(version) = arguments.pack_version {
         pack = pack.version(version);
     }
@@ -45,7 +43,11 @@ pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
         pack = pack.source_commit(commit);
     }
     let digest = pack.write(&arguments.out)?;
-    for warning in pack.warnings() {
+    let ignored = arguments
+        .tree
+        .source(program)
+        .map(|source| crate::pack::ignored::warnings(&catalog, source.root()));
+    for warning in pack.warnings().into_iter().chain(ignored.into_iter().flatten()) {
         terminal::note(format_args!("warning: {warning}"));
     }
     let skills = terminal::count(catalog.skills().len(), "skill");

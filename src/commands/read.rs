@@ -1,9 +1,7 @@
 //! `read`
 
-use skills_runtime::Catalog;
-
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::{Error, ErrorKind, terminal};
 
 #[derive(clap::Args)]
@@ -14,10 +12,10 @@ pub(super) struct Arguments {
     tree: Tree,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let answer = arguments
         .tree
-        .catalog(embedded)?
+        .catalog(program)?
         .read(&arguments.name)
         .map_err(|miss| Error::new(ErrorKind::Other, miss.to_string()))?;
     terminal::emit(&answer.to_string()).map(|()| true)

@@ -7,10 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
-use skills_runtime::Catalog;
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::Doing;
 use crate::run::Runner;
 use crate::{ErrorKind, env_file, terminal};
@@ -36,8 +35,8 @@ pub(super) struct Arguments {
     ledger: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    let mut runner = Runner::new(&arguments.tree.catalog(embedded)?);
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    let mut runner = Runner::new(&arguments.tree.catalog(program)?);
     if let Some(timeout) = arguments.timeout {
         runner = runner.timeout(timeout);
     }

@@ -3,10 +3,10 @@
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 use skills_core::wording::DEFAULT_SEARCH_LIMIT;
-use skills_runtime::{Catalog, Hit};
+use skills_runtime::Hit;
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
-    let (catalog, query) = (arguments.tree.catalog(embedded)?, arguments.query.join(" "));
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    let (catalog, query) = (arguments.tree.catalog(program)?, arguments.query.join(" "));
     let limit = arguments.limit.unwrap_or(DEFAULT_SEARCH_LIMIT);
     if arguments.json {
         let score = |hit: &Hit| (f64::from(hit.score()) * 1e4).round() / 1e4;

@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use axum::http::Uri;
 use axum::http::uri::Authority;
-use skills_runtime::Catalog;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::Passed;
 use super::tree::Tree;
+use super::{Passed, Program};
 use crate::serve::{http, stdio};
 use crate::{Error, ErrorKind, Result};
 
@@ -112,9 +111,9 @@ fn start_logging() -> Result<()> {
     Ok(())
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     start_logging()?;
-    let server = crate::serve::server(&arguments.tree.catalog(embedded)?);
+    let server = crate::serve::server(&arguments.tree.catalog(program)?);
     let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
     let token = token()?;
     if token.is_none() && !address.ip().is_loopback() && !arguments.allow_unauthenticated {

@@ -1,97 +1,169 @@
-//! `--dir` and `--config`.
+//! Which tree a command works on: `--dir`, the project's `default_tree`, or the embedded one.
 
 use std::path::{Path, PathBuf};
 
-use skills_compiler::__private::Tables;
-use skills_compiler::{Outcome, Source};
-use skills_runtime::{Catalog, Skill};
+use skills_compiler::{Level, Outcome, Source};
+use skills_runtime::{Catalog, OwnedCatalog, Skill};
 
-use crate::{Error, ErrorKind, Result, folder, terminal};
+use super::Program;
+use crate::terminal::count;
+use crate::{Error, ErrorKind, Result, findings, folder, terminal};
 
 pub(super) const DEFAULT_TREE: &str = "skills";
 
 /// For commands that work on the embedded catalog unless told otherwise.
 #[derive(clap::Args)]
 pub(super) struct Tree {
-    /// Compile this tree now, instead of using the embedded skills
+    /// Compile this tree now [default: the project's `default_tree`, else the embedded skills]
     #[arg(long)]
     dir: Option<PathBuf>,
     /// The tree's settings, if not its own skills.toml
     #[arg(long, value_name = "FILE", requires = "dir")]
     config: Option<PathBuf>,
+    /// Use the embedded skills, even in a project with a `default_tree`
+    #[arg(long, conflicts_with = "dir")]
+    builtin: bool,
 }
 
 /// For commands that need sources.
 #[derive(clap::Args)]
 pub(super) struct Sources {
-    /// The tree
-    #[arg(long, default_value = DEFAULT_TREE)]
-    dir: PathBuf,
+    /// The tree [default: the project's `default_tree`, else ./skills]
+    #[arg(long)]
+    dir: Option<PathBuf>,
     /// The tree's settings, if not its own skills.toml
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 }
 
+/// The tree in `project` whose settings say `default_tree = true`.
+pub(super) fn declared_in(project: &Path) -> Option<PathBuf> {
+    let is_declared = |tree: &PathBuf| {
+        let source = Source::new(tree);
+        // Faulty settings must be reported, and not make a command fall back on other skills.
+        let is_asked = || {
+            std::fs::read(source.settings_path())
+                .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("default_tree"))
+        };
+        source.settings().map_or_else(|_| is_asked(), |settings| settings.default_tree)
+    };
+    [project.to_owned(), within(project, DEFAULT_TREE)].into_iter().find(is_declared)
+}
+
+fn within(folder: &Path, name: &str) -> PathBuf {
+    if folder == Path::new(".") { name.into() } else { folder.join(name) }
+}
+
+/// Looks from the working folder up to the repository's root.
+fn default_tree(program: &Program) -> Option<PathBuf> {
+    let mut project = PathBuf::from(".");
+    for above in std::env::current_dir().ok().filter(|_| program.is_stock)?.ancestors() {
+        if let found @ Some(_) = declared_in(&project) {
+            return found;
+        }
+        if above.join(".git").exists() {
+            break;
+        }
+        project = within(&project, "..");
+    }
+    None
+}
+
 impl Tree {
-    pub fn source(&self) -> Option<Source> {
-        self.dir.as_ref().map(|dir| Source::new(dir).with_config(self.config.clone()))
+    pub fn source(&self, program: &Program) -> Option<Source> {
+        let dir = self
+            .dir
+            .clone()
+            .or_else(|| (!self.builtin).then(|| default_tree(program)).flatten())?;
+        Some(Source::new(dir).with_config(self.config.clone()))
     }
 
-    pub fn catalog(&self, embedded: &Catalog) -> Result<Catalog> {
-        self.source()
-            .map_or_else(|| Ok(built_in(embedded)), |source| load(&source, Outcome::into_tables))
+    pub fn catalog(&self, program: &Program) -> Result<Catalog> {
+        match self.source(program) {
+            Some(source) => load(&source, source.compile()).map(OwnedCatalog::leak),
+            None => Ok(self.built_in(program)),
+        }
+    }
+
+    /// The embedded catalog. `check` and `new` need no --dir, so beside another tree it is easily forgotten.
+    pub fn built_in(&self, program: &Program) -> Catalog {
+        let tree = Path::new(DEFAULT_TREE);
+        let is_there = |skill: Skill| tree.join(skill.folder()).is_dir();
+        if !self.builtin && tree.is_dir() && !program.embedded.skills().any(is_there) {
+            let or_init = if program.is_stock { ", or run `skillbake init` once" } else { "" };
+            terminal::note(format_args!(
+                "note: using the built-in skills; for those in ./{DEFAULT_TREE}, pass --dir {DEFAULT_TREE}{or_init}"
+            ));
+        }
+        program.embedded
     }
 
     /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
-    pub fn refuse_overlap(&self, output: &Path) -> Result<()> {
-        let Some(dir) = &self.dir else { return Ok(()) };
-        let (tree, resolved) = (folder::resolve(dir)?, folder::resolve(output)?);
-        match tree.starts_with(&resolved) || resolved.starts_with(&tree) {
-            true => Err(Error::new(
-                ErrorKind::Other,
+    pub fn refuse_overlap(&self, output: &Path, program: &Program) -> Result<()> {
+        let Some(source) = self.source(program) else { return Ok(()) };
+        let (tree, resolved) = (folder::resolve(source.root())?, folder::resolve(output)?);
+        let is_read = |inside: &Path| {
+            inside.as_os_str().is_empty() || !source.leaves_out(&folder::slashed(inside))
+        };
+        if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {
+            let help = "name a folder outside it, or one that `exclude` in skills.toml leaves out";
+            return Err(Error::new(
+                ErrorKind::WouldLoseWork,
                 format!(
-                    "{} overlaps the tree {}: name a folder outside it",
+                    "{} overlaps the tree {}: {help}",
                     output.display(),
-                    dir.display()
+                    source.root().display()
                 ),
-            )),
-            false => Ok(()),
+            ));
         }
+        Ok(())
     }
 }
 
 impl Sources {
-    pub fn source(&self) -> Source {
-        Source::new(&self.dir).with_config(self.config.clone())
+    pub fn source(&self, program: &Program) -> Source {
+        self.source_at(None, program)
+    }
+
+    /// `path` is a tree, or a project whose tree is its `skills` folder.
+    pub fn source_at(&self, path: Option<PathBuf>, program: &Program) -> Source {
+        let tree = |path: PathBuf| {
+            let inner = within(&path, DEFAULT_TREE);
+            if !Source::new(&path).settings_path().exists()
+                && Source::new(&inner).settings_path().exists()
+            {
+                inner
+            } else {
+                path
+            }
+        };
+        let dir = path.map(tree).or(self.dir.clone()).or_else(|| default_tree(program));
+        Source::new(dir.unwrap_or(DEFAULT_TREE.into())).with_config(self.config.clone())
     }
 }
 
-/// The embedded catalog. `check` and `new` need no --dir, so beside another tree it is easily forgotten.
-pub(super) fn built_in(embedded: &Catalog) -> Catalog {
-    let tree = Path::new(DEFAULT_TREE);
-    let is_there = |skill: Skill| tree.join(skill.folder()).is_dir();
-    if tree.is_dir() && !embedded.skills().any(is_there) {
-        terminal::note(format_args!(
-            "note: using the built-in skills; for those in ./{DEFAULT_TREE}, pass --dir {DEFAULT_TREE}"
-        ));
-    }
-    *embedded
-}
-
-/// Compiles `source` as the macro would, with its findings on stderr.
-pub(super) fn load(
-    source: &Source,
-    tables: impl FnOnce(Outcome) -> Option<Tables>,
-) -> Result<Catalog> {
-    let outcome = source.compile();
-    for finding in outcome.findings() {
-        terminal::note_colored(&(finding.colored() + "\n"));
-    }
-    let refused = || {
+/// The catalog, with the errors or one line about the warnings on stderr.
+pub(super) fn load(source: &Source, outcome: Outcome) -> Result<OwnedCatalog> {
+    report(source, &outcome);
+    OwnedCatalog::try_from(outcome).map_err(|error| {
         Error::new(
             ErrorKind::BadTree,
             format!("the tree {} does not compile", source.root().display()),
         )
-    };
-    tables(outcome).map(skills_runtime::__private::leak).ok_or_else(refused)
+        .caused_by(error)
+    })
+}
+
+pub(super) fn report(source: &Source, outcome: &Outcome) {
+    let errors: Vec<_> =
+        outcome.findings().iter().filter(|finding| finding.level() == Level::Error).collect();
+    findings::excerpts(errors.iter().copied()).for_each(|text| terminal::note_colored(&text));
+    findings::summary(errors.iter().copied()).lines().for_each(terminal::note);
+    if let warnings @ 1.. = outcome.findings().len() - errors.len() {
+        terminal::note(format_args!(
+            "warning: {} has {}, which `check` shows",
+            source.root().display(),
+            count(warnings, "warning")
+        ));
+    }
 }

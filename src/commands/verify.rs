@@ -26,7 +26,10 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> Passed {
     match arguments.source {
         Some(repo) => {
-            let tree = arguments.dir.unwrap_or_else(|| repo.join(DEFAULT_TREE));
+            let tree = arguments
+                .dir
+                .or_else(|| super::tree::declared_in(&repo))
+                .unwrap_or_else(|| repo.join(DEFAULT_TREE));
             report(
                 &pack::verify_source(repo, tree, arguments.config.as_deref()).map_err(|error| {
                     error.advise(crate::ErrorKind::BadTree, "--dir names another folder")

@@ -7,6 +7,7 @@
 //! # Ok(()) }
 //! ```
 
+pub(crate) mod ignored;
 mod index;
 mod installer;
 mod readme;

@@ -10,7 +10,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use skills_compiler::__private::TREE_SETTINGS;
 use skills_compiler::{Finding, Level, Source};
 use skills_core::name_fault;
 
@@ -124,7 +123,7 @@ impl NewSkill<'_> {
             .flatten()
             .all(|entry| entry.file_name() == ".skillbake-lock");
         if is_new_tree && !has_own_config {
-            created.file(root.join(TREE_SETTINGS), NEW_SETTINGS.as_bytes(), false)?;
+            created.file(source.settings_path(), NEW_SETTINGS.as_bytes(), false)?;
         }
         if files.iter().any(|file| file.path == template::SCRIPT)
             && root.join(".env.template").symlink_metadata().is_err()

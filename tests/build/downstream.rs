@@ -199,6 +199,20 @@ fn any_text_survives_into_the_generated_rust() {
         }
     }
 }
+#[test]
+fn an_error_points_from_where_cargo_runs_and_a_baseline_accepts_it() {
+    let krate = Crate::new("known", "");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write("src/main.rs", PRINT_ALL);
+    krate.write(
+        "skills/one/SKILL.md",
+        "---\nname: one\ndescription: d\nmetadata:\n  summary: s\n---\n[a](gone.md)",
+    );
+    assert!(krate.try_cargo("build").1.contains("--> skills/one/SKILL.md:7:1"));
+    krate.write("skills/skills.baseline", "broken-link | one/SKILL.md | gone.md, one");
+    assert!(!krate.cargo("build").contains("warning"));
+}
+
 /// A macro of the crate's own saves the file between our reading it and rustc's.
 #[test]
 fn a_file_saved_after_it_was_hashed_fails_the_build() {

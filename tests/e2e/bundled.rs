@@ -8,7 +8,10 @@ use crate::support::{ROOT, Scratch, snapshot};
 fn flags(text: &str) -> BTreeSet<&str> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
     words
-        .filter(|word| word.starts_with("--") && !matches!(*word, "--dir" | "--config" | "--help"))
+        .filter(|word| {
+            word.starts_with("--")
+                && !matches!(*word, "--dir" | "--config" | "--builtin" | "--help")
+        })
         .collect()
 }
 
@@ -55,5 +58,9 @@ fn the_readme_shows_a_real_compile_error() {
     let snapshots = snapshot(&Path::new(ROOT).join("tests/build/fail"));
     let real = String::from_utf8(snapshots["broken_link.stderr"].0.clone()).unwrap();
     let (finding, _) = real.split_once("\n --> fail/").unwrap();
-    assert!(include_str!("../../README.md").contains(finding), "{finding}");
+    // The README's tree is `skills`, and trybuild erases the position after an absolute path.
+    let shown = |line: &str| {
+        line.contains("--> ") || include_str!("../../README.md").contains(line.trim_start())
+    };
+    assert!(finding.lines().count() > 5 && finding.lines().all(shown), "{finding}");
 }

@@ -219,3 +219,12 @@ fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
         );
     }
 }
+#[test]
+fn a_file_that_git_ignores_is_pointed_out() {
+    let scratch = Scratch::odd();
+    scratch.write(".gitignore", "*.log\n").write("skills/team/beta/run.log", "").git("init -q");
+    assert_eq!(
+        scratch.run(PACK).gave(0, &["team/beta/run.log is in the pack"]).stderr.lines().count(),
+        1
+    );
+}

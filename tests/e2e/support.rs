@@ -91,9 +91,7 @@ impl Scratch {
 
     /// The tree `skills`, compiled.
     pub fn catalog(&self) -> Catalog {
-        let outcome = skills_compiler::Source::new(self.path("skills")).compile();
-        assert!(!outcome.has_errors(), "{outcome:?}");
-        skills_runtime::__private::leak(outcome.into_tables().unwrap())
+        skills_runtime::OwnedCatalog::load(self.path("skills")).unwrap().leak()
     }
 
     /// The binary with the words of `line`. A `~` in a word is a space.

@@ -18,8 +18,7 @@ impl ServerHandler for Own {
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut words = std::env::args().skip(1);
     let (tree, own) = words.next().zip(words.next()).ok_or("give a tree and instructions")?;
-    let tables = skills_compiler::Source::new(tree).compile().into_tables().ok_or("a bad tree")?;
-    let server = Own(own).with_skills(&skills_runtime::__private::leak(tables));
+    let server = Own(own).with_skills(&skills_runtime::OwnedCatalog::load(tree)?.leak());
     server.serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

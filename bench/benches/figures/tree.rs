@@ -18,7 +18,7 @@ pub fn of(skills: usize) -> PathBuf {
 }
 
 pub fn load(source: skills_compiler::Source) -> Catalog {
-    skills_runtime::__private::leak(source.compile().into_tables().expect("the tree compiles"))
+    skills_runtime::OwnedCatalog::try_from(source.compile()).expect("the tree compiles").leak()
 }
 
 fn write(root: &Path, skills: usize) {

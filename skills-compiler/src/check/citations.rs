@@ -166,8 +166,13 @@ impl<'a> Citations<'a> {
                 || (found != at && !self.is_in_block(found) || !self.is_in_block(at))
                     && made.iter().any(|word| near.contains(word))
         };
-        let copies_scripts = || ["Copy scripts", "copy scripts", "opy the scripts"].iter().any(|words| self.text.contains(words));
-        self.text.match_indices(path).take(20).any(is_making) || (path.starts_with("scripts/") && copies_scripts())
+        let copies_scripts = || {
+            ["Copy scripts", "copy scripts", "opy the scripts"]
+                .iter()
+                .any(|words| self.text.contains(words))
+        };
+        self.text.match_indices(path).take(20).any(is_making)
+            || (path.starts_with("scripts/") && copies_scripts())
     }
 
     /// Whether the line at `at` looks whether the file is there, or only shows the form of a command.

@@ -17,7 +17,9 @@ const FLAG: char = '\u{1F3F4}';
 pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     let path = || paths::join(&skill.folder.path, &file.path);
     // A SKILL.md that could not be parsed has its finding already.
-    let found = file.text().filter(|_| file.has_odd_bytes && (file.path != ENTRY || skill.body > 0))
+    let found = file
+        .text()
+        .filter(|_| file.has_odd_bytes && (file.path != ENTRY || skill.body > 0))
         .map_or(Vec::new(), |text| hidden(text, file.is_markdown()));
     if !found.is_empty() {
         let path = path();

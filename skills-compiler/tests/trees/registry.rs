@@ -47,7 +47,9 @@ fn failing(rule: Rule) -> Tree {
         "broken-script" => tree.file("demo/go.py", "#!/usr/bin/env python3\r\n"),
         "damaged-file" => tree.body("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n"),
         "host-limit" => tree.body("awk '{print $2}'").settings("hosts = ['claude-code']"),
-        "stale-baseline" => tree.file("skills.baseline", "broken-link | demo/SKILL.md | gone.md, demo"),
+        "stale-baseline" => {
+            tree.file("skills.baseline", "broken-link | demo/SKILL.md | gone.md, demo")
+        }
         id => panic!("give {id} a failing tree"),
     }
 }

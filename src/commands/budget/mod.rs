@@ -5,13 +5,13 @@ mod hosts;
 use std::cmp::Reverse;
 
 use serde::Serialize;
-use skills_compiler::Outcome;
+
 use skills_core::{Budget, Size};
 use skills_runtime::__private::{limit, used};
 use skills_runtime::{Catalog, Skill};
 
-use super::Passed;
 use super::tree::{self, Tree};
+use super::{Passed, Program};
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
@@ -50,14 +50,21 @@ struct Spending {
     document: usize,
 }
 
-pub(super) fn run(arguments: Arguments, embedded: &Catalog) -> Passed {
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let mut passed = true;
-    let catalog = match arguments.tree.source() {
-        None => tree::built_in(embedded),
-        Some(source) => tree::load(&source, |outcome: Outcome| {
+    let catalog = match arguments.tree.source(program) {
+        None => arguments.tree.built_in(program),
+        Some(source) => {
+            let outcome = source.compile();
             passed = !outcome.has_errors();
-            outcome.into_tables_despite_budgets()
-        })?,
+            tree::report(&source, &outcome);
+            let loaded = skills_runtime::OwnedCatalog::try_from(outcome.despite_budgets());
+            loaded
+                .map_err(|_| {
+                    crate::Error::new(crate::ErrorKind::BadTree, "the tree does not compile")
+                })?
+                .leak()
+        }
     };
     let mut skills: Vec<_> = catalog.skills().map(|skill| spending(&catalog, skill)).collect();
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));

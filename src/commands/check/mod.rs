@@ -1,17 +1,22 @@
 //! `check`
 
-use std::path::Path;
+mod fix;
+mod formats;
 
-use serde::Serialize;
-use skills_compiler::{Finding, Level};
+use std::path::PathBuf;
 
-use super::Passed;
+use skills_compiler::{Mended, Source};
+
 use super::tree::Sources;
+use super::{Passed, Program};
 use crate::terminal::{self, count};
-use crate::{Result, folder};
+use crate::{Result, findings, folder};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
+    /// The tree, or a project that has one: the same as --dir
+    #[arg(conflicts_with = "dir")]
+    path: Option<PathBuf>,
     #[command(flatten)]
     sources: Sources,
     /// How to print the findings
@@ -20,6 +25,15 @@ pub(super) struct Arguments {
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// First mend each finding that has one right answer
+    #[arg(long)]
+    fix: bool,
+    /// Print what --fix would change and nothing else, write nothing, and exit with 1 if there is any
+    #[arg(long, conflicts_with_all = ["write_baseline", "format"])]
+    diff: bool,
+    /// Record the findings in skills.baseline, so that only new ones are reported from now on
+    #[arg(long)]
+    write_baseline: bool,
 }
 
 #[derive(Clone, clap::ValueEnum)]
@@ -30,88 +44,52 @@ enum Format {
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    rule: &'a str,
-    level: &'a str,
-    path: &'a str,
-    line: Option<usize>,
-    column: Option<usize>,
-    message: &'a str,
-    help: &'a str,
-}
-
-#[derive(Serialize)]
-struct Records<'a> {
-    findings: Vec<Record<'a>>,
-}
-
-pub(super) fn run(arguments: Arguments) -> Passed {
-    let source = arguments.sources.source();
-    let outcome = source.compile();
-    let findings = outcome.findings();
-    let errors = findings.iter().filter(|finding| finding.level() == Level::Error).count();
-    let (skills, warnings) =
-        (count(outcome.skill_folders().len(), "skill"), count(findings.len() - errors, "warning"));
-    let tally =
-        format!("{}: {skills}, {}, {warnings}", source.root().display(), count(errors, "error"));
-    match arguments.format {
-        Format::Json => {
-            terminal::emit_json(&Records { findings: findings.iter().map(record).collect() })?
+pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+    let source = arguments.sources.source_at(arguments.path, program);
+    if arguments.fix || arguments.diff {
+        let mended = source.mend();
+        let tally = format!(
+            "{} in {}",
+            count(mended.iter().map(Mended::fixes).sum(), "finding"),
+            count(mended.len(), "file")
+        );
+        if arguments.diff {
+            terminal::emit(&mended.iter().map(fix::diff).collect::<String>())?;
+            terminal::note(format_args!("--fix would mend {tally}"));
+            return Ok(mended.is_empty());
         }
+        mended.iter().try_for_each(fix::write)?;
+        terminal::note(format_args!("mended {tally}"));
+    }
+    if arguments.write_baseline {
+        write_baseline(&source)?;
+    }
+
+    let outcome = source.compile();
+    let (all, tally) = (outcome.findings(), findings::tally(&source, &outcome));
+    match arguments.format {
+        Format::Json => terminal::emit_json(&formats::json(all))?,
+        Format::Sarif => terminal::emit_json(&formats::sarif(all))?,
         Format::Text => {
-            findings
-                .iter()
-                .try_for_each(|finding| terminal::say_colored(&(finding.colored() + "\n")))?;
-            terminal::say(tally)?;
+            findings::excerpts(all).try_for_each(|text| terminal::say_colored(&text))?;
+            terminal::say(findings::summary(all) + &tally)?;
         }
         Format::Github => {
-            findings
-                .iter()
-                .try_for_each(|finding| terminal::say(annotation(finding, source.root())?))?;
+            all.iter().try_for_each(|finding| terminal::say(formats::annotation(finding)?))?;
             terminal::note(tally);
         }
     }
-    Ok(errors == 0 && (findings.is_empty() || !arguments.deny_warnings))
+    Ok(!outcome.has_errors() && (all.is_empty() || !arguments.deny_warnings))
 }
 
-fn record(finding: &Finding) -> Record<'_> {
-    Record {
-        rule: finding.rule().id(),
-        level: finding.level().as_str(),
-        path: finding.path(),
-        line: finding.line(),
-        column: finding.column(),
-        message: finding.message(),
-        help: finding.help(),
-    }
-}
-
-fn annotation(finding: &Finding, root: &Path) -> Result<String> {
-    // GitHub wants the path from the repository's root, not from the tree's.
-    let repository =
-        folder::resolve(Path::new(&std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into())))?;
-    let mut file = folder::resolve(root)?;
-    for part in finding.path().split('/').filter(|part| *part != ".") {
-        if part == ".." {
-            file.pop();
-        } else {
-            file.push(part);
-        }
-    }
-    let file = file.strip_prefix(&repository).map_or(file.display().to_string(), folder::slashed);
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let file = data(&file).replace(':', "%3A").replace(',', "%2C");
-    let position = finding
-        .line()
-        .zip(finding.column())
-        .map_or(String::new(), |(line, column)| format!(",line={line},col={column}"));
-    let text = data(&format!("{}\nhelp: {}", finding.message(), finding.help()));
-    Ok(format!(
-        "::{} file={file}{position},title={}::{text}",
-        finding.level().as_str(),
-        finding.rule().id()
-    ))
+fn write_baseline(source: &Source) -> Result<()> {
+    let file = source.baseline_path();
+    let text = findings::baseline(source)?;
+    folder::replace_file(&file, text.as_bytes())?;
+    terminal::note(format_args!("wrote {}", file.display()));
+    Ok(())
 }

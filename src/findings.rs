@@ -1,0 +1,101 @@
+//! Findings for people.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use skills_compiler::{Finding, Level, Outcome, Rule, Source};
+
+use crate::terminal::count;
+use crate::{Error, ErrorKind, Result};
+
+/// Past this, a rule's findings would scroll the others' away.
+const SHOWN_PER_RULE: usize = 10;
+
+/// The first findings of each rule, in colour.
+pub(crate) fn excerpts<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> impl Iterator<Item = String> {
+    let mut seen = BTreeMap::<Rule, usize>::new();
+    let is_shown = move |finding: &&Finding| {
+        *seen.entry(finding.rule()).and_modify(|count| *count += 1).or_insert(1) <= SHOWN_PER_RULE
+    };
+    findings.into_iter().filter(is_shown).map(|finding| finding.colored() + "\n")
+}
+
+/// Each rule with its findings, the commonest first.
+pub(crate) fn by_rule<'a>(
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> Vec<(Rule, Vec<&'a Finding>)> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    findings
+        .into_iter()
+        .for_each(|finding| groups.entry(finding.rule()).or_default().push(finding));
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, findings)| Reverse(findings.len()));
+    groups
+}
+
+/// A line for each rule of which [`excerpts`] leaves some out, and one for what can be mended.
+pub(crate) fn summary<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clone) -> String {
+    let line = |(rule, findings): (Rule, Vec<&Finding>)| {
+        let files = findings.chunk_by(|a, b| a.path() == b.path()).count();
+        let id = rule.id();
+        format!(
+            "{id}: {} in {}; {SHOWN_PER_RULE} are shown, and `check --format json` has all\n",
+            count(findings.len(), "finding"),
+            count(files, "file")
+        )
+    };
+    let lines: String = by_rule(findings.clone())
+        .into_iter()
+        .filter(|(_, findings)| findings.len() > SHOWN_PER_RULE)
+        .map(line)
+        .collect();
+    match findings.into_iter().filter(|finding| finding.fix().is_some()).count() {
+        0 => lines,
+        fixable => format!(
+            "{lines}`check --fix` mends {}, and `check --diff` shows how\n",
+            count(fixable, "finding")
+        ),
+    }
+}
+
+pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {
+    let errors =
+        outcome.findings().iter().filter(|finding| finding.level() == Level::Error).count();
+    let counts = [
+        (outcome.skill_folders().len(), "skill"),
+        (errors, "error"),
+        (outcome.findings().len() - errors, "warning"),
+    ];
+    let known = match outcome.known_findings().len() {
+        0 => String::new(),
+        known => format!(", {known} in the baseline"),
+    };
+    format!(
+        "{}: {}{known}",
+        source.root().display(),
+        counts.map(|(number, noun)| count(number, noun)).join(", ")
+    )
+}
+
+/// The baseline under which `source` has no finding that one can hold.
+pub(crate) fn baseline(source: &Source) -> Result<String> {
+    let mut text = String::new();
+    // A refused skill is checked no further, so accepting its fault can show more.
+    for _ in 0..4 {
+        let outcome = source.clone().with_baseline(&text).compile();
+        if outcome.skill_folders().len() == 0 {
+            let why = outcome.findings().first().map(Finding::to_string).unwrap_or_default();
+            return Err(Error::new(
+                ErrorKind::BadTree,
+                format!("no baseline was written, since no skill was read\n\n{why}"),
+            ));
+        }
+        if std::mem::replace(&mut text, outcome.baseline()) == text || outcome.findings().is_empty()
+        {
+            break;
+        }
+    }
+    Ok(text)
+}
