@@ -17,6 +17,13 @@ fn main() {
         println!("cargo::rustc-cfg=baked_config");
         println!("cargo::rustc-env=SKILLBAKE_BAKED_CONFIG={}", config.display());
     }
+    // The tests embed these. The published crate has none, and a missing path would rebuild it always.
+    for fixtures in ["tests/fixtures", "tests/build/trees"]
+        .into_iter()
+        .filter(|path| PathBuf::from(path).exists())
+    {
+        println!("cargo::rerun-if-changed={fixtures}");
+    }
     for path in skills_compiler::Source::new(tree).with_config(config).watched_paths() {
         println!("cargo::rerun-if-changed={}", path.display());
     }

@@ -12,10 +12,12 @@
 //! }
 //! ```
 
+mod address;
 mod commands;
 mod env_file;
 mod eval;
 mod findings;
+mod init;
 mod ledger;
 pub mod manifest;
 pub mod pack;
@@ -32,43 +34,23 @@ use skills_runtime::Catalog;
 
 /// Writes skills into an agent's folder. The crate `skills-install` has the same without the rest.
 pub mod install {
-    pub use skills_install::{Action, Agent, Change, Installer};
+    pub use skills_install::{Action, Agent, Change, Condition, Installer, Status};
 }
 
-/// Runs the command line on `catalog`, with this process's arguments.
+/// Runs the command line on `catalog`, with this process's arguments. It goes by the program's own
+/// name, and by the version of the crate that embeds `catalog`.
 ///
 /// The status is 0, 1 for findings or a failed job, or 2 for a wrong call.
 #[must_use = "return it from `main`, or every failure exits with 0"]
 pub fn main(catalog: &Catalog) -> ExitCode {
-    commands::main(commands::Program { embedded: *catalog, version: None, is_stock: false })
-}
-
-/// The same as [`main`], with your program's own version for `--version` and for MCP clients.
-///
-/// ```no_run
-/// # static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("skills");
-/// fn main() -> std::process::ExitCode {
-///     skillbake::main_with_version(&SKILLS, env!("CARGO_PKG_VERSION"))
-/// }
-/// ```
-#[must_use = "return it from `main`, or every failure exits with 0"]
-pub fn main_with_version(catalog: &Catalog, version: &'static str) -> ExitCode {
-    commands::main(commands::Program {
-        embedded: *catalog,
-        version: Some(version),
-        is_stock: false,
-    })
+    commands::main(commands::Program { embedded: *catalog, is_stock: false })
 }
 
 /// The `skillbake` binary's own entry. With the bundled tree it heeds `default_tree`.
 #[doc(hidden)]
 #[must_use]
 pub fn stock_main(catalog: &Catalog, has_bundled_tree: bool) -> ExitCode {
-    commands::main(commands::Program {
-        embedded: *catalog,
-        version: Some(env!("CARGO_PKG_VERSION")),
-        is_stock: has_bundled_tree,
-    })
+    commands::main(commands::Program { embedded: *catalog, is_stock: has_bundled_tree })
 }
 
 #[cfg(doctest)]

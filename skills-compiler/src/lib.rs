@@ -23,6 +23,7 @@ mod variables;
 
 mod filter;
 mod finding;
+mod media;
 
 mod excerpt;
 mod settings;

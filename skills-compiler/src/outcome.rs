@@ -50,6 +50,18 @@ impl Outcome {
         (!self.has_errors()).then(|| Tables::new(self.resolved, self.settings))
     }
 
+    /// The tables, or for a refused tree those of a catalog that says why it is empty.
+    #[doc(hidden)]
+    pub fn into_tables_or_empty(mut self) -> Tables {
+        if self.has_errors() {
+            self.resolved = Resolved::default();
+            self.settings.intro.text =
+                "No skills are served, since their tree has errors: `skillbake check` shows them."
+                    .into();
+        }
+        Tables::new(self.resolved, self.settings)
+    }
+
     /// Without the findings about budgets, so that a tree that overruns one can still be measured.
     #[must_use]
     pub fn despite_budgets(mut self) -> Self {

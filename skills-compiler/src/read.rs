@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::io::{self, Read};
 use std::path::Path;
 use std::thread;
@@ -23,15 +23,24 @@ const PAUSE: Duration = Duration::from_millis(25);
 const BLOCK: usize = 4096;
 
 /// A number that changes whenever the file is saved.
-fn stamp(metadata: &Metadata) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+pub(crate) fn stamp(metadata: &Metadata) -> u64 {
     #[cfg(unix)]
-    {
+    let parts = {
         use std::os::unix::fs::MetadataExt;
-        (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()).hash(&mut hasher);
-    }
-    hasher.finish()
+        [metadata.len(), metadata.ino(), metadata.ctime() as u64, metadata.ctime_nsec() as u64]
+    };
+    #[cfg(not(unix))]
+    let parts = {
+        let saved = metadata
+            .modified()
+            .ok()
+            .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        [metadata.len(), saved.unwrap_or_default().as_nanos() as u64]
+    };
+    // The standard hasher is slow in an unoptimised macro.
+    parts.into_iter().fold(0, |mixed: u64, part| {
+        (mixed ^ part).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29)
+    })
 }
 
 /// One number for the files at `paths` as they are now. It equals the sum of their stamps from

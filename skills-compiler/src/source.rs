@@ -1,5 +1,6 @@
 //! The stages of a compilation, in order.
 
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -101,6 +102,22 @@ impl Source {
             Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
         self.locate(&mut findings);
         if findings.is_empty() { Ok(settings) } else { Err(findings) }
+    }
+
+    /// A number that changes when anything that [`compile`](Self::compile) reads does. It reads no skill's contents.
+    pub fn fingerprint(&self) -> u64 {
+        let (mut findings, mut hasher) = (Vec::new(), std::hash::DefaultHasher::new());
+        let settings =
+            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
+        let found =
+            if settings.unusable { None } else { walk::walk(&self.root, &settings, &mut findings) };
+        for folder in found.iter().flat_map(|found| found.skills.iter().chain(&found.shared)) {
+            folder.path.hash(&mut hasher);
+            folder.files.iter().for_each(|file| (&file.path, file.stamp).hash(&mut hasher));
+        }
+        findings.iter().for_each(|finding| (finding.path(), finding.message()).hash(&mut hasher));
+        crate::read::fingerprint(settings.files().map(PathBuf::as_path)).hash(&mut hasher);
+        hasher.finish()
     }
 
     /// Reads and checks the tree.

@@ -6,7 +6,7 @@ use skills_core::Budget;
 use skills_core::sha256_hex;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 
-use crate::parse::{Contents, File};
+use crate::parse::File;
 use crate::resolve::{Resolved, Skill, wording};
 use crate::settings::{Prompts, Settings};
 use crate::text::one_line;
@@ -27,23 +27,6 @@ pub struct Tables {
     pub settings_files: Vec<PathBuf>,
     /// The `shared` setting.
     pub shared: Option<String>,
-}
-
-/// The guess from the name, unless the contents say otherwise: `.ts` is also a video format.
-fn media_type(file: &File) -> &'static str {
-    let guess = mime_guess::from_path(&file.path).first_raw();
-    let is_textual = |guess: &&str| {
-        guess.starts_with("text/")
-            || ["json", "xml", "yaml", "toml", "javascript", "x-sh", "sql"]
-                .iter()
-                .any(|end| guess.ends_with(end))
-    };
-    match file.contents {
-        Contents::Text(_) => guess.filter(is_textual).unwrap_or("text/plain"),
-        Contents::Binary(_) => {
-            guess.filter(|guess| !is_textual(guess)).unwrap_or("application/octet-stream")
-        }
-    }
 }
 
 #[derive(Default)]
@@ -172,7 +155,10 @@ impl Tables {
             [
                 (FileCell::Path, path),
                 (FileCell::Uri, uri),
-                (FileCell::MediaType, media_type(file).to_owned()),
+                (
+                    FileCell::MediaType,
+                    crate::media::media_type(&file.path, file.text().is_some()).to_owned(),
+                ),
                 (FileCell::Sha256, sha256_hex(file.bytes())),
             ]
         });

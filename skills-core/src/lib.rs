@@ -8,6 +8,8 @@
 extern crate alloc;
 
 mod budget;
+#[cfg(feature = "alloc")]
+pub mod code;
 #[cfg(feature = "sha256")]
 mod digest;
 pub mod hosts;

@@ -150,6 +150,8 @@ pub enum Tree {
         contents: &'static [&'static [u8]],
         /// The crate that embeds it, and its folder there.
         origin: &'static str,
+        /// The version of that crate.
+        version: &'static str,
     },
     /// Compiled at run time, and freed when dropped.
     #[cfg(feature = "alloc")]
@@ -171,6 +173,21 @@ impl Tree {
             #[cfg(feature = "alloc")]
             Self::Owned { strings, cells, .. } => (strings.as_str(), cells.as_slice()),
         }
+    }
+
+    /// Whether both have the same settings, skills and digests.
+    pub const fn is(&self, other: &Self) -> bool {
+        let ((strings, mut cells), (other_strings, mut other_cells)) =
+            (self.tables(), other.tables());
+        if strings.len() != other_strings.len() || cells.len() != other_cells.len() {
+            return false;
+        }
+        while let ([a, rest @ ..], [b, other_rest @ ..]) = (cells, other_cells)
+            && *a == *b
+        {
+            (cells, other_cells) = (rest, other_rest);
+        }
+        cells.is_empty() && crate::compare(strings, other_strings).is_eq()
     }
 
     /// The bytes of a file row.

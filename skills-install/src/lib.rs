@@ -7,9 +7,17 @@
 //! }
 //! # Ok(()) }
 //! ```
+//!
+//! The feature `clap` adds `SkillsCommand`, which gives a program `skills install` and its like, and
+//! `assert_commands`, a test that its skills cite only commands that it has.
 
 mod agent;
 mod change;
+#[cfg(feature = "clap")]
+#[allow(missing_docs, reason = "only `SkillsCommand` is public")]
+mod command;
+#[cfg(feature = "clap")]
+mod drift;
 #[allow(missing_docs, reason = "`Doing` is not public")]
 mod error;
 #[allow(missing_docs, reason = "only the differences are public")]
@@ -20,22 +28,36 @@ mod receipt;
 mod select;
 mod staging;
 mod state;
+mod status;
+#[cfg(feature = "clap")]
+#[allow(missing_docs, reason = "it is not public")]
+mod terminal;
 
 pub use agent::Agent;
 pub use change::{Action, Change};
 pub use error::{Error, ErrorKind, Result};
 pub use folder::{Difference, DifferenceKind};
 pub use installer::Installer;
+pub use status::{Condition, Status, stale_folders};
+#[cfg(feature = "clap")]
+pub use {command::SkillsCommand, drift::assert_commands};
 
 /// What `skillbake`, which pins this crate exactly, writes its packs and manifests with. Not a stable API.
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod shared {
+    #[cfg(feature = "clap")]
+    pub use crate::command::jobs::{ChangeArguments, Job, Places, list};
     pub use crate::error::Doing;
     pub use crate::staging::{Staging, lock};
 
     pub mod folder {
         pub use crate::folder::*;
+    }
+
+    #[cfg(feature = "clap")]
+    pub mod terminal {
+        pub use crate::terminal::*;
     }
 
     pub mod select {

@@ -35,6 +35,7 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
     let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
     let unwatched = unwatched(arguments, &tables);
     let (unchanged, origin) = (crate::unchanged::call(runtime, &tables, span), origin(tree));
+    let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
     let (strings, cells) = (&tables.strings, Literal::byte_string(&tables.cells));
     quote!({
         #warnings
@@ -43,7 +44,7 @@ pub fn expand(arguments: &Arguments) -> TokenStream {
         #(const _: &[::core::primitive::u8] = #settings;)*
         #(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!(#variables);)*
         static __SKILLS_PARTS: #runtime::__private::Parts = #runtime::__private::Parts::Single(
-            #runtime::__private::Tree::Embedded { strings: #strings, cells: #cells, contents: &[#(#contents),*], origin: #origin }
+            #runtime::__private::Tree::Embedded { strings: #strings, cells: #cells, contents: &[#(#contents),*], origin: #origin, version: #version }
         );
         const _: () = #unchanged;
         __SKILLS_PARTS.catalog()
@@ -82,23 +83,24 @@ fn gathered(span: Span, warnings: &[&Finding]) -> Option<TokenStream> {
     (!warnings.is_empty()).then(|| warning(span, "skills_have_warnings", &note))
 }
 
-/// Cargo sets OUT_DIR only for a crate with a build script.
 fn unwatched(Arguments { tree, .. }: &Arguments, tables: &Tables) -> Option<TokenStream> {
-    std::env::var_os("OUT_DIR").is_none().then(|| {
-        let shared = tables
-            .shared
-            .as_ref()
-            .map(|shared| Path::new(&tree.expanded).join(shared).display().to_string());
-        let line = |path: &String| {
-            let directive =
-                format!("cargo::rerun-if-changed={path}").replace('{', "{{").replace('}', "}}");
-            format!("\n        println!({directive:?});")
-        };
-        let lines: String = [&tree.expanded].into_iter().chain(&shared).map(line).collect();
-        let note = format!(
-            "without a build script, Cargo will not notice a file added to this tree. \
-             Put this in build.rs, beside Cargo.toml:\n    fn main() {{{lines}\n    }}"
-        );
-        warning(tree.span, "skills_need_a_build_script", &note)
-    })
+    let shared = tables
+        .shared
+        .as_ref()
+        .map(|shared| Path::new(&tree.expanded).join(shared).display().to_string());
+    let line = |path: &String| {
+        let directive =
+            format!("cargo::rerun-if-changed={path}").replace('{', "{{").replace('}', "}}");
+        format!("\n        println!({directive:?});")
+    };
+    let lines: String =
+        crate::watching::unwatched([tree.expanded.clone()].into_iter().chain(shared).collect())
+            .iter()
+            .map(line)
+            .collect();
+    let note = format!(
+        "no build script watches this tree, so Cargo will not notice a file added to it. \
+         Put this in build.rs, beside Cargo.toml:\n    fn main() {{{lines}\n    }}"
+    );
+    (!lines.is_empty()).then(|| warning(tree.span, "skills_need_a_build_script", &note))
 }

@@ -3,6 +3,7 @@
 mod arguments;
 mod expand;
 mod unchanged;
+mod watching;
 
 use proc_macro::TokenStream;
 

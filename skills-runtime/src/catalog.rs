@@ -127,6 +127,12 @@ impl<'a> CatalogRef<'a> {
         if let Tree::Embedded { origin, .. } = self.lead() { Some(origin) } else { None }
     }
 
+    /// The version of the crate that embeds it. `None` if it was loaded from disk.
+    pub const fn crate_version(&self) -> Option<&'a str> {
+        #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
+        if let Tree::Embedded { version, .. } = self.lead() { Some(version) } else { None }
+    }
+
     /// Whether agents search for its skills instead of reading a list: `routing = "search"`.
     pub const fn is_searched(&self) -> bool {
         self.menu().searched

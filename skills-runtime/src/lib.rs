@@ -19,9 +19,9 @@
 //! | --- | --- |
 //! | `alloc` | `Catalog::with_siblings` |
 //! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
-//! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop; implies `search` |
+//! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop, and `assert_tools`; implies `search` |
 //! | `mcp` | `mcp::WithSkills`, which adds a catalog to an rmcp server; implies `tools` |
-//! | `disk` | `OwnedCatalog::load`, which compiles a tree at run time, and `assert_fresh!`, a test that holds an embedded catalog against the disk |
+//! | `disk` | `OwnedCatalog::load`, which compiles a tree at run time, `Watched`, which does so at each edit, and `assert_fresh!`, a test that holds an embedded catalog against the disk |
 #![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
 
 #[cfg(feature = "alloc")]
@@ -52,6 +52,8 @@ mod siblings;
 mod skill;
 #[cfg(feature = "tools")]
 pub mod tools;
+#[cfg(feature = "disk")]
+mod watch;
 
 pub use answer::{Answer, AnswerRef};
 pub use catalog::{Catalog, CatalogRef};
@@ -65,6 +67,10 @@ pub use search::{Hit, HitRef, words};
 pub use skill::{Skill, SkillRef};
 #[cfg(feature = "disk")]
 pub use skills_compiler::Source;
+#[cfg(feature = "tools")]
+pub use tools::drift::assert_tools;
+#[cfg(feature = "disk")]
+pub use watch::Watched;
 
 /// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
 #[doc(hidden)]

@@ -35,11 +35,12 @@ macro_rules! include_skills {
 /// ```
 ///
 /// The first catalog gives the name, intro, routing and budgets. Every catalog keeps its URIs and
-/// adds its instructions. A name that two of them have, or an overrun budget, fails the build.
+/// adds its instructions. A tree that several of them have is kept once. Any other name that two of them have, or an overrun budget, fails the build.
 #[macro_export]
 macro_rules! merge_catalogs {
     ($($catalog:expr),+ $(,)?) => {{
         const __SKILLS_ALL: &[$crate::Catalog] = &[$($catalog),+];
+        #[allow(long_running_const_eval)]
         const __SKILLS_TREES: [&$crate::__private::Tree; $crate::__private::tree_count(__SKILLS_ALL)] =
             $crate::__private::trees(__SKILLS_ALL);
         #[allow(long_running_const_eval)]

@@ -10,24 +10,53 @@ use crate::catalog::{Merged, Parts, Slot};
 use crate::request::{split_name, uri_prefix};
 use crate::{Catalog, Skill};
 
-/// How many trees the catalogs have.
-pub const fn tree_count(catalogs: &[Catalog]) -> usize {
+/// The tree at `index` among all that the catalogs have.
+const fn tree_at(catalogs: &[Catalog], index: usize) -> Option<&'static Tree> {
     match catalogs {
-        [first, rest @ ..] => first.0.tree_count() + tree_count(rest),
-        [] => 0,
+        [first, ..] if index < first.0.tree_count() => Some(first.0.tree(index)),
+        [first, rest @ ..] => tree_at(rest, index - first.0.tree_count()),
+        [] => None,
     }
 }
 
-/// The trees of the catalogs, of which there are `N`.
-pub const fn trees<const N: usize>(mut catalogs: &[Catalog]) -> [&'static Tree; N] {
-    let (mut all, mut filled, mut index) = ([catalogs[0].lead(); N], 0, 0);
-    while let [catalog, rest @ ..] = catalogs {
-        all[filled] = catalog.0.tree(index);
-        (filled, index) = (filled + 1, index + 1);
-        if index == catalog.0.tree_count() {
-            (catalogs, index) = (rest, 0);
+/// Two libraries may each have merged a third.
+const fn is_repeat(catalogs: &[Catalog], index: usize) -> bool {
+    let mut earlier = 0;
+    while earlier < index {
+        if let (Some(a), Some(b)) = (tree_at(catalogs, earlier), tree_at(catalogs, index))
+            && a.is(b)
+        {
+            return true;
         }
+        earlier += 1;
     }
+    false
+}
+
+/// Puts each different tree into `all` as far as it has room, and counts them.
+const fn gather(catalogs: &[Catalog], all: &mut [&'static Tree]) -> usize {
+    let (mut index, mut count) = (0, 0);
+    while let Some(tree) = tree_at(catalogs, index) {
+        if !is_repeat(catalogs, index) {
+            if count < all.len() {
+                all[count] = tree;
+            }
+            count += 1;
+        }
+        index += 1;
+    }
+    count
+}
+
+/// How many different trees the catalogs have.
+pub const fn tree_count(catalogs: &[Catalog]) -> usize {
+    gather(catalogs, &mut [])
+}
+
+/// Those trees, of which there are `N`.
+pub const fn trees<const N: usize>(catalogs: &[Catalog]) -> [&'static Tree; N] {
+    let mut all = [catalogs[0].lead(); N];
+    gather(catalogs, &mut all);
     all
 }
 
@@ -163,7 +192,7 @@ impl Merge {
                     .push(Tree::menu(second.tree).name)
                     .push("` both have a skill `")
                     .push(first.name());
-                message.push("`; rename one, or leave one out with `exclude`");
+                message.push("`; rename one or leave it out with `exclude`, or if they are two versions of one library, depend on only one");
                 return true;
             }
             index += 1;
@@ -271,7 +300,8 @@ const fn write_instructions(mut trees: &[&Tree], text: &mut Text) {
 /// Merges at run time. The result is never freed, so callers keep it.
 #[cfg(feature = "mcp")]
 pub(crate) fn leak(catalogs: &[Catalog]) -> Result<Catalog, String> {
-    let trees: &[&Tree] = catalogs.iter().flat_map(Catalog::trees).collect::<Vec<_>>().leak();
+    let trees = vec![catalogs[0].lead(); tree_count(catalogs)].leak();
+    gather(catalogs, trees);
     let order = vec![Slot::FIRST; skill_count(trees)].leak();
     Slot::sort(trees, order);
     let merge =

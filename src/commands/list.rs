@@ -17,19 +17,12 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let skills = arguments.tree.catalog(program)?.skills();
-    if arguments.json {
-        terminal::emit_json(&skills.map(skill_json).collect::<Vec<_>>())?;
-    } else {
-        let row = |skill: Skill| {
-            vec![
-                skill.name().into(),
-                if skill.is_routed() { skill.summary() } else { "(read by name only)" }.into(),
-            ]
-        };
-        terminal::say(terminal::table(&skills.map(row).collect::<Vec<_>>()))?;
+    let catalog = arguments.tree.catalog(program)?;
+    match arguments.json {
+        true => terminal::emit_json(&catalog.skills().map(skill_json).collect::<Vec<_>>())
+            .map(|()| true),
+        false => skills_install::shared::list(&catalog),
     }
-    Ok(true)
 }
 
 fn skill_json(skill: Skill) -> Value {

@@ -4,6 +4,7 @@ mod budget;
 mod check;
 
 mod eval;
+mod init;
 mod install;
 mod list;
 mod manifest;
@@ -23,7 +24,9 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser};
 use skills_runtime::Catalog;
 
-use crate::{ErrorKind, Result, terminal};
+use skills_install::shared::Job;
+
+use crate::{Result, terminal};
 
 /// Whether a command that ran to its end found nothing wrong.
 type Passed = Result<bool>;
@@ -31,7 +34,7 @@ type Passed = Result<bool>;
 /// The program that runs the commands.
 pub(crate) struct Program {
     pub embedded: Catalog,
-    pub version: Option<&'static str>,
+
     /// It is `skillbake` with the bundled skills, which a project's own tree may stand in for.
     pub is_stock: bool,
 }
@@ -43,13 +46,11 @@ impl Program {
         let name = program
             .file_stem()
             .map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
-        // A version that we were not told is not ours to make up.
-        let version = self.version.unwrap_or(concat!(
-            "(built with skillbake ",
-            env!("CARGO_PKG_VERSION"),
-            ")"
-        ));
-        Command::command().name(name).version(version)
+        Command::command().name(name).version(self.version())
+    }
+
+    fn version(&self) -> &'static str {
+        self.embedded.crate_version().unwrap_or("0.0.0")
     }
 }
 
@@ -70,6 +71,8 @@ enum Command {
     Read(read::Arguments),
     /// Find the skills for a task
     Search(search::Arguments),
+    /// Find a repository's skills, and write their settings and baseline
+    Init(init::Arguments),
     /// Report every fault in a tree
     Check(check::Arguments),
     /// Show each budget, and what each skill spends
@@ -86,6 +89,8 @@ enum Command {
     Install(install::Arguments),
     /// Remove skills that `install` wrote
     Uninstall(install::Arguments),
+    /// Say which installed skills are current, stale, edited or missing
+    Status(install::StatusArguments),
     /// Write the index that orchestrators load
     Manifest(manifest::Arguments),
     /// Run a skill's scripts/main.py, with one JSON object on stdin
@@ -111,24 +116,16 @@ pub(crate) fn main(program: Program) -> ExitCode {
         Command::Eval(arguments) => eval::run(arguments, program),
         Command::Pack(arguments) => pack::run(arguments, program),
         Command::Verify(arguments) => verify::run(arguments),
-        Command::Install(arguments) => {
-            install::run(arguments, program, crate::install::Installer::install)
-        }
-        Command::Uninstall(arguments) => {
-            install::run(arguments, program, crate::install::Installer::uninstall)
-        }
+        Command::Init(arguments) => init::run(arguments),
+        Command::Install(arguments) => install::run(arguments, program, Job::Install),
+        Command::Uninstall(arguments) => install::run(arguments, program, Job::Uninstall),
+        Command::Status(arguments) => install::status(arguments, program),
         Command::Manifest(arguments) => manifest::run(arguments, program),
         Command::Run(arguments) => run::run(arguments, program),
         Command::Usage(arguments) => usage::run(arguments),
         Command::Completions { shell } => completions(shell, program.command()),
     };
-    match outcome {
-        Ok(passed) => u8::from(!passed).into(),
-        Err(error) => {
-            terminal::note(format_args!("error: {error}"));
-            (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
-        }
-    }
+    terminal::exit_code(outcome)
 }
 
 fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passed {
@@ -142,4 +139,10 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     const YEAR: f64 = 365.0 * 86_400.0;
     let seconds = text.parse().ok().filter(|seconds| (0.001..=YEAR).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("give a positive number of seconds, such as 30")
+}
+#[test]
+fn the_bundled_skills_match_the_program() {
+    static SKILLS: Catalog = skills_runtime::include_skills!("skills");
+    skills_install::assert_commands(&SKILLS, &Command::command().name("skillbake"));
+    skills_runtime::assert_tools(&SKILLS, ["search_skills", "run_skill"]);
 }

@@ -26,12 +26,21 @@ pub(super) struct Arguments {
     /// Add .well-known/agent-skills/, for a static host
     #[arg(long)]
     site: bool,
+    /// Add uploads/NAME.zip for each skill, as claude.ai and OpenAI take them
+    #[arg(long)]
+    uploads: bool,
+    /// Take the pack's README.md from this file
+    #[arg(long, value_name = "FILE")]
+    readme: Option<PathBuf>,
 }
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     arguments.tree.refuse_overlap(&arguments.out, program)?;
     let catalog = arguments.tree.catalog(program)?;
-    let mut pack = Pack::new(&catalog).site(arguments.site);
+    let mut pack = Pack::new(&catalog).site(arguments.site).uploads(arguments.uploads);
+    if let Some(file) = &arguments.readme {
+        pack = pack.readme(crate::Doing::on(std::fs::read_to_string(file), "read", file)?);
+    }
     pack.is_outside_tree = arguments.tree.source(program).is_some();
     if let Some(version) = arguments.pack_version {
         pack = pack.version(version);

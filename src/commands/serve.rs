@@ -9,10 +9,12 @@ use axum::http::uri::Authority;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use super::tree::Tree;
+use super::tree::{self, Tree};
 use super::{Passed, Program};
-use crate::serve::{http, stdio};
-use crate::{Error, ErrorKind, Result};
+use crate::serve::{Named, Server, http, stdio};
+use crate::{Doing, Error, ErrorKind, Result, terminal};
+use skills_runtime::mcp::WithSkills;
+use skills_runtime::{CatalogRef, Watched};
 
 const TOKEN_VARIABLE: &str = "SKILLBAKE_TOKEN";
 /// rmcp's own events are off, since they quote what callers sent.
@@ -25,6 +27,9 @@ const DEFAULT_LOG: &str = "skillbake=warn,skills_runtime=warn";
 pub(super) struct Arguments {
     #[command(flatten)]
     tree: Tree,
+    /// Serve each edit of the tree at once, and keep the last good skills while it is broken
+    #[arg(long)]
+    watch: bool,
     /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
@@ -111,9 +116,39 @@ fn start_logging() -> Result<()> {
     Ok(())
 }
 
+fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
+    let named =
+        |catalog: CatalogRef| Named { name: catalog.name().into(), version: program.version() };
+    if !arguments.watch {
+        let catalog = arguments.tree.catalog(program)?;
+        return Ok(named(catalog).with_skills(&catalog));
+    }
+    let no_tree = || {
+        Error::new(
+            ErrorKind::InvalidInput,
+            "the embedded skills never change: give --watch a tree with --dir",
+        )
+    };
+    let source = arguments.tree.source(program).ok_or_else(no_tree)?;
+    let skills = Watched::start(source.clone(), move |outcome| {
+        tree::report(&source, outcome);
+        match outcome.has_errors() {
+            true => terminal::note(
+                "error: the tree does not compile; any skills from before are served until it does",
+            ),
+            false => terminal::note(format_args!(
+                "serving {}",
+                terminal::count(outcome.skill_folders().len(), "skill")
+            )),
+        }
+    });
+    let skills = skills.doing("watch the tree")?;
+    Ok(named(skills.current().get()).with_watched_skills(&skills))
+}
+
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     start_logging()?;
-    let server = crate::serve::server(&arguments.tree.catalog(program)?);
+    let server = server(&arguments, program)?;
     let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
     let token = token()?;
     if token.is_none() && !address.ip().is_loopback() && !arguments.allow_unauthenticated {

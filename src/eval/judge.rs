@@ -9,6 +9,8 @@ use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, Skill};
 use ureq::http::{HeaderValue, Uri};
 
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+
 use super::Pick;
 use crate::{Error, ErrorKind, Result, terminal};
 
@@ -26,6 +28,28 @@ pub(crate) struct Judge {
     endpoint: String,
     model: String,
     key: Option<String>,
+}
+
+/// Trusts the system's certificates, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
+fn tls(is_needed: bool) -> Result<TlsConfig> {
+    let found = rustls_native_certs::load_native_certs();
+    if is_needed && found.certs.is_empty() {
+        let why = found.errors.first().map_or(String::new(), |error| format!(" ({error})"));
+        return Err(Error::new(
+            ErrorKind::Io,
+            format!(
+                "no trusted certificate was found{why}: install the system's, or name a PEM file in SSL_CERT_FILE"
+            ),
+        ));
+    }
+    let roots: Vec<_> =
+        found.certs.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
+    #[allow(deprecated, reason = "the other provider is a third of a clean build")]
+    let provider = rustls::crypto::ring::default_provider().into();
+    Ok(TlsConfig::builder()
+        .root_certs(RootCerts::new_with_certs(&roots))
+        .unversioned_rustls_crypto_provider(provider)
+        .build())
 }
 
 impl Judge {
@@ -51,10 +75,14 @@ impl Judge {
             "{}/chat/completions{query}",
             base.trim_end_matches('/').trim_end_matches("/chat/completions")
         );
+        let is_local =
+            url.parse::<Uri>().is_ok_and(|uri| uri.host().is_some_and(crate::address::is_loopback));
         // A redirect would take the key and the phrases to a host that nobody named.
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
+            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
+            .tls_config(tls(url.starts_with("https"))?)
             .timeout_global(Some(TIMEOUT));
         Ok(Self { agent: config.build().into(), endpoint, model: model.into(), key })
     }

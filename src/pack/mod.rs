@@ -36,6 +36,8 @@ pub struct Pack {
     source: String,
     source_commit: Option<String>,
     site: bool,
+    uploads: bool,
+    readme: Option<String>,
     /// The caller knows where the tree lies, and has held the target against it.
     pub(crate) is_outside_tree: bool,
 }
@@ -49,6 +51,8 @@ impl Pack {
             source: catalog.name().into(),
             source_commit: None,
             site: false,
+            uploads: false,
+            readme: None,
             is_outside_tree: false,
         }
     }
@@ -71,6 +75,17 @@ impl Pack {
     /// Whether to add `.well-known/agent-skills/`, for a static host.
     pub fn site(self, site: bool) -> Self {
         Self { site, ..self }
+    }
+
+    /// Whether to add `uploads/<name>.zip` for each skill, with its folder on top as claude.ai and
+    /// OpenAI want it. `hosts` in skills.toml holds a tree against their limits.
+    pub fn uploads(self, uploads: bool) -> Self {
+        Self { uploads, ..self }
+    }
+
+    /// Sets the text of README.md. The default lists the skills.
+    pub fn readme(self, text: impl Into<String>) -> Self {
+        Self { readme: Some(text.into()), ..self }
     }
 
     /// What would be skipped, changed or missing once this pack is installed, one sentence each.
@@ -112,7 +127,16 @@ impl Pack {
             index.add_other(path, bytes);
             folder::write_new(&draft.join(path), bytes, false)
         };
-        add(readme::README, readme::render(&self.catalog).as_bytes())?;
+        add(
+            readme::README,
+            self.readme.clone().unwrap_or_else(|| readme::render(&self.catalog)).as_bytes(),
+        )?;
+        for skill in self.catalog.skills().filter(|_| self.uploads) {
+            add(
+                &format!("uploads/{}", site::archive_name(skill)),
+                &site::archive_in(&format!("{}/", skill.name()), skill)?,
+            )?;
+        }
         if self.site {
             let index = site::index(&self.catalog, |skill, archive, _| {
                 add(&site::path(&site::archive_name(skill)), archive)

@@ -39,16 +39,20 @@ pub(crate) fn archive_name(skill: SkillRef) -> String {
     format!("{}.zip", skill.name())
 }
 
-/// Zip, because the installer's tar reader cuts long paths. Stored, because deflate's output may
-/// change with its library's version, and the digest with it.
 pub(crate) fn archive(skill: SkillRef) -> Result<Vec<u8>> {
+    archive_in("", skill)
+}
+
+/// With each path after `folder`. Zip, because the installer's tar reader cuts long paths. Stored, because deflate's output may
+/// change with its library's version, and the digest with it.
+pub(super) fn archive_in(folder: &str, skill: SkillRef) -> Result<Vec<u8>> {
     let write = || -> zip::result::ZipResult<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         let options = options.last_modified_time(DateTime::default()).system(System::Unix);
         for file in skill.files() {
             zip.start_file(
-                file.path(),
+                [folder, file.path()].concat(),
                 options.unix_permissions(if file.is_executable() { 0o755 } else { 0o644 }),
             )?;
             zip.write_all(file.bytes())?;

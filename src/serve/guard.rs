@@ -1,6 +1,5 @@
 //! What a request must show before it reaches any route but /healthz.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,17 +12,14 @@ use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use subtle::ConstantTimeEq;
 
+use crate::address::is_loopback;
+
 pub(super) struct Guard {
     pub hosts: Vec<Authority>,
     pub origins: Vec<String>,
     pub token: Option<String>,
     pub max_body: usize,
     pub timeout: Duration,
-}
-
-fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 impl Guard {

@@ -71,6 +71,7 @@ fn router(
         .with_json_response(true)
         .with_max_request_body_bytes(max_body)
         .disable_allowed_hosts();
+    let server = server.with_client_name(super::session::client_name);
     let server = if token.is_some() { server.with_private_cache() } else { server };
     let (handler, pressure) = (server.clone(), Pressure::new());
     let service = StreamableHttpService::new(

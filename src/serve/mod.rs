@@ -16,13 +16,15 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use skills_runtime::Catalog;
-use skills_runtime::mcp::{SkillServer, WithSkills};
+use skills_runtime::mcp::SkillServer;
 
 pub(crate) type Server = SkillServer<Named>;
 
 #[derive(Clone)]
-pub(crate) struct Named(&'static str);
+pub(crate) struct Named {
+    pub name: String,
+    pub version: &'static str,
+}
 
 impl Named {
     fn takes_long(&self, _tool: &str) -> bool {
@@ -33,7 +35,7 @@ impl Named {
 impl ServerHandler for Named {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::default())
-            .with_server_info(Implementation::new(self.0, env!("CARGO_PKG_VERSION")))
+            .with_server_info(Implementation::new(&self.name, self.version))
     }
 
     /// Some clients ask without looking at the capabilities, and take an error for a fault.
@@ -44,8 +46,4 @@ impl ServerHandler for Named {
     ) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::default().with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
-}
-
-pub(crate) fn server(catalog: &Catalog) -> Server {
-    Named(catalog.name()).with_skills(catalog).with_client_name(session::client_name)
 }

@@ -3,5 +3,7 @@
 
 fn main() {
     println!("cargo::rustc-env=TREES={}/trees", env!("CARGO_MANIFEST_DIR"));
-    println!("cargo::rerun-if-changed=build.rs");
+    for watched in ["trees", "../fixtures"] {
+        println!("cargo::rerun-if-changed={}/{watched}", env!("CARGO_MANIFEST_DIR"));
+    }
 }

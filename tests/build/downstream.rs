@@ -48,7 +48,7 @@ impl Crate {
     fn try_cargo(&self, command: &str) -> (bool, String) {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
-            .args([command, "--offline", "--color=never"])
+            .args(command.split(' ').chain(["--offline", "--color=never"]))
             .current_dir(&self.0)
             .env_remove("OUT_DIR");
         let output =
@@ -211,6 +211,74 @@ fn an_error_points_from_where_cargo_runs_and_a_baseline_accepts_it() {
     assert!(krate.try_cargo("build").1.contains("--> skills/one/SKILL.md:7:1"));
     krate.write("skills/skills.baseline", "broken-link | one/SKILL.md | gone.md, one");
     assert!(!krate.cargo("build").contains("warning"));
+}
+
+#[test]
+fn only_a_build_script_that_watches_the_tree_silences_the_warning() {
+    let krate = Crate::new("watchers", "");
+    krate.write("src/main.rs", PRINT_ALL);
+    for (printed, warns) in [
+        ("cargo:rerun-if-changed=build.rs", true),
+        ("", false),
+        ("cargo::rerun-if-env-changed=A", true),
+        ("cargo:rerun-if-changed=./skills/", false),
+    ] {
+        krate.write("build.rs", &format!("fn main() {{ println!({printed:?}); }}"));
+        assert_eq!(krate.cargo("check").contains("no build script watches"), warns, "{printed}");
+    }
+}
+
+/// The recipes of docs/recipes.md.
+#[cfg(unix)]
+#[test]
+fn skills_behind_a_symlink_or_a_feature_or_stamped_with_the_version() {
+    let krate = Crate::new("recipes", "[features]\ncloud = []\n[workspace.package]");
+    let above = Crate::new("recipes-root", "");
+    above.skill("shared");
+    std::os::unix::fs::symlink("../recipes-root/skills", krate.0.join("linked")).unwrap();
+    krate.write(
+        "version.md",
+        "---\nname: stamped\ndescription: d\nmetadata:\n  summary: For {{version}}.\n---\n",
+    );
+    krate.write("build.rs", r#"fn main() {
+        println!("cargo::rerun-if-changed=linked\ncargo::rerun-if-changed=version.md");
+        let folder = std::path::Path::new(&std::env::var("OUT_DIR").unwrap()).join("skills/stamped");
+        let text = std::fs::read_to_string("version.md").unwrap().replace("{{version}}", env!("CARGO_PKG_VERSION"));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("SKILL.md"), text).unwrap();
+    }"#);
+    krate.write("src/main.rs", r#"use renamed::{Catalog, include_skills};
+        static BASE: Catalog = include_skills!("$OUT_DIR/skills");
+        #[cfg(feature = "cloud")] static SKILLS: Catalog = renamed::merge_catalogs!(BASE, include_skills!("linked"));
+        #[cfg(not(feature = "cloud"))] static SKILLS: Catalog = BASE;
+        fn main() { println!("{}", SKILLS.tool_description()); }"#);
+    for (command, has_more) in [("run", false), ("run --features cloud", true)] {
+        let printed = krate.cargo(command);
+        assert!(
+            printed.contains("- stamped: For 0.0.0.")
+                && printed.contains("- shared:") == has_more
+                && !printed.contains("warning"),
+            "{printed}"
+        );
+    }
+    krate.write("Cargo.toml", "[workspace]\n[package]\nname = 'recipes'\nversion = '0.1.0'\ninclude = ['/src', '/linked', '../recipes-root/skills']");
+    let listed = krate.cargo("package --list --allow-dirty");
+    assert!(
+        listed.contains("linked/shared/SKILL.md") && !listed.contains("recipes-root"),
+        "{listed}"
+    );
+    krate.write(
+        "Cargo.toml",
+        &fs::read_to_string(above.0.join("Cargo.toml"))
+            .unwrap()
+            .replace("edition", "version = '0.1.0'\nedition"),
+    );
+    assert!(
+        krate
+            .try_cargo("package --no-verify --allow-dirty")
+            .1
+            .contains("must have a version requirement")
+    );
 }
 
 /// A macro of the crate's own saves the file between our reading it and rustc's.

@@ -30,7 +30,7 @@ fn the_reference_has_every_command_with_exactly_its_flags() {
     for command in listed.filter(|command| *command != "help") {
         let row = reference
             .lines()
-            .find(|row| row.split([' ', '`']).nth(2) == Some(command))
+            .find(|row| row.starts_with('|') && row.split([' ', '`']).nth(2) == Some(command))
             .expect(command);
         assert_eq!(flags(row), flags(&scratch.run(&format!("{command} --help")).ok()), "{command}");
     }

@@ -148,6 +148,22 @@ impl Client {
         self.call("read_skill", json!({"skill_name": request}))
     }
 
+    #[cfg(target_os = "linux")]
+    pub fn private_memory(&self) -> usize {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/status", self.child.as_ref().unwrap().id()))
+                .unwrap();
+        status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
+    /// As `close`, for a server that may still have notifications to send.
+    pub fn close_after_notifications(self) -> String {
+        drop(self.input);
+        let output = self.child.unwrap().wait_with_output().unwrap();
+        assert!(output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    }
+
     /// Closes stdin, holds that the server ends cleanly with nothing more on stdout, and returns its stderr.
     pub fn close(mut self) -> String {
         drop(self.input);

@@ -220,3 +220,28 @@ fn a_file_saved_after_the_decision_is_kept() {
         );
     }
 }
+#[test]
+fn status_follows_each_skill_in_each_hosts_folder() {
+    let scratch = Scratch::odd();
+    scratch.run("status --dir skills").gave(1, &["in no host's folder"]);
+    let install = "install --dir skills --agent claude-code --agent codex --agent cursor";
+    scratch
+        .write(".agents/skills/beta/SKILL.md", "mine")
+        .run(install)
+        .gave(1, &["nothing was changed"]);
+    assert!(!scratch.path(".claude").exists());
+    assert_eq!(scratch.run(&format!("{install} --force")).ok().matches("3 skills in").count(), 2);
+    assert_eq!(scratch.run("status --dir skills").ok().matches("3 of 3 skills current").count(), 2);
+    let is_stale = || {
+        skillbake::install::Installer::new(&scratch.catalog(), scratch.path(".claude/skills"))
+            .is_stale()
+    };
+    assert!(!is_stale());
+    fs::remove_dir_all(scratch.path(".claude/skills/manual")).unwrap();
+    scratch.write("skills/alpha/new.md", "").write(".claude/skills/beta/notes", "");
+    scratch
+        .run("status --dir skills --agent claude")
+        .gave(1, &["stale alpha\nedited beta\nmissing manual\n"]);
+    scratch.run("status beta --dir skills --agent codex").ok();
+    assert!(is_stale());
+}

@@ -4,8 +4,10 @@
 mod bundled;
 mod check;
 mod client;
+mod drift;
 mod hosts;
 mod http;
+mod init;
 mod install;
 mod lookup;
 mod monorepo;
@@ -16,4 +18,5 @@ mod routing;
 mod scaffold;
 mod stdio;
 mod support;
+mod watch;
 mod wrapper;

@@ -373,3 +373,51 @@ fn a_list_keeps_one_scope_on_all_its_pages() {
     let ours = client.result("resources/list", json!({"cursor": theirs["nextCursor"]}));
     assert_eq!([&theirs["cacheScope"], &ours["cacheScope"]], ["private"; 2]);
 }
+#[test]
+fn a_hidden_skill_is_nowhere_until_it_is_shown_again() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+    for catalog in [&PUBLIC, &SEARCHED] {
+        let is_off = Arc::new(AtomicBool::new(true));
+        let switch = is_off.clone();
+        let mut client = Client::in_process(
+            Bare.with_skills(catalog)
+                .hiding(move |skill| skill.name() == "audit" && is_off.load(Ordering::SeqCst)),
+        );
+        for is_shown in [false, true] {
+            switch.store(!is_shown, Ordering::SeqCst);
+            let uri = catalog.file("audit").unwrap().uri();
+            assert_eq!(client.read_skill("audit").is_ok(), is_shown);
+            assert_eq!(client.read_skill("none").unwrap_err().contains("audit"), is_shown);
+            for method in ["server/discover", "resources/list", "skills/list"] {
+                assert_eq!(
+                    client.result(method, json!({})).to_string().contains("audit"),
+                    is_shown,
+                    "{method}"
+                );
+            }
+            for method in ["resources/read", "skills/get"] {
+                assert_eq!(
+                    client.request(method, json!({"uri": uri}))["error"].is_null(),
+                    is_shown,
+                    "{method}"
+                );
+            }
+            let menu = if catalog.is_searched() {
+                client.call("search_skills", json!({})).unwrap()
+            } else {
+                client.result("tools/list", json!({})).to_string()
+            };
+            assert_eq!((menu.contains("audit"), menu.contains("triage")), (is_shown, true));
+        }
+    }
+}
+
+#[test]
+fn a_library_that_two_catalogs_have_merged_is_kept_once() {
+    use skills_runtime::merge_catalogs;
+    static AGAIN: Catalog = include_skills!("tests/build/trees/second");
+    static FIRST: Catalog = include_skills!("tests/build/trees/first");
+    static BOTH: Catalog =
+        merge_catalogs!(merge_catalogs!(ODD, PUBLIC), merge_catalogs!(FIRST, AGAIN));
+    assert_eq!(BOTH, merge_catalogs!(ODD, PUBLIC, FIRST));
+}

@@ -80,6 +80,16 @@ def python_sdk_uses_the_example_server(harness: Harness) -> None:
     assert "editor-tips" not in asyncio.run(session("other"))
 
 
+def python_sdk_uses_the_server_on_an_older_rmcp(harness: Harness) -> None:
+    async def session() -> str:
+        server = StdioServerParameters(command=str(harness.binaries / "acme-older-server"))
+        async with Client(server, mode="legacy") as client:
+            assert "acme-deploy" in str((await client.list_tools()).tools)
+            return await call(client, "read_skill", skill_name="acme-deploy")
+
+    assert "name: acme-deploy" in asyncio.run(session())
+
+
 def inspector_verifies_the_skills(harness: Harness) -> None:
     with harness.http(ODD, token="s3cret") as address:
         token = ("--header", "Authorization: Bearer s3cret")

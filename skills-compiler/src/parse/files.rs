@@ -29,9 +29,7 @@ pub(crate) struct File {
 
 impl File {
     pub fn is_markdown(&self) -> bool {
-        self.path
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("md") || ending == "markdown")
+        skills_core::code::is_markdown(&self.path)
     }
 
     pub fn bytes(&self) -> &[u8] {

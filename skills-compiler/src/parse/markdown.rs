@@ -39,8 +39,7 @@ pub(crate) struct Outline {
     pub references: Vec<Reference>,
     pub headings: Vec<String>,
     pub runs: Vec<Run>,
-    /// Its inline code and its blocks of shell, without their marks.
-    pub commands: Vec<Range<usize>>,
+
     /// Its code blocks, in any language.
     pub blocks: Vec<Range<usize>>,
 }
@@ -135,7 +134,7 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
                 if code.contains(' ') || code.starts_with('.') {
                     outline.runs.extend(runs(&text[inside.clone()], inside.start, true));
                 }
-                outline.commands.push(inside);
+
                 outline.references.extend(cited_path(&code, span));
             }
             Event::Start(Tag::CodeBlock(kind)) => {
@@ -149,7 +148,6 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
                         ..span.start
                             + block.trim_end().trim_end_matches(['`', '~']).len().max(start);
                     outline.runs.extend(runs(&text[inside.clone()], inside.start, false));
-                    outline.commands.push(inside);
                 }
                 outline.blocks.push(span);
             }

@@ -46,7 +46,7 @@ impl Child {
 }
 
 pub(super) enum Kind {
-    File { size: u64, executable: bool },
+    File { size: u64, executable: bool, stamp: u64 },
     Folder(Dir),
     LeftOut { is_folder: bool },
     Fault { finding: Finding, may_be_folder: bool },
@@ -181,7 +181,11 @@ impl<'a> Lister<'a> {
                 links_from,
             })
         } else if metadata.is_file() {
-            Kind::File { size: metadata.len(), executable: is_executable(&metadata) }
+            Kind::File {
+                size: metadata.len(),
+                executable: is_executable(&metadata),
+                stamp: crate::read::stamp(&metadata),
+            }
         } else {
             let help = "remove it, or name it in `exclude`";
             let message = "this is a FIFO, a socket or a device, not a regular file";

@@ -39,6 +39,7 @@ pub(crate) struct FoundFile {
     pub path: String,
     pub size: u64,
     pub executable: bool,
+    pub stamp: u64,
 }
 
 /// A skill, or the shared package.
@@ -232,9 +233,9 @@ impl<'a> Walker<'a> {
                     self.findings.push(finding);
                     folder.faulty.push(path);
                 }
-                Kind::File { size, executable } => {
+                Kind::File { size, executable, stamp } => {
                     self.lister.count_bytes(&child.path, size)?;
-                    folder.files.push(FoundFile { path, size, executable });
+                    folder.files.push(FoundFile { path, size, executable, stamp });
                 }
             }
         }

@@ -10,7 +10,7 @@ use skills_core::{Budget, Size};
 
 use super::cache::Cache;
 use super::paging::{self, chain};
-use super::{Context, SkillServer, extension, prompts, resources, tools};
+use super::{Context, SkillServer, changes, extension, prompts, resources, tools};
 use crate::budget;
 
 type Reply<T> = Result<T, ErrorData>;
@@ -52,13 +52,25 @@ impl<H> SkillServer<H> {
             .or_default();
         skills.insert("directoryRead".into(), true.into());
         let tools = self.public();
-        if prompts::offered(&tools).next().is_some() {
+        if self.has_prompts(&tools) {
             capabilities.prompts.get_or_insert_default();
+        }
+        if self.changes().is_some() {
+            capabilities.tools.get_or_insert_default().list_changed = Some(true);
+            capabilities.resources.get_or_insert_default().list_changed = Some(true);
+            capabilities.prompts.get_or_insert_default().list_changed = Some(true);
         }
         let text = instructions.get_or_insert_default();
         if !text.contains(tools.catalog.get().instructions()) {
             *text = tools.instructions(text);
         }
+    }
+
+    /// A catalog that changes may have some later.
+    fn has_prompts(&self, tools: &crate::tools::Tools) -> bool {
+        prompts::offered(tools).next().is_some()
+            || self.changes().is_some()
+            || self.hidden.is_some()
     }
 
     fn greet(&self, mut info: InitializeResult) -> InitializeResult {
@@ -87,7 +99,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
         set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
 
-        listen(context: SubscriptionContext) -> Reply<()>;
+
         subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
         unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
         get_task(request: GetTaskParams, context: Context) -> Reply<GetTaskResult>;
@@ -95,7 +107,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         cancel_task(request: CancelTaskParams, context: Context) -> Reply<()>;
         on_cancelled(notification: CancelledNotificationParam, context: NotificationContext<RoleServer>) -> ();
         on_progress(notification: ProgressNotificationParam, context: NotificationContext<RoleServer>) -> ();
-        on_initialized(context: NotificationContext<RoleServer>) -> ();
+
         on_roots_list_changed(context: NotificationContext<RoleServer>) -> ();
         on_custom_notification(notification: CustomNotification, context: NotificationContext<RoleServer>) -> ();
     }
@@ -108,7 +120,24 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         &self,
         requested: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
-        self.inner.accepted_subscription_filter(requested)
+        let theirs = self.inner.accepted_subscription_filter(requested);
+        if self.changes().is_some() { Some(changes::accepted(theirs, requested)) } else { theirs }
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Reply<()> {
+        let Some(changes) = self.changes() else { return self.inner.listen(context).await };
+        let telling = changes::tell_subscriber(changes, context.sink().clone());
+        tokio::select! {
+            ended = self.inner.listen(context) => ended,
+            () = telling => Ok(()),
+        }
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        if let Some(changes) = self.changes() {
+            tokio::spawn(changes::tell_session(changes, context.peer.clone()));
+        }
+        self.inner.on_initialized(context).await;
     }
 
     fn get_info(&self) -> ServerConfig {
@@ -219,9 +248,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: Paging,
         mut context: Context,
     ) -> Reply<ListPromptsResult> {
-        let Some(public) =
-            self.claim(&mut context)?.filter(|tools| prompts::offered(tools).next().is_some())
-        else {
+        let Some(public) = self.claim(&mut context)?.filter(|tools| self.has_prompts(tools)) else {
             return self.inner.list_prompts(request, context).await;
         };
         let taken = prompts::their_names(&self.inner, &context).await?;
@@ -235,9 +262,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: GetPromptRequestParams,
         mut context: Context,
     ) -> Reply<GetPromptResponse> {
-        let Some(public) =
-            self.claim(&mut context)?.filter(|tools| prompts::offered(tools).next().is_some())
-        else {
+        let Some(public) = self.claim(&mut context)?.filter(|tools| self.has_prompts(tools)) else {
             return self.inner.get_prompt(request, context).await;
         };
         let ours = prompts::offered(&public).find(|skill| skill.name() == request.name);

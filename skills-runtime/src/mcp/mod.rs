@@ -18,6 +18,7 @@
 //! from the tables, never from the caller.
 
 mod cache;
+mod changes;
 mod extension;
 mod handler;
 mod paging;
@@ -34,7 +35,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use self::cache::Cache;
 use crate::memo::Memo;
 use crate::request::Form;
-use crate::tools::{Read, Tools};
+use crate::tools::{Hidden, Read, Tools};
 use crate::{Catalog, OwnedCatalog, merge};
 
 type Context = RequestContext<RoleServer>;
@@ -48,12 +49,17 @@ pub trait WithSkills: ServerHandler {
     /// A second, different one, or a tool of the server's own called `read_skill`, makes
     /// `tools/list` fail with an error that says so.
     fn with_skills(self, catalog: &Catalog) -> SkillServer<Self> {
+        SkillServer::new(self, Supply::Fixed(catalog.into()))
+    }
+
+    /// Serves a tree that is being edited, and tells clients of each change. Needs the feature `disk`.
+    ///
+    /// No result may be cached, and [guides](SkillServer::with_guides) cannot be added.
+    #[cfg(feature = "disk")]
+    fn with_watched_skills(self, skills: &crate::Watched) -> SkillServer<Self> {
         SkillServer {
-            inner: self,
-            catalog: catalog.into(),
-            guides: Vec::new(),
-            client_name: None,
-            cache: Cache::ANY,
+            cache: Cache::NONE,
+            ..SkillServer::new(self, Supply::Watched(skills.clone()))
         }
     }
 }
@@ -64,11 +70,19 @@ impl<H: ServerHandler> WithSkills for H {}
 #[derive(Clone)]
 pub struct SkillServer<H> {
     inner: H,
-    catalog: OwnedCatalog,
+    supply: Supply,
+    hidden: Option<Hidden>,
     guides: Vec<Guides>,
     /// The most that any result allows.
     cache: Cache,
     client_name: Option<OfRequest<Option<String>>>,
+}
+
+#[derive(Clone)]
+enum Supply {
+    Fixed(OwnedCatalog),
+    #[cfg(feature = "disk")]
+    Watched(crate::Watched),
 }
 
 #[derive(Clone)]
@@ -82,6 +96,29 @@ struct Guides {
 struct Served(OwnedCatalog);
 
 impl<H> SkillServer<H> {
+    fn new(inner: H, supply: Supply) -> Self {
+        Self {
+            inner,
+            supply,
+            hidden: None,
+            guides: Vec::new(),
+            client_name: None,
+            cache: Cache::ANY,
+        }
+    }
+
+    /// Leaves the skills for which `is_hidden` is true out of the tools, the instructions, the
+    /// resources, the prompts and the extension. It is asked anew for each request, so no result may be cached.
+    ///
+    /// When its answer changes, send `notifications/tools/list_changed` as you do for your own tools.
+    #[must_use]
+    pub fn hiding(
+        self,
+        is_hidden: impl Fn(crate::SkillRef) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self { hidden: Some(Arc::new(is_hidden)), cache: Cache::NONE, ..self }
+    }
+
     /// Also serves `guides` through the tools, to the requests for which `are_for` is true.
     ///
     /// Other callers never learn of them, and they are never resources or entries of the Skills
@@ -114,7 +151,7 @@ impl<H> SkillServer<H> {
     /// callers for credentials needs it, or a gateway may give one caller's answer to anyone.
     #[must_use]
     pub fn with_private_cache(self) -> Self {
-        Self { cache: Cache::PRIVATE, ..self }
+        Self { cache: self.cache.stricter(Cache::PRIVATE), ..self }
     }
 
     fn cache(&self, tools: &Tools) -> Cache {
@@ -123,7 +160,19 @@ impl<H> SkillServer<H> {
 
     /// The catalog that it serves.
     pub fn catalog(&self) -> OwnedCatalog {
-        self.catalog.clone()
+        match &self.supply {
+            Supply::Fixed(catalog) => catalog.clone(),
+            #[cfg(feature = "disk")]
+            Supply::Watched(skills) => skills.current(),
+        }
+    }
+
+    fn changes(&self) -> Option<tokio::sync::watch::Receiver<()>> {
+        match &self.supply {
+            Supply::Fixed(_) => None,
+            #[cfg(feature = "disk")]
+            Supply::Watched(skills) => Some(skills.0.changes.subscribe()),
+        }
     }
 
     /// The server that was wrapped.
@@ -133,7 +182,9 @@ impl<H> SkillServer<H> {
 
     /// The tools as every caller has them.
     fn public(&self) -> Tools {
-        Tools::new(&self.catalog)
+        let mut tools = Tools::new(self.catalog());
+        tools.hidden = self.hidden.clone();
+        tools
     }
 
     /// Those tools, if this wrapper serves the request. One that is wrapped again only passes it on.
@@ -196,7 +247,7 @@ fn beside(
 
 impl<H> fmt::Debug for SkillServer<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SkillServer").field("catalog", &self.catalog).finish_non_exhaustive()
+        f.debug_struct("SkillServer").field("catalog", &self.catalog()).finish_non_exhaustive()
     }
 }
 

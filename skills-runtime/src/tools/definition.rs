@@ -59,6 +59,16 @@ impl Tools {
             name: render(|text| menu.tool_name(text, tool)),
             title: tool.title(),
             description: match tool {
+                Tool::Read if self.hidden.is_some() => {
+                    let listed: Vec<_> = self.skills().filter(|skill| skill.is_routed()).collect();
+                    render(|text| {
+                        menu.open(text);
+                        listed
+                            .iter()
+                            .for_each(|skill| menu.line(text, skill.name(), skill.summary()));
+                        menu.close(text);
+                    })
+                }
                 Tool::Read => catalog.tool_description().to_owned(),
                 Tool::Search => render(|text| menu.search_description(text)),
             },

@@ -12,11 +12,13 @@
 
 mod arguments;
 mod definition;
+pub(crate) mod drift;
 mod instructions;
 mod pages;
 mod results;
 
 use std::fmt;
+use std::sync::Arc;
 
 use skills_core::Room;
 use skills_core::hosts::Mcp;
@@ -33,7 +35,10 @@ use crate::{AnswerRef, OwnedCatalog, ReadErrorRef, SkillRef};
 pub struct Tools {
     pub(crate) catalog: OwnedCatalog,
     room: Room,
+    pub(crate) hidden: Option<Hidden>,
 }
+
+pub(crate) type Hidden = Arc<dyn Fn(SkillRef) -> bool + Send + Sync>;
 
 /// What a tool answered. Wrong arguments give an error reply, so that the model sees it and retries.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,7 +65,7 @@ pub(crate) type Read<'a> = Result<AnswerRef<'a>, ReadErrorRef<'a>>;
 impl Tools {
     /// The tools of `&SKILLS` or of an [`OwnedCatalog`]. Files come whole unless `page_bytes` is set.
     pub fn new(catalog: impl Into<OwnedCatalog>) -> Self {
-        let tools = Self { catalog: catalog.into(), room: Room::ENDLESS };
+        let tools = Self { catalog: catalog.into(), room: Room::ENDLESS, hidden: None };
         match tools.catalog.get().lead().count(At::tree(TreeCell::PageBytes)) {
             0 => tools,
             bytes => tools.page_bytes(bytes),
@@ -83,6 +88,12 @@ impl Tools {
         self
     }
 
+    /// Leaves out the skills for which `is_hidden` is true, as if the catalog did not have them. It is
+    /// asked anew for each call, so it can follow a server's disabled tools.
+    pub fn hiding(self, is_hidden: impl Fn(SkillRef) -> bool + Send + Sync + 'static) -> Self {
+        Self { hidden: Some(Arc::new(is_hidden)), ..self }
+    }
+
     /// `read_skill`, and under `routing = "search"` also `search_skills`.
     pub fn definitions(&self) -> Vec<Definition> {
         self.catalog.get().menu().tools().iter().map(|&tool| self.definition(tool)).collect()
@@ -103,8 +114,8 @@ impl Tools {
         menu.tools().iter().copied().find(|tool| tool.stem() == stem)
     }
 
-    pub(crate) fn shows(&self, _skill: SkillRef) -> bool {
-        true
+    pub(crate) fn shows(&self, skill: SkillRef) -> bool {
+        !self.hidden.as_ref().is_some_and(|is_hidden| is_hidden(skill))
     }
 
     pub(crate) fn skills(&self) -> impl Iterator<Item = SkillRef<'_>> {

@@ -1,0 +1,32 @@
+name: skillbake check
+description: Checks a tree of Agent Skills, and annotates the pull request with each finding.
+
+inputs:
+  path:
+    description: The tree, or a project that has one. By default the project's `default_tree`, else ./skills.
+    default: ""
+  deny-warnings:
+    description: Whether warnings fail the check too.
+    default: "true"
+  package:
+    description: What pip installs, such as a wheel's URL. By default this action's own source, which is built with the runner's Rust.
+    default: ""
+
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env:
+        PACKAGE: ${{ inputs.package || github.action_path }}
+        TREE: ${{ inputs.path }}
+        DENY_WARNINGS: ${{ inputs.deny-warnings }}
+      run: |
+        python3 -m venv "$RUNNER_TEMP/skillbake"
+        programs=$RUNNER_TEMP/skillbake/bin
+        [ -d "$programs" ] || programs=$RUNNER_TEMP/skillbake/Scripts
+        "$programs/python" -m pip install --quiet -- "$PACKAGE"
+        echo "$programs" >> "$GITHUB_PATH"
+        words=(check --format github)
+        [ "$DENY_WARNINGS" != true ] || words+=(--deny-warnings)
+        [ -z "$TREE" ] || words+=(-- "$TREE")
+        "$programs/skillbake" "${words[@]}"

@@ -1,0 +1,65 @@
+//! `init`
+
+use std::path::PathBuf;
+
+use skills_core::Printable;
+
+use super::Passed;
+use crate::init::{SetUp, set_up};
+use crate::terminal::{self, count};
+use crate::{findings, folder};
+
+const SHOWN_PER_RULE: usize = 3;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The repository
+    #[arg(default_value = ".")]
+    path: PathBuf,
+}
+
+pub(super) fn run(arguments: Arguments) -> Passed {
+    let SetUp { source, written, left_out, outcome } = set_up(&arguments.path)?;
+    let mut lines: Vec<_> = written
+        .iter()
+        .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))
+        .collect();
+    lines.push(format!("{} will be served", count(outcome.skill_folders().len(), "skill")));
+    if !left_out.is_empty() {
+        lines.push("\nLeft out, in `exclude`:".into());
+        lines.extend(left_out.iter().map(|left| format!("  {left}")));
+    }
+    let known = outcome.known_findings();
+    if !known.is_empty() {
+        lines.push(format!("\n{} found, and now in the baseline:", count(known.len(), "fault")));
+    }
+    for (rule, findings) in findings::by_rule(known) {
+        lines.push(format!("  {} ({})", rule.id(), findings.len()));
+        for finding in findings.iter().take(SHOWN_PER_RULE) {
+            let line = finding.line().map_or(String::new(), |line| format!(":{line}"));
+            lines.push(format!("    {}{line}: {}", Printable(&finding.file()), finding.message()));
+        }
+    }
+    let quoted = |path: &std::path::Path| match path.display().to_string() {
+        plain if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => plain,
+        other => format!("'{}'", other.replace('\'', r"'\''")),
+    };
+    lines.push("\nNext:".into());
+    lines.extend(
+        (arguments.path != std::path::Path::new("."))
+            .then(|| format!("  cd {}", quoted(&arguments.path))),
+    );
+    lines.push(
+        "  skillbake check --deny-warnings    # passes now, and fails on any new fault".into(),
+    );
+    if let fixable @ 1.. = known.iter().filter(|finding| finding.fix().is_some()).count() {
+        lines.push(format!(
+            "  skillbake check --fix              # mends {fixable} of the faults above"
+        ));
+    }
+    lines.push(format!(
+        "  claude mcp add skills -- skillbake serve --watch --dir {}",
+        quoted(&folder::resolve(source.root())?)
+    ));
+    terminal::say(lines.join("\n")).map(|()| true)
+}

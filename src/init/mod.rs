@@ -1,0 +1,91 @@
+//! Sets up a repository that already has skills.
+
+mod plan;
+
+use std::path::{Path, PathBuf};
+
+use skills_compiler::{Outcome, Source};
+
+pub(crate) use self::plan::LeftOut;
+use self::plan::Plan;
+use crate::{Error, ErrorKind, Result, findings, folder};
+
+/// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
+const MAX_ROUNDS: usize = 12;
+
+pub(crate) struct SetUp {
+    pub source: Source,
+    pub written: Vec<PathBuf>,
+    pub left_out: Vec<LeftOut>,
+    pub outcome: Outcome,
+}
+
+/// Writes the settings and the baseline under which the skills in `project` compile as they are.
+pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
+    let inner = if project == Path::new(".") { "skills".into() } else { project.join("skills") };
+    let trees = [Source::new(project), Source::new(inner)];
+    if let Some(file) = trees
+        .iter()
+        .flat_map(|tree| [tree.settings_path(), tree.baseline_path()])
+        .find(|file| file.symlink_metadata().is_ok())
+    {
+        let help = "in skills.toml, `summary_fallback = true`, `routing = \"search\"` and `default_tree = true` do the most of \
+            what this would, and `check --write-baseline` the rest; or move the file away and run this again";
+        return Err(Error::new(
+            ErrorKind::WouldLoseWork,
+            format!("{} exists already, and nothing was written: {help}", file.display()),
+        ));
+    }
+    let [whole, inner] = trees;
+    let name = folder::resolve(project)?
+        .file_name()
+        .map_or("skills".into(), |name| name.to_string_lossy().into_owned());
+    let mut settled = settle(whole, Plan::of_project(&name, project))?;
+    let left_out = settled.0.left_out.iter().map(|left| left.path.as_str());
+    if settled.2.outcome.skill_folders().chain(left_out).all(|folder| folder.starts_with("skills/"))
+    {
+        settled = settle(inner, Plan::new(&name))?;
+    }
+    let (plan, baseline, mut set_up) = settled;
+    let has_findings = !set_up.outcome.known_findings().is_empty();
+    let files = [
+        (set_up.source.baseline_path(), baseline),
+        (set_up.source.settings_path(), plan.to_toml()),
+    ];
+    for (file, text) in files.into_iter().skip(usize::from(!has_findings)) {
+        folder::write_new(&file, text.as_bytes(), false)?;
+        set_up.written.push(file);
+    }
+    Ok(SetUp { left_out: plan.left_out, ..set_up })
+}
+
+fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
+    let mut baseline = String::new();
+    for _ in 0..MAX_ROUNDS {
+        let draft = source.clone().with_settings(&plan.to_toml());
+        let outcome = draft.clone().with_baseline(&baseline).compile();
+        if plan.learn(&outcome, source.root()) {
+            baseline.clear();
+        } else if outcome.findings().is_empty() {
+            return Ok((
+                plan,
+                baseline,
+                SetUp { source, written: Vec::new(), left_out: Vec::new(), outcome },
+            ));
+        } else if let Some(fault) =
+            outcome.findings().iter().find(|finding| !finding.can_be_lowered())
+        {
+            let reasons: String = plan.left_out.iter().map(|left| format!("\n{left}")).collect();
+            return Err(Error::new(
+                ErrorKind::BadTree,
+                format!("nothing was written, since no skill can be served{reasons}\n\n{fault}"),
+            ));
+        } else {
+            baseline = findings::baseline(&draft)?;
+        }
+    }
+    Err(Error::new(
+        ErrorKind::BadTree,
+        "nothing was written, since the findings did not settle: run `check` and mend its errors first",
+    ))
+}

@@ -1,0 +1,234 @@
+//! The settings that a tree turns out to need.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+
+use skills_compiler::{Finding, Outcome, Rule};
+use skills_core::ENTRY;
+
+/// Folders whose skills are test data, or somebody else's.
+const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv", ".tox", ".cache"];
+
+#[derive(Default)]
+pub(super) struct Plan {
+    name: String,
+    summary_fallback: bool,
+    searched: bool,
+    is_one_skill: bool,
+    fields: BTreeSet<String>,
+    include: BTreeSet<String>,
+    /// Folders that git ignores.
+    ignored: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A skill, or a file of one, that cannot be served.
+pub(crate) struct LeftOut {
+    pub path: String,
+    why: String,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", skills_core::Printable(&self.path), self.why)
+    }
+}
+
+/// JSON's strings are TOML's too, but for DEL.
+fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// A glob for exactly this path. What a glob cannot spell becomes `?`.
+fn glob(path: &str) -> String {
+    let piece = |c: char| match c {
+        '*' | '?' | '[' | ']' => format!("[{c}]"),
+        '\\' | '{' | '!' | '\u{FFFD}' => "?".into(),
+        _ => c.into(),
+    };
+    string(&path.chars().map(piece).collect::<String>())
+}
+
+fn folder_of(entry: &str) -> &str {
+    entry.strip_suffix(ENTRY).and_then(|folder| folder.strip_suffix('/')).unwrap_or(entry)
+}
+
+impl Plan {
+    pub fn new(name: &str) -> Self {
+        let name = name.replace(char::is_control, " ").trim().to_owned();
+        Self { name: if name.is_empty() { "skills".into() } else { name }, ..Self::default() }
+    }
+
+    /// For a tree that is a whole project, where build folders lie beside the skills.
+    pub fn of_project(name: &str, root: &Path) -> Self {
+        let listed = Command::new("git")
+            .args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])
+            .current_dir(root)
+            .output();
+        let listed = listed
+            .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
+            .unwrap_or_default();
+        let is_walked = |folder: &&str| {
+            !folder.split('/').any(|part| part.starts_with('.') || NOT_AUTHORED.contains(&part))
+        };
+        let folders =
+            listed.split('\0').filter_map(|path| path.strip_suffix('/')).filter(is_walked);
+        let mut plan = Self {
+            ignored: folders
+                .filter(|folder| !folder.contains('/') && *folder != "skills")
+                .map(str::to_owned)
+                .collect(),
+            ..Self::new(name)
+        };
+        if root.join(ENTRY).is_file() {
+            let mut inner = std::fs::read_dir(root.join("skills")).into_iter().flatten().flatten();
+            plan.is_one_skill = !inner.any(|entry| entry.path().join(ENTRY).is_file());
+            match plan.is_one_skill {
+                true => plan.ignored.extend(
+                    (!plan.ignored.iter().any(|folder| folder == "dist")).then(|| "dist".into()),
+                ),
+                false => {
+                    _ = plan.leave_out(
+                        ENTRY,
+                        "as a skill, the root would swallow all those below it".into(),
+                    )
+                }
+            }
+        }
+        plan
+    }
+
+    fn leave_out(&mut self, path: &str, why: String) -> bool {
+        let is_new = path != "." && self.left_out.iter().all(|left| left.path != path);
+        self.left_out.extend(is_new.then(|| LeftOut { path: path.into(), why }));
+        is_new
+    }
+
+    /// Takes up what a setting can answer, and says whether there was any.
+    pub fn learn(&mut self, outcome: &Outcome, root: &Path) -> bool {
+        let mut has_learnt = false;
+        for finding in outcome.findings() {
+            let (path, named) = (finding.path(), finding.message().split('`').skip(1).step_by(2));
+            has_learnt |= match finding.rule() {
+                Rule::MissingSummary => !std::mem::replace(&mut self.summary_fallback, true),
+                Rule::DescriptionBudget | Rule::SurfaceBudget => {
+                    !std::mem::replace(&mut self.searched, true)
+                }
+                Rule::UnknownField if finding.fix().is_none() => {
+                    named.take(1).any(|key| self.fields.insert(key.into()))
+                }
+                Rule::HiddenSkill => self.hidden(path),
+                Rule::EmptyTree => named.filter(|folder| self.hidden(folder)).count() > 0,
+                Rule::DuplicateName => self.duplicate(finding, root),
+                Rule::BadConfig | Rule::TreeTooLarge => false,
+                _ if finding.can_be_lowered() => false,
+                rule => {
+                    let mends = if finding.fix().is_some() {
+                        " (once it is out of `exclude`, `check --fix` mends this)"
+                    } else {
+                        ""
+                    };
+                    self.leave_out(
+                        folder_of(path),
+                        format!("[{}] {}{mends}", rule.id(), finding.message()),
+                    )
+                }
+            };
+        }
+        has_learnt
+    }
+
+    fn hidden(&mut self, folder: &str) -> bool {
+        if self
+            .ignored
+            .iter()
+            .chain(self.left_out.iter().map(|left| &left.path))
+            .any(|path| path == folder)
+        {
+            return false;
+        }
+        match NOT_AUTHORED.contains(&folder.rsplit('/').next().unwrap_or(folder)) {
+            true => self.leave_out(folder, "the skills in it are test data or dependencies".into()),
+            false => self.include.insert(folder.into()),
+        }
+    }
+
+    /// Keeps the one that is likeliest to be the original.
+    fn duplicate(&mut self, finding: &Finding, root: &Path) -> bool {
+        let Some((_, other)) = finding.message().split_once(" is also the name of ") else {
+            return false;
+        };
+        let mut pair = [folder_of(other), folder_of(finding.path())];
+        if pair.iter().any(|folder| self.left_out.iter().any(|left| left.path == *folder)) {
+            return false;
+        }
+        pair.sort_by_key(|folder| {
+            let is_linked = Path::new(folder)
+                .ancestors()
+                .any(|above| !above.as_os_str().is_empty() && root.join(above).is_symlink());
+            (
+                is_linked,
+                folder.starts_with('.'),
+                !folder.starts_with("skills/"),
+                folder.matches('/').count(),
+            )
+        });
+        let [kept, dropped] = pair.map(|folder| std::fs::read(root.join(folder).join(ENTRY)).ok());
+        let kind = if kept == dropped {
+            "the same SKILL.md is"
+        } else {
+            "a different skill of the same name is"
+        };
+        self.leave_out(
+            pair[1],
+            format!("[duplicate-name] {kind} served from {}", skills_core::Printable(pair[0])),
+        )
+    }
+
+    pub fn to_toml(&self) -> String {
+        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
+        let mut toml = format!(
+            "# The settings of these skills, for skillbake. Every key is optional.\nname = {}\n\n\
+             # Commands in this project use this tree without --dir.\ndefault_tree = true\n",
+            string(&self.name)
+        );
+        if self.summary_fallback {
+            toml += "\n# A skill without `metadata.summary` is listed by the start of its description.\nsummary_fallback = true\n";
+        }
+        if self.searched {
+            toml += "\n# These are too many to list in a tool's description, so agents search for them.\nrouting = \"search\"\n";
+        }
+        if !self.fields.is_empty() {
+            toml += &format!(
+                "\n# Frontmatter keys of our own.\nfields = {}\n",
+                list(self.fields.iter().map(|key| string(key)).collect())
+            );
+        }
+        if !self.include.is_empty() {
+            toml += &format!(
+                "\n# Dot-folders that hold skills.\ninclude = {}\n",
+                list(self.include.iter().map(|path| glob(path)).collect())
+            );
+        }
+        if !self.ignored.is_empty() || !self.left_out.is_empty() {
+            let ignored = self
+                .ignored
+                .iter()
+                .map(|folder| format!("  {}, # built, not authored\n", glob(folder)));
+            let left_out = self
+                .left_out
+                .iter()
+                .map(|left| format!("  {}, # {}\n", glob(&left.path), left.why));
+            toml += &format!(
+                "\n# Not served. Take a line out once its cause is mended.\nexclude = [\n{}]\n",
+                ignored.chain(left_out).collect::<String>()
+            );
+        }
+        if self.is_one_skill {
+            toml += "\n[rules]\n# The skill's folder is the repository, which a clone may call anything.\nname-mismatch = \"allow\"\n";
+        }
+        toml
+    }
+}

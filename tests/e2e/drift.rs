@@ -1,0 +1,73 @@
+//! Skills against the program that they describe.
+
+use clap::{Command, arg};
+
+use crate::support::Scratch;
+
+fn faults(fields: &str, body: &str, check: fn(&skills_runtime::Catalog)) -> Vec<String> {
+    let scratch = Scratch::new();
+    let catalog = scratch
+        .write(
+            "skills/ops/a/SKILL.md",
+            format!("---\nname: a\ndescription: d\nmetadata:\n  summary: s\n{fields}\n---\n{body}"),
+        )
+        .catalog();
+    let message = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&catalog))).err();
+    message.map_or(Vec::new(), |message| {
+        message.downcast::<String>().unwrap().lines().skip(1).map(str::to_owned).collect()
+    })
+}
+
+#[test]
+fn cited_commands_must_parse() {
+    let check = |catalog: &_| {
+        let deploy = Command::new("deploy").alias("ship").args([
+            arg!([SERVICE]),
+            arg!(-n - -"dry-run"),
+            arg!(-t --tag <TAG>),
+        ]);
+        let tool =
+            Command::new("tool").arg(arg!(-v - -verbose).global(true)).arg(arg!(--config <FILE>));
+        skills_install::assert_commands(
+            catalog,
+            &tool.subcommands([deploy, Command::new("db").subcommand(Command::new("migrate"))]),
+        );
+    };
+    let fine = "`tool` `tool --help` `tool <command> --any` `tool COMMAND` `tool ship [--tag <a tag>] -nv` `toolbox --x` `tool help db`\n\n\
+        ```sh\ncat x | tool --config deplyo deploy \"a --b\" \\\n  --tag=-x -tv1 > out # tool gone\ntool db migrate && other --x\n```\n\
+        ```console\n$ tool deploy -- --x\ntool is done\n```\n```python\ntool gone\n```";
+    assert_eq!(faults("", fine, check), [""; 0]);
+    let body = "`tool deplyo`\n\n- Then:\n  ```bash\n  A=1 ./bin/tool deploy x \\\n    --dryrun\n  x=$(tool db migarte)\n  ```\n`tool deploy -nz`";
+    assert_eq!(
+        faults("", body, check)
+            .iter()
+            .map(|line| line.split("; it has").next().unwrap())
+            .collect::<Vec<_>>(),
+        [
+            "ops/a/SKILL.md:8: `tool` has no subcommand `deplyo`; did you mean `deploy`?",
+            "ops/a/SKILL.md:13: `tool deploy` has no flag `--dryrun`; did you mean `--dry-run`?",
+            "ops/a/SKILL.md:14: `tool db` has no subcommand `migarte`; did you mean `migrate`?",
+            "ops/a/SKILL.md:16: `tool deploy` has no flag `-z`; did you mean `-h`?",
+        ]
+    );
+}
+
+#[test]
+fn named_tools_must_exist() {
+    let check = |catalog: &_| skills_runtime::assert_tools(catalog, ["cargo-check", "status"]);
+    let fine = "  tools: status, read_skill\nallowed-tools: Read Bash(git add:*) mcp__github__create_issue mcp__x__status bash";
+    assert_eq!(faults(fine, "`cargo-check` `cargo check` `state` `status(x)`", check), [""; 0]);
+    let found = faults(
+        "  tools: [deploy]\nallowed-tools: [mcp__x__status, mcp__x__gone, statsu]",
+        "\n`cargo-chekc`",
+        check,
+    );
+    assert_eq!(
+        found.iter().map(|line| line.split('`').nth(1).unwrap()).collect::<Vec<_>>(),
+        ["gone", "statsu", "deploy", "cargo-chekc"]
+    );
+    assert_eq!(
+        found[3],
+        "ops/a/SKILL.md:10: no tool is called `cargo-chekc`; did you mean `cargo-check`?"
+    );
+}

@@ -1,0 +1,82 @@
+//! A repository that was not written for us.
+
+use crate::support::{Ran, Scratch, each};
+
+fn plain(scratch: &Scratch, folder: &str, rest: &str) {
+    let name = folder.rsplit('/').next().unwrap();
+    scratch.write(
+        &format!("{folder}/SKILL.md"),
+        format!("---\nname: {name}\ndescription: {}\n{rest}", "Does a thing. ".repeat(20)),
+    );
+}
+
+#[test]
+fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
+    let scratch = Scratch::new();
+    (0..20).for_each(|n| {
+        plain(&scratch, &format!("plugins/p/skills/s{n}"), "risk: low\n---\n[a](gone.md)")
+    });
+    for folder in ["skills/.curated/hidden", ".claude/skills/s1", "evals/fixture", "target/copy"] {
+        plain(&scratch, folder, "---\n");
+    }
+    plain(&scratch, "odd [x]/broken", "a: b: c\n---\n");
+    scratch.write(".gitignore", "target\n").git("init -q");
+    let before = scratch.snapshot("");
+    scratch
+        .run("check .")
+        .gave(1, &["skillbake init", "broken-link: 20 findings in 20 files; 10 are shown"]);
+    let told = [
+        "21 skills will be served",
+        "odd [x]/broken: [bad-yaml]",
+        ".claude/skills/s1: [duplicate-name]",
+        "evals: ",
+        "broken-link (20)",
+    ];
+    scratch.run("init").gave(0, &told);
+    let mut after = scratch.snapshot("");
+    after.retain(|path, _| !["skills.toml", "skills.baseline"].contains(&path.as_str()));
+    assert_eq!(after, before);
+    scratch.run("init").gave(1, &["exists already"]);
+
+    scratch
+        .run("check --deny-warnings")
+        .gave(0, &["21 skills, 0 errors, 0 warnings, 20 in the baseline"]);
+    let below =
+        |line: &str| Ran::of(scratch.command(line).current_dir(scratch.path("plugins/p")), "");
+    assert!(each(&below("list --json").json(), "name").contains(&"hidden"));
+    assert!(each(&below("list --json --builtin").json(), "name").contains(&"skillbake"));
+    scratch.write("ABOUT.md", "Ours.");
+    for out in ["dist/pack", "dist/pack", "dist/other"] {
+        scratch
+            .run(&format!("pack --out {out} --uploads --readme ABOUT.md"))
+            .gave(0, &["packed 21 skills"]);
+    }
+    scratch.run("verify dist/pack").ok();
+    assert_eq!(scratch.read("dist/pack/README.md"), "Ours.");
+    let upload = zip::ZipArchive::new(
+        std::fs::File::open(scratch.path("dist/pack/uploads/s1.zip")).unwrap(),
+    )
+    .unwrap();
+    assert_eq!(upload.file_names().collect::<Vec<_>>(), ["s1/SKILL.md"]);
+    scratch.run("pack --out plugins/out").gave(1, &["overlaps"]);
+
+    plain(&scratch, "plugins/p/skills/s2", "odd: 1\n---\n\n[a](gone.md) [b](lost.md)");
+    below("check").gave(1, &["--> ../../plugins/p/skills/s2/SKILL.md:7:14", "1 error, 1 warning"]);
+    scratch.run("check --write-baseline --deny-warnings").ok();
+    plain(&scratch, "plugins/p/skills/s2", "---\n");
+    assert_eq!(scratch.run("list").stderr, "warning: . has 3 warnings, which `check` shows\n");
+    scratch.run("check --fix --deny-warnings").gave(0, &["19 in the baseline"]);
+}
+
+#[test]
+fn the_tree_is_the_skills_folder_or_the_one_skill_if_that_is_all() {
+    let scratch = Scratch::new();
+    plain(&scratch, "a/skills/.system/one", "---\n");
+    scratch.run("init a").gave(0, &["wrote a/skills/skills.toml\n1 skill"]);
+    scratch.run("check a --deny-warnings").gave(0, &["a/skills: 1 skill"]);
+    scratch.write("b/SKILL.md", "---\nname: other\ndescription: d\n---\n").run("init b").ok();
+    scratch.run("pack --dir b --out b/dist/pack").ok();
+    assert_eq!(each(&scratch.run("list --dir b --json").json()[0]["files"], "path"), ["SKILL.md"]);
+    scratch.write("c/README.md", "").run("init c").gave(1, &["holds no skill"]);
+    assert_eq!(scratch.snapshot("c").len(), 1);
+}

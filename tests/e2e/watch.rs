@@ -1,0 +1,63 @@
+use serde_json::json;
+
+use crate::client::Client;
+use crate::support::{Scratch, until};
+
+#[test]
+fn edits_are_served_and_announced_and_a_broken_one_keeps_the_last_good_catalog() {
+    for is_modern in [false, true] {
+        let scratch = Scratch::new();
+        let mut client = Client::spawn(
+            &mut scratch
+                .write("skills/a/SKILL.md", "Broken.")
+                .command("serve --watch --dir skills"),
+        );
+        if is_modern {
+            let params = json!({"notifications": {"toolsListChanged": true}, "_meta": client.meta});
+            client.send(json!({"jsonrpc": "2.0", "id": 7, "method": "subscriptions/listen", "params": params}).to_string().as_bytes());
+        } else {
+            assert_eq!(
+                client.initialize("2025-11-25")["capabilities"]["tools"]["listChanged"],
+                true
+            );
+        }
+        assert!(
+            client.result("tools/list", json!({})).to_string().contains("their tree has errors")
+        );
+        scratch.skill("skills/a", "first", "");
+        until(|| {
+            client.read_skill("a").is_ok()
+                && client
+                    .notifications
+                    .iter()
+                    .any(|note| note["method"] == "notifications/tools/list_changed")
+        });
+        scratch.write("skills/b/SKILL.md", "Broken.").skill("skills/a", "second", "");
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        assert!(client.read_skill("a").unwrap().contains("first"));
+        scratch.skill("skills/b", "d", "");
+        until(|| client.read_skill("a").unwrap().contains("second"));
+        assert_eq!(
+            client.result("resources/read", json!({"uri": "skill://b/SKILL.md"}))["contents"][0]["_meta"]
+                ["ttlMs"],
+            0
+        );
+        assert!(client.close_after_notifications().contains("skills/a/SKILL.md:1:1"));
+    }
+    Scratch::new().run("serve --watch").gave(2, &["--dir"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_replaced_catalog_is_freed() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "d", "").write("skills/a/data", vec![0; 2 << 20]);
+    let mut client = Client::spawn(&mut scratch.command("serve --watch --dir skills"));
+    let mut reload = |round: usize| {
+        scratch.skill("skills/a", &format!("round {round}."), "");
+        until(|| client.read_skill("a").unwrap().contains(&format!("round {round}.")));
+        client.private_memory()
+    };
+    let memory: Vec<_> = (0..12).map(&mut reload).collect();
+    assert!(memory[11] < memory[0] + 6000, "{memory:?}");
+}
