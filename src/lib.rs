@@ -23,6 +23,7 @@ pub mod manifest;
 pub mod pack;
 pub mod run;
 mod scaffold;
+mod secrets;
 mod serve;
 mod terminal;
 

@@ -23,6 +23,14 @@ pub const FROM: &str = "#from=";
 /// The least that a page must hold beside its header and its last line.
 pub const LEAST_PAGE_TEXT: usize = 16;
 
+/// What the footer of a skill with scripts adds, unless they were unpacked.
+pub const SCRIPT_HINT: &str = "\n(Its scripts are not on your disk. To run one, read it and the files that it uses, and save them first.)";
+
+/// Whether a skill's file is there to be run.
+pub fn is_script(path: &str) -> bool {
+    path.starts_with("scripts/") || [".py", ".sh"].iter().any(|end| path.ends_with(end))
+}
+
 /// The annotations of both tools, as JSON.
 pub const HINTS: &str =
     r#"{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,"openWorldHint":false}"#;

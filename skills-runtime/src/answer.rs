@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use skills_core::wording::{BREAK, Header, Menu};
+use skills_core::wording::{BREAK, Header, Menu, SCRIPT_HINT, is_script};
 
 use crate::FileRef;
 use crate::request::Form;
@@ -18,6 +18,7 @@ pub struct AnswerRef<'a> {
     pub(crate) menu: Menu<'a>,
     #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "only the server logs it"))]
     pub(crate) form: Form,
+    pub(crate) is_on_disk: bool,
 }
 
 impl<'a> AnswerRef<'a> {
@@ -30,6 +31,16 @@ impl<'a> AnswerRef<'a> {
         let file = self.file;
         let (skill, path) = (file.skill().name(), file.path());
         self.menu.header(f, Header { skill, path, bytes: file.bytes().len(), uri: file.uri() })
+    }
+
+    pub(crate) fn open_footer(&self, f: &mut dyn fmt::Write) -> fmt::Result {
+        if self.listed().len() > 0 {
+            self.menu.open_footer(f)?;
+        }
+        if !self.is_on_disk && self.listed().any(|file| is_script(file.path())) {
+            f.write_str(SCRIPT_HINT)?;
+        }
+        Ok(())
     }
 
     /// The files in the footer.
@@ -51,9 +62,7 @@ impl fmt::Display for AnswerRef<'_> {
             );
         };
         f.write_str(text)?;
-        if self.listed().len() > 0 {
-            self.menu.open_footer(f)?;
-        }
+        self.open_footer(f)?;
         self.listed().try_for_each(|file| write!(f, "\n- {file}"))
     }
 }

@@ -133,6 +133,11 @@ impl<'a> CatalogRef<'a> {
         if let Tree::Embedded { version, .. } = self.lead() { Some(version) } else { None }
     }
 
+    /// What stands before each tool's name: the `tool_prefix` setting.
+    pub const fn tool_prefix(&self) -> &'a str {
+        self.menu().tool_prefix
+    }
+
     /// Whether agents search for its skills instead of reading a list: `routing = "search"`.
     pub const fn is_searched(&self) -> bool {
         self.menu().searched

@@ -28,7 +28,12 @@ impl<'a> CatalogRef<'a> {
         request: &str,
         shown: Shown,
     ) -> Result<AnswerRef<'a>, ReadErrorRef<'a>> {
-        let answer = |(file, form)| AnswerRef { file, form, menu: Tree::menu(self.lead()) };
+        let answer = |(file, form)| AnswerRef {
+            file,
+            form,
+            menu: Tree::menu(self.lead()),
+            is_on_disk: false,
+        };
         // A name that really holds `#` wins, so each fragment is tried as part of the name first.
         let fragments = request.rmatch_indices('#').take(2).map(|(at, _)| &request[..at]);
         let mut spellings = [request].into_iter().chain(fragments);

@@ -2,11 +2,12 @@
 
 use super::tree::{self, Sources};
 use super::{Passed, Program};
-use crate::eval::{Judge, KEY_VARIABLE, Miss, Report, Score, evaluate};
+use crate::eval::{Judge, Miss, Report, Score, evaluate};
+use crate::secrets::JUDGE_KEY;
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
-#[command(after_help = format!("The judge's API key, if it needs one, comes from {KEY_VARIABLE}."))]
+#[command(after_help = format!("The judge's API key, if it needs one, comes from {JUDGE_KEY}."))]
 pub(super) struct Arguments {
     #[command(flatten)]
     sources: Sources,

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
@@ -12,7 +12,7 @@ use super::tree::Tree;
 use super::{Passed, Program};
 use crate::Doing;
 use crate::run::Runner;
-use crate::{ErrorKind, env_file, terminal};
+use crate::{ErrorKind, Result, env_file, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "This is not a sandbox: the script can do whatever you can.")]
@@ -21,12 +21,19 @@ pub(super) struct Arguments {
     name: String,
     #[command(flatten)]
     tree: Tree,
-    /// Give the script the variables in this file, over those that it inherits
-    #[arg(long, value_name = "FILE")]
-    env_file: Vec<PathBuf>,
+    #[command(flatten)]
+    setup: Setup,
     /// End the script after this long [default: its execution_timeout, else 300]
     #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
     timeout: Option<Duration>,
+}
+
+/// What `run` and `serve --allow-run` both take.
+#[derive(clap::Args)]
+pub(super) struct Setup {
+    /// Give the script the variables in this file, over those that it inherits
+    #[arg(long, value_name = "FILE")]
+    env_file: Vec<PathBuf>,
     /// The interpreter [default: python3]
     #[arg(long, value_name = "PROGRAM")]
     python: Option<OsString>,
@@ -35,19 +42,43 @@ pub(super) struct Arguments {
     ledger: Option<PathBuf>,
 }
 
+impl Setup {
+    pub fn apply(&self, mut runner: Runner) -> Result<Runner> {
+        if let Some(python) = &self.python {
+            runner = runner.python(python);
+        }
+        if let Some(ledger) = &self.ledger {
+            runner = runner.ledger(ledger);
+        }
+        let variables = env_file::read(&self.env_file)?;
+        Ok(variables.into_iter().fold(runner, |runner, (name, value)| runner.env(name, value)))
+    }
+}
+
+/// The script has a process group of its own, which Ctrl-C does not reach.
+#[cfg(unix)]
+fn until_signalled(runner: Runner) -> io::Result<Runner> {
+    let signals = TERM_SIGNALS.iter().chain(&[signal_hook::consts::SIGHUP]);
+    let (mut signals, cancel) =
+        (signal_hook::iterator::Signals::new(signals)?, crate::run::Cancel::default());
+    let runner = runner.cancel_with(&cancel);
+    std::thread::spawn(move || signals.forever().for_each(|_| cancel.cancel()));
+    Ok(runner)
+}
+
+#[cfg(not(unix))]
+fn until_signalled(runner: Runner) -> io::Result<Runner> {
+    let flag = std::sync::Arc::default();
+    for &signal in TERM_SIGNALS {
+        signal_hook::flag::register(signal, std::sync::Arc::clone(&flag))?;
+    }
+    Ok(runner.cancel_on(flag))
+}
+
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let mut runner = Runner::new(&arguments.tree.catalog(program)?);
+    let mut runner = arguments.setup.apply(Runner::new(&arguments.tree.catalog(program)?))?;
     if let Some(timeout) = arguments.timeout {
         runner = runner.timeout(timeout);
-    }
-    if let Some(python) = arguments.python {
-        runner = runner.python(python);
-    }
-    if let Some(ledger) = arguments.ledger {
-        runner = runner.ledger(ledger);
-    }
-    for (name, value) in env_file::read(&arguments.env_file)? {
-        runner = runner.env(name, value);
     }
     let input = if io::stdin().is_terminal() {
         String::new()
@@ -58,16 +89,8 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         .filter(|input| !input.is_empty())
         .unwrap_or("{}");
 
-    // The script has a process group of its own, which Ctrl-C does not reach.
-    let cancelled = Arc::default();
-    #[cfg(unix)]
-    let signals = TERM_SIGNALS.iter().chain(&[signal_hook::consts::SIGHUP]);
-    #[cfg(not(unix))]
-    let signals = TERM_SIGNALS;
-    for &signal in signals {
-        signal_hook::flag::register(signal, Arc::clone(&cancelled)).doing("watch for signals")?;
-    }
-    let output = runner.cancel_on(cancelled).run(&arguments.name, input).map_err(|error| {
+    let runner = until_signalled(runner).doing("watch for signals")?;
+    let output = runner.run(&arguments.name, input).map_err(|error| {
         error
             .advise(ErrorKind::TimedOut, "--timeout overrides it")
             .advise(ErrorKind::NoPython, "--python names an interpreter")

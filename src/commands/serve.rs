@@ -2,6 +2,7 @@
 
 use std::env;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::http::Uri;
@@ -9,19 +10,22 @@ use axum::http::uri::Authority;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use super::run::Setup;
 use super::tree::{self, Tree};
 use super::{Passed, Program};
-use crate::serve::{Named, Server, http, stdio};
+use crate::run::Runner;
+use crate::secrets::TOKEN;
+use crate::serve::{Named, RunTool, Server, http, stdio};
 use crate::{Doing, Error, ErrorKind, Result, terminal};
 use skills_runtime::mcp::WithSkills;
-use skills_runtime::{CatalogRef, Watched};
+use skills_runtime::{OwnedCatalog, Watched};
 
-const TOKEN_VARIABLE: &str = "SKILLBAKE_TOKEN";
 /// rmcp's own events are off, since they quote what callers sent.
 const DEFAULT_LOG: &str = "skillbake=warn,skills_runtime=warn";
 
 #[derive(clap::Args)]
 #[command(
+    mut_group("Setup", |flags| flags.requires("allow_run")),
     after_help = "With SKILLBAKE_TOKEN set, HTTP requests must send it as a bearer token.\nRUST_LOG=skills_runtime=info logs each read on stderr."
 )]
 pub(super) struct Arguments {
@@ -30,6 +34,14 @@ pub(super) struct Arguments {
     /// Serve each edit of the tree at once, and keep the last good skills while it is broken
     #[arg(long)]
     watch: bool,
+    /// Put a skill's files in a private cache folder when it is read, so the agent can run its scripts
+    #[arg(long, conflicts_with = "http")]
+    unpack: bool,
+    /// Offer run_skill for this skill's scripts/main.py. This is not a sandbox
+    #[arg(long, value_name = "NAME")]
+    allow_run: Vec<String>,
+    #[command(flatten)]
+    setup: Setup,
     /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
     #[arg(long, value_name = "ADDR", value_parser = address)]
     http: Option<SocketAddr>,
@@ -82,7 +94,7 @@ fn origin(text: &str) -> Result<String, &'static str> {
 }
 
 fn token() -> Result<Option<String>> {
-    let Some(token) = env::var_os(TOKEN_VARIABLE) else { return Ok(None) };
+    let Some(token) = env::var_os(TOKEN) else { return Ok(None) };
     let usable = token
         .to_str()
         .map(str::trim)
@@ -91,9 +103,7 @@ fn token() -> Result<Option<String>> {
     let unusable = || {
         Error::new(
             ErrorKind::InvalidInput,
-            format!(
-                "{TOKEN_VARIABLE} must be ASCII without spaces, and not empty: correct it or unset it"
-            ),
+            format!("{TOKEN} must be ASCII without spaces, and not empty: correct it or unset it"),
         )
     };
     usable.map(|token| Some(token.to_owned())).ok_or_else(unusable)
@@ -116,12 +126,23 @@ fn start_logging() -> Result<()> {
     Ok(())
 }
 
+fn named(
+    arguments: &Arguments,
+    program: &Program,
+    catalog: impl Fn() -> OwnedCatalog + Send + Sync + 'static,
+) -> Result<Named> {
+    let name = catalog().get().name().into();
+    let runs = (!arguments.allow_run.is_empty()).then(|| {
+        let runner = arguments.setup.apply(Runner::of(catalog()))?;
+        RunTool::new(runner, &arguments.allow_run, catalog).map(Arc::new)
+    });
+    Ok(Named { name, version: program.version(), runs: runs.transpose()? })
+}
+
 fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
-    let named =
-        |catalog: CatalogRef| Named { name: catalog.name().into(), version: program.version() };
     if !arguments.watch {
         let catalog = arguments.tree.catalog(program)?;
-        return Ok(named(catalog).with_skills(&catalog));
+        return Ok(named(arguments, program, move || (&catalog).into())?.with_skills(&catalog));
     }
     let no_tree = || {
         Error::new(
@@ -143,16 +164,22 @@ fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
         }
     });
     let skills = skills.doing("watch the tree")?;
-    Ok(named(skills.current().get()).with_watched_skills(&skills))
+    let watched = skills.clone();
+    Ok(named(arguments, program, move || watched.current())?.with_watched_skills(&skills))
 }
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     start_logging()?;
     let server = server(&arguments, program)?;
+    let server = if arguments.unpack { server.with_unpack() } else { server };
     let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
     let token = token()?;
+    if token.is_none() && !arguments.allow_run.is_empty() {
+        let why = format!("anyone who reaches {address} could run scripts as you: set {TOKEN}");
+        return Err(Error::new(ErrorKind::InvalidInput, why));
+    }
     if token.is_none() && !address.ip().is_loopback() && !arguments.allow_unauthenticated {
-        let help = format!("set {TOKEN_VARIABLE}, or pass --allow-unauthenticated");
+        let help = format!("set {TOKEN}, or pass --allow-unauthenticated");
         return Err(Error::new(
             ErrorKind::InvalidInput,
             format!("anyone who reaches {address} could read the skills: {help}"),

@@ -12,9 +12,9 @@ use ureq::http::{HeaderValue, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use super::Pick;
+use crate::secrets::JUDGE_KEY;
 use crate::{Error, ErrorKind, Result, terminal};
 
-pub(crate) const KEY_VARIABLE: &str = "SKILLBAKE_JUDGE_KEY";
 const ATTEMPTS: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
@@ -60,14 +60,12 @@ impl Judge {
                 "--judge takes a URL such as http://localhost:8080/v1",
             ));
         }
-        let key = env::var(KEY_VARIABLE)
-            .ok()
-            .map(|key| key.trim().to_owned())
-            .filter(|key| !key.is_empty());
+        let key =
+            env::var(JUDGE_KEY).ok().map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
         if key.as_deref().is_some_and(|key| HeaderValue::from_str(key).is_err()) {
             return Err(Error::new(
                 ErrorKind::InvalidInput,
-                format!("{KEY_VARIABLE} holds a character that no HTTP header can"),
+                format!("{JUDGE_KEY} holds a character that no HTTP header can"),
             ));
         }
         let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
@@ -154,7 +152,7 @@ impl Judge {
                         return Err(Error::new(
                             ErrorKind::Other,
                             format!(
-                                "the judge answered {why}: check --judge, --model and {KEY_VARIABLE}"
+                                "the judge answered {why}: check --judge, --model and {JUDGE_KEY}"
                             ),
                         ));
                     }

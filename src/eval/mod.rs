@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 use skills_runtime::Catalog;
 
-pub(crate) use self::judge::{Judge, KEY_VARIABLE};
+pub(crate) use self::judge::Judge;
 use crate::{Result, terminal};
 
 /// Where a phrase was routed.

@@ -55,6 +55,9 @@ pub(crate) struct Entry {
     pub time: jiff::Timestamp,
     pub skill: String,
     pub status: Status,
+    /// It failed, but exited with 0, so it could have reported its tokens.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ran_to_end: bool,
     pub duration_ms: u64,
     #[serde(flatten)]
     pub usage: Usage,

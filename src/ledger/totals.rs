@@ -28,9 +28,10 @@ impl Total {
         self.tokens = self.tokens.saturating_add(entry.usage.tokens);
         self.runs += 1;
         self.failed += u64::from(entry.status != Status::Ok);
-        // A run that failed had no chance to report.
+        // A run that broke off had no chance to report.
+        let could_report = entry.status == Status::Ok || entry.ran_to_end;
         self.unreported +=
-            u64::from(entry.usage.reporting == Reporting::Unreported && entry.status == Status::Ok);
+            u64::from(entry.usage.reporting == Reporting::Unreported && could_report);
         self.malformed += u64::from(entry.usage.reporting == Reporting::Malformed);
     }
 }

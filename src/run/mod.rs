@@ -9,7 +9,11 @@
 //! # Ok(()) }
 //! ```
 
+mod answer;
 mod arguments;
+mod cancel;
+mod group;
+mod output;
 mod process;
 mod python;
 mod usage;
@@ -20,13 +24,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use serde_json::{Map, Value};
-use skills_runtime::{Catalog, Skill};
+use skills_runtime::{Catalog, OwnedCatalog, SkillRef};
 
-use self::process::Ending;
+pub use self::cancel::Cancel;
+use self::cancel::Waiter;
+pub use self::output::{Outcome, Output};
+use self::process::Finished;
 use self::python::Workspace;
 pub use crate::ledger::Reporting;
-use crate::ledger::{self, Entry, Ledger, Status, Usage};
+use crate::ledger::{self, Entry, Ledger, Status};
 use crate::{Error, ErrorKind, Result, select};
 
 const SCRIPT: &str = "scripts/main.py";
@@ -36,61 +42,39 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 #[derive(Clone)]
 #[must_use]
 pub struct Runner {
-    catalog: Catalog,
+    pub(crate) catalog: OwnedCatalog,
     timeout: Option<Duration>,
     python: OsString,
     env: Vec<(OsString, OsString)>,
     ledger: Option<PathBuf>,
-    cancelled: Arc<AtomicBool>,
+    waiter: Waiter,
 }
 
-/// What a script answered.
-#[derive(Clone, Debug, Default)]
-pub struct Output {
-    json: String,
-    stderr: String,
-    usage: Usage,
-    warnings: Vec<String>,
-}
-
-impl Output {
-    /// The JSON object as the script wrote it, `_usage` included.
-    pub fn json(&self) -> &str {
-        &self.json
-    }
-
-    /// The last 64 KiB of the script's stderr.
-    pub fn stderr(&self) -> &str {
-        &self.stderr
-    }
-
-    /// What the run is charged: `skill_total_tokens`, else `total_tokens`, else 0.
-    pub fn tokens(&self) -> u64 {
-        self.usage.tokens
-    }
-
-    /// Whether the script reported its tokens.
-    pub fn reporting(&self) -> Reporting {
-        self.usage.reporting
-    }
-
-    /// What went wrong without failing the run, one sentence each.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
+pub(crate) fn require_script(skill: SkillRef) -> Result<()> {
+    let missing = || {
+        Error::new(
+            ErrorKind::ScriptFailed,
+            format!("it has no {SCRIPT}, so there is nothing to run"),
+        )
+    };
+    skill.file(SCRIPT).map(drop).ok_or_else(missing)
 }
 
 impl Runner {
     /// A runner with the `python3` on PATH and the ledger in the user's data folder.
     pub fn new(catalog: &Catalog) -> Self {
+        Self::of(catalog.into())
+    }
+
+    pub(crate) fn of(catalog: OwnedCatalog) -> Self {
         let python = if cfg!(windows) { "python" } else { "python3" }.into();
         Self {
-            catalog: *catalog,
+            catalog,
             timeout: None,
             python,
             env: Vec::new(),
             ledger: None,
-            cancelled: Arc::default(),
+            waiter: Waiter::default(),
         }
     }
 
@@ -115,110 +99,105 @@ impl Runner {
         Self { ledger: Some(file.into()), ..self }
     }
 
-    /// Ends a running script and its children once `flag` is set.
-    pub fn cancel_on(self, flag: Arc<AtomicBool>) -> Self {
-        Self { cancelled: flag, ..self }
+    /// Ends a running script and its children as soon as `cancel` is called.
+    pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
+        self.waiter.cancel = cancel.clone();
+        self
+    }
+
+    /// Ends them once `flag` is set, which is looked at every 10 ms. It suits a signal handler.
+    pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.waiter.flag = Some(flag);
+        self
     }
 
     /// Runs the script of the skill called `name`, with the JSON object `arguments` on its stdin.
     ///
     /// # Errors
     ///
-    /// If the script cannot start, fails, runs out of time or does not print one JSON object. The
-    /// error holds its stderr, and the ledger has the run.
+    /// If the script cannot start, fails, runs out of time or prints no JSON object. The error
+    /// holds its stderr, and the ledger has the run.
     pub fn run(&self, name: &str, arguments: &str) -> Result<Output> {
-        let skill = select::find(&self.catalog, name)?;
-        let mut output = Output::default();
-        let variables = arguments::variables(arguments, &mut output.warnings)?;
+        let output = self.attempt(name, arguments)?;
+        let Some(failure) = output.failure() else { return Ok(output) };
+        let kind = match output.outcome() {
+            Outcome::TimedOut => ErrorKind::TimedOut,
+            Outcome::Cancelled => ErrorKind::Cancelled,
+            _ => ErrorKind::ScriptFailed,
+        };
+        Err(explained(name, Error::new(kind, failure), &output))
+    }
+
+    /// As [`run`](Self::run), but a script that started gives an [`Output`] however it ended.
+    ///
+    /// # Errors
+    ///
+    /// If the script cannot start.
+    pub fn attempt(&self, name: &str, arguments: &str) -> Result<Output> {
+        let skill = select::find(&self.catalog.get(), name)?;
+        let mut warnings = Vec::new();
+        let variables = arguments::variables(arguments, &mut warnings)?;
         // Opened first, so that no tokens are spent that could not be recorded.
         let ledger = Ledger::open(ledger::path(self.ledger.as_deref())?)?;
         let (time, started) = (jiff::Timestamp::now(), Instant::now());
 
-        let mut status = Status::Failed;
-        let result = self.execute(skill, arguments, variables, &mut output, &mut status);
-
-        let duration_ms = started.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
+        let (mut output, error) = match self.execute(skill, arguments, variables, &mut warnings) {
+            Ok(finished) => (Output::new(finished, warnings), None),
+            Err(error) => {
+                let mut output = Output::default();
+                output.warnings = warnings;
+                (output, Some(error))
+            }
+        };
         let entry = Entry {
             version: ledger::VERSION,
             time,
             skill: name.into(),
-            status,
-            duration_ms,
+            status: match output.outcome() {
+                Outcome::Answered if error.is_none() => Status::Ok,
+                Outcome::TimedOut => Status::Timeout,
+                _ => Status::Failed,
+            },
+            ran_to_end: matches!(output.outcome(), Outcome::AnsweredError | Outcome::NoAnswer),
+            duration_ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             usage: output.usage.clone(),
         };
         output.warnings.extend(ledger.append(&entry).err().map(|error| error.to_string()));
-        match result {
-            Ok(()) => Ok(output),
-            Err(error) => {
-                let warnings: String =
-                    output.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
-                Err(Error::new(
-                    error.kind(),
-                    format!("{name}: {error}{}{warnings}", process::quote_stderr(&output.stderr)),
-                )
-                .caused_by(error))
-            }
+        match error {
+            None => Ok(output),
+            Some(error) => Err(explained(name, error, &output)),
         }
     }
 
     fn execute(
         &self,
-        skill: Skill,
+        skill: SkillRef,
         arguments: &str,
         variables: Vec<(String, String)>,
-        output: &mut Output,
-        status: &mut Status,
-    ) -> Result<()> {
-        if skill.file(SCRIPT).is_none() {
-            return Err(Error::new(
-                ErrorKind::ScriptFailed,
-                format!("it has no {SCRIPT}, so there is nothing to run"),
-            ));
-        }
+        warnings: &mut Vec<String>,
+    ) -> Result<Finished> {
+        require_script(skill)?;
         let workspace = Workspace::new(self, skill)?;
         let mut command = workspace.command(&workspace.interpreter()?)?;
         command.arg(workspace.skill_folder.join(SCRIPT)).envs(variables);
         let timeout = self.timeout.or(skill.execution_timeout()).unwrap_or(DEFAULT_TIMEOUT);
-        let finished = process::run(command, arguments, timeout, &self.cancelled)?;
-
-        output.stderr = finished.stderr;
-        let answer = serde_json::from_slice::<Map<String, Value>>(&finished.stdout);
-        // Tokens are spent whether or not the script then fails.
-        if let Ok(answer) = &answer {
-            output.usage = usage::read(answer.get("_usage"), &mut output.warnings);
-        }
-        if matches!(finished.ending, Ending::TimedOut(_)) {
-            *status = Status::Timeout;
-            return Err(Error::new(
-                ErrorKind::TimedOut,
-                format!("the script {}: raise `execution_timeout`", finished.ending),
-            ));
-        }
-        let printed = String::from_utf8_lossy(&finished.stdout);
-        let opening: String = printed.chars().take(200).collect();
-        if !finished.ending.is_success() {
-            let said = if opening.is_empty() {
-                String::new()
-            } else {
-                format!("; its stdout starts {opening:?}")
-            };
-            return Err(Error::new(
-                finished.ending.kind(),
-                format!("the script {}{said}", finished.ending),
-            ));
-        }
-        if let Err(error) = answer {
-            let help = "print one JSON object on stdout, and logs on stderr";
-            return Err(Error::new(
-                ErrorKind::ScriptFailed,
-                format!(
-                    "the script's output is not one JSON object ({error}); it starts {opening:?}: {help}"
-                ),
-            ));
-        }
-        (output.json, *status) = (printed.trim().to_owned(), Status::Ok);
-        Ok(())
+        let before = workspace.files();
+        let finished = process::run(command, arguments, timeout, &self.waiter)?;
+        warnings.extend(workspace.files().difference(&before).next().map(|file| {
+            format!(
+                "the script wrote {}, which goes with its temporary folder: keep data in the folder that SKILL_DATA_DIR names",
+                file.display()
+            )
+        }));
+        Ok(finished)
     }
+}
+
+fn explained(name: &str, error: Error, output: &Output) -> Error {
+    let warnings: String =
+        output.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
+    let message = format!("{name}: {error}{}{warnings}", process::quote_stderr(output.stderr()));
+    Error::new(error.kind(), message).caused_by(error)
 }
 
 /// The environment may hold secrets, so it is not shown.

@@ -5,11 +5,14 @@ Usage: probe.py SCRIPTS_FOLDER [REQUIREMENT...]. Prints one JSON object.
 
 from __future__ import annotations
 
+import importlib.machinery
 import importlib.metadata
 import importlib.util
 import json
+import os
 import re
 import sys
+import sysconfig
 
 
 def name_of(requirement: str) -> str:
@@ -17,8 +20,15 @@ def name_of(requirement: str) -> str:
 
 
 def is_built_in(name: str) -> bool:
-    standard = getattr(sys, "stdlib_module_names", sys.builtin_module_names)
-    return name.lower() in ("python", "python3") or name.split(".")[0] in standard
+    module = name.split(".")[0]
+    if name.lower() in ("python", "python3") or module in sys.builtin_module_names:
+        return True
+    if hasattr(sys, "stdlib_module_names"):
+        return module in sys.stdlib_module_names
+    # Before 3.10 there is no list, so look where the library lies.
+    library = sysconfig.get_path("stdlib")
+    folders = [library, os.path.join(library, "lib-dynload"), os.path.join(sys.base_prefix, "DLLs")]
+    return bool(module and importlib.machinery.PathFinder.find_spec(module, folders))
 
 
 def is_present(name: str) -> bool:

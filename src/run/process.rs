@@ -1,18 +1,20 @@
-//! Runs a child within limits on time and output, and ends all that it started.
+//! Runs a child within limits on time and output.
 
-use std::io::{Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::io::{self, Read, Write};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+use std::{fmt, mem, thread};
 
+use super::cancel::{Stopped, Waiter};
+use super::group::Group;
 use crate::Doing;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_STDOUT: usize = 16 << 20;
 const KEPT_STDERR: usize = 64 << 10;
-const POLL: Duration = Duration::from_millis(2);
+
 /// How long to wait for pipes that a process outside the group keeps open.
 const DRAIN: Duration = Duration::from_secs(1);
 
@@ -54,9 +56,44 @@ pub(super) struct Finished {
     pub stderr: String,
 }
 
-enum Chunk {
-    Stdout(Vec<u8>),
-    Stderr(Vec<u8>),
+/// What has come through a pipe so far.
+#[derive(Clone)]
+struct Collected {
+    bytes: Arc<Mutex<Vec<u8>>>,
+    kept: usize,
+}
+
+impl Collected {
+    /// Keeps the last `kept` bytes. The receiver gets how many there were, once the pipe closes.
+    fn start(
+        pipe: Option<impl Read + Send + 'static>,
+        kept: usize,
+        waiter: &Waiter,
+    ) -> (Self, Receiver<u64>) {
+        let collected = Self { bytes: Arc::default(), kept };
+        let mut sink = collected.clone();
+        let copy =
+            move || pipe.and_then(|mut pipe| io::copy(&mut pipe, &mut sink).ok()).unwrap_or(0);
+        (collected, waiter.spawn(copy))
+    }
+
+    fn take(&self) -> Vec<u8> {
+        mem::take(&mut self.bytes.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Write for Collected {
+    fn write(&mut self, more: &[u8]) -> io::Result<usize> {
+        let mut bytes = self.bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        bytes.extend(more);
+        let excess = bytes.len().saturating_sub(self.kept);
+        bytes.drain(..excess);
+        Ok(more.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) fn quote_stderr(stderr: &str) -> String {
@@ -71,13 +108,10 @@ pub(super) fn run(
     mut command: Command,
     input: &str,
     timeout: Duration,
-    cancelled: &AtomicBool,
+    waiter: &Waiter,
 ) -> Result<Finished> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let spawned =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let mut child = spawned.map_err(|error| {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (group, mut child) = Group::spawn(&mut command).map_err(|error| {
         let help = if error.kind() == std::io::ErrorKind::NotFound {
             ": install Python 3, or name the interpreter"
         } else {
@@ -89,74 +123,33 @@ pub(super) fn run(
         )
         .caused_by(error)
     })?;
-    let (sender, chunks) = mpsc::sync_channel(16);
-    forward(child.stdout.take(), Chunk::Stdout, sender.clone());
-    forward(child.stderr.take(), Chunk::Stderr, sender);
-    let (stdin, input) = (child.stdin.take(), input.to_owned());
+    let bounded = child.stdout.take().map(|pipe| pipe.take(MAX_STDOUT as u64 + 1));
+    let (stdout, stdout_closed) = Collected::start(bounded, usize::MAX, waiter);
+    let (stderr, stderr_closed) = Collected::start(child.stderr.take(), KEPT_STDERR, waiter);
+    let (stdin, input, id) = (child.stdin.take(), input.to_owned(), child.id());
     // A script may end without reading its stdin.
     thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
+    let exited = waiter.spawn(move || child.wait());
 
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-    let mut receive = |wait| {
-        match chunks.recv_timeout(wait) {
-            Ok(Chunk::Stdout(bytes)) if stdout.len() <= MAX_STDOUT => stdout.extend(bytes),
-            Ok(Chunk::Stderr(bytes)) => {
-                stderr.extend(bytes);
-                stderr.drain(..stderr.len().saturating_sub(KEPT_STDERR));
-            }
-            Ok(Chunk::Stdout(_)) | Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return None,
-        }
-        Some(stdout.len())
-    };
-    let started = Instant::now();
-    let ending = loop {
-        let printed = receive(POLL);
-        match child.try_wait().transpose() {
-            Some(status) => break status.map(Ending::Exited),
-            None if printed > Some(MAX_STDOUT) => break Ok(Ending::Flooded),
-            None if cancelled.load(Ordering::Relaxed) => break Ok(Ending::Cancelled),
-            None if started.elapsed() >= timeout => break Ok(Ending::TimedOut(timeout)),
-            None if printed.is_none() => thread::sleep(POLL),
-            None => {}
-        }
-    };
-    end_group(&mut child);
-    let ended = Instant::now();
-    while ended.elapsed() < DRAIN && receive(POLL).is_some() {}
-    let ending = if stdout.len() > MAX_STDOUT {
-        Ending::Flooded
-    } else {
-        ending.doing("wait for Python")?
-    };
-    Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr).into_owned() })
-}
-
-fn forward(
-    pipe: Option<impl Read + Send + 'static>,
-    label: fn(Vec<u8>) -> Chunk,
-    sender: SyncSender<Chunk>,
-) {
-    let Some(mut pipe) = pipe else { return };
-    thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        loop {
-            match pipe.read(&mut buffer) {
-                Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
-                Ok(count @ 1..) if sender.send(label(buffer[..count].to_vec())).is_ok() => {}
-                _ => return,
-            }
-        }
+    let ending = waiter.wait(timeout, || match stdout_closed.try_recv() {
+        Ok(printed) if printed > MAX_STDOUT as u64 => Some(Ok(Ending::Flooded)),
+        _ => exited.try_recv().ok().map(|status| status.map(Ending::Exited)),
     });
-}
-
-/// Each of these fails only when there is nothing left to end.
-fn end_group(child: &mut Child) {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::Pid::from_child(child),
-        rustix::process::Signal::KILL,
+    let ending = match ending {
+        Ok(ending) => ending.doing("wait for Python")?,
+        Err(Stopped::Cancelled) => Ending::Cancelled,
+        Err(Stopped::TimedOut) => Ending::TimedOut(timeout),
+    };
+    match ending {
+        Ending::Exited(_) => group.end(),
+        _ => group.abort(id),
+    }
+    let _ = (
+        stdout_closed.recv_timeout(DRAIN),
+        stderr_closed.recv_timeout(DRAIN),
+        exited.recv_timeout(DRAIN),
     );
-    let _ = child.kill();
-    let _ = child.wait();
+    let stdout = stdout.take();
+    let ending = if stdout.len() > MAX_STDOUT { Ending::Flooded } else { ending };
+    Ok(Finished { ending, stdout, stderr: String::from_utf8_lossy(&stderr.take()).into_owned() })
 }

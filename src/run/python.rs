@@ -1,20 +1,21 @@
 //! The private folder that a script runs from, and the interpreter that has its requirements.
 
+use std::collections::BTreeSet;
+use std::env;
 use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::atomic::Ordering;
 use std::time::Duration;
-use std::{env, thread};
 
 use serde::Deserialize;
 use skills_core::sha256_hex;
-use skills_runtime::Skill;
+use skills_runtime::SkillRef;
 use tempfile::TempDir;
 
 use super::{Runner, arguments, process};
 use crate::Doing;
+use crate::secrets::{JUDGE_KEY, TOKEN};
 use crate::{Error, ErrorKind, Result, folder};
 
 /// For each step before the script starts, of which installing takes the longest.
@@ -31,19 +32,19 @@ struct Probe {
 
 pub(super) struct Workspace<'a> {
     runner: &'a Runner,
-    skill: Skill,
+    skill: SkillRef<'a>,
     root: TempDir,
     pub skill_folder: PathBuf,
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(runner: &'a Runner, skill: Skill) -> Result<Self> {
+    pub fn new(runner: &'a Runner, skill: SkillRef<'a>) -> Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = builder.prefix("skillbake-").tempdir().doing("create a private folder")?;
         let skills = root.path().join("skills");
-        for needed in runner.catalog.with_siblings(vec![skill]) {
+        for needed in runner.catalog.get().with_siblings(vec![skill]) {
             folder::write_skill(&skills.join(needed.name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
@@ -52,8 +53,25 @@ impl<'a> Workspace<'a> {
         Ok(Self { runner, skill, skill_folder: skills.join(skill.name()), root })
     }
 
+    /// What is in the folder now, apart from Python's own caches.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        let walk = walkdir::WalkDir::new(self.root.path()).into_iter();
+        let entries = walk.filter_entry(|entry| entry.file_name() != "__pycache__").flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files
+            .filter_map(|file| Some(file.path().strip_prefix(self.root.path()).ok()?.into()))
+            .collect()
+    }
+
     pub fn command(&self, python: &Path) -> Result<Command> {
         let mut command = Command::new(python);
+        command.env_remove(TOKEN).env_remove(JUDGE_KEY);
+        let data = dirs::data_dir().map(|data| data.join("skillbake/data").join(self.skill.name()));
+        // A script that keeps no data must still run where this cannot be made.
+        match data.filter(|folder| fs::create_dir_all(folder).is_ok()) {
+            Some(folder) => command.env("SKILL_DATA_DIR", folder),
+            None => command.env_remove("SKILL_DATA_DIR"),
+        };
         // An outer run's arguments are not this one's.
         for (name, _) in
             env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(arguments::PREFIX))
@@ -118,11 +136,11 @@ impl<'a> Workspace<'a> {
     }
 
     fn step(&self, what: &str, command: Command) -> Result<String> {
-        let finished = process::run(command, "", SETUP_TIMEOUT, &self.runner.cancelled)?;
+        let finished = process::run(command, "", SETUP_TIMEOUT, &self.runner.waiter)?;
         match finished.ending.is_success() {
             true => Ok(String::from_utf8_lossy(&finished.stdout).into_owned()),
             false => Err(Error::new(
-                ErrorKind::Other,
+                finished.ending.kind(),
                 format!("{what} {}{}", finished.ending, process::quote_stderr(&finished.stderr)),
             )),
         }
@@ -176,6 +194,11 @@ impl<'a> Workspace<'a> {
             let install = ["pip", "install", "--no-input", "--disable-pip-version-check"];
             let mut pip =
                 tool(&python, &install, packages.into_iter().map(OsString::from).collect())?;
+            // These would send the packages elsewhere than into the environment.
+            pip.env("PIP_USER", "0")
+                .env_remove("PIP_TARGET")
+                .env_remove("PIP_PREFIX")
+                .env_remove("PIP_ROOT");
             pip.current_dir(&self.skill_folder);
             self.step("installing its requirements, which must be package names,", pip)?;
         }
@@ -186,14 +209,8 @@ impl<'a> Workspace<'a> {
     /// Waits while another run builds the same environment.
     fn lock(&self, path: &Path) -> Result<File> {
         let file = File::create(path).on("create", path)?;
-        loop {
-            match file.try_lock() {
-                Err(TryLockError::WouldBlock) if self.runner.cancelled.load(Ordering::Relaxed) => {
-                    return Err(Error::new(ErrorKind::Other, "interrupted"));
-                }
-                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(20)),
-                locked => return locked.map(|()| file).on("lock", path),
-            }
-        }
+        let locked = self.runner.waiter.spawn(move || file.lock().map(|()| file));
+        let locked = self.runner.waiter.wait(Duration::MAX, || locked.try_recv().ok());
+        locked.map_err(|_| Error::new(ErrorKind::Cancelled, "interrupted"))?.on("lock", path)
     }
 }

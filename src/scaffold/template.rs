@@ -13,6 +13,8 @@ use crate::Doing;
 use crate::{Error, ErrorKind, Result, folder};
 
 pub(super) const SCRIPT: &str = "scripts/main.py";
+/// A template that is only a script.
+const SCRIPT_TEMPLATE: &str = "main.py.template";
 const OUR_ENTRY: &str = "---\nname: x\n---\n\n# {{name}}\n\nWrite the steps of this task here, for an agent that has not seen it before.\n";
 const ON_SCRIPT: &str = "\nRun `scripts/main.py` with one JSON object of arguments on stdin. It prints one JSON object.\n";
 
@@ -27,10 +29,18 @@ pub(super) fn files(
     placeholders: &Placeholders,
     settings: &Settings,
 ) -> Result<Vec<NewFile>> {
-    let our_entry = [OUR_ENTRY, if skill.script { ON_SCRIPT } else { "" }].concat();
-    let mut files = match skill.template {
-        Some(template) => read(template)?,
-        None => vec![NewFile { path: ENTRY.into(), bytes: our_entry.into(), executable: false }],
+    let our_entry = |has_script: bool| {
+        let text = [OUR_ENTRY, if has_script { ON_SCRIPT } else { "" }].concat();
+        NewFile { path: ENTRY.into(), bytes: text.into(), executable: false }
+    };
+    let mut files = match skill.template.map(|template| (template, template.join(SCRIPT_TEMPLATE)))
+    {
+        Some((template, script)) if script.is_file() && !template.join(ENTRY).exists() => {
+            let bytes = fs::read(&script).on("read", &script)?;
+            vec![our_entry(true), NewFile { path: SCRIPT.into(), bytes, executable: true }]
+        }
+        Some((template, _)) => read(template)?,
+        None => vec![our_entry(skill.script)],
     };
     for file in &mut files {
         file.path = file.path.replace("{{name}}", &placeholders.name);
@@ -70,7 +80,7 @@ fn read(template: &Path) -> Result<Vec<NewFile>> {
         return Err(Error::new(
             ErrorKind::Other,
             format!(
-                "the template {} has no {ENTRY}: name a folder that is laid out as a skill",
+                "the template {} has no {ENTRY}: name a folder that is laid out as a skill, or that holds a {SCRIPT_TEMPLATE}",
                 template.display()
             ),
         ));

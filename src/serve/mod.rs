@@ -1,4 +1,4 @@
-//! The MCP server: an empty rmcp handler, with skills added as anyone would add them.
+//! The MCP server: an rmcp handler with at most `run_skill`, and skills added as anyone would add them.
 
 mod exchange;
 mod guard;
@@ -6,17 +6,25 @@ pub(crate) mod http;
 mod lines;
 mod message;
 mod pressure;
+mod run_tool;
+mod schema;
 mod session;
 pub(crate) mod stdio;
 mod well_known;
 
+use std::sync::Arc;
+
 use rmcp::model::{
-    CacheScope, Implementation, ListPromptsResult, PaginatedRequestParams, ServerCapabilities,
-    ServerConfig,
+    CacheScope, CallToolRequestMethod, CallToolRequestParams, CallToolResponse, Implementation,
+    ListPromptsResult, ListToolsRequestMethod, ListToolsResult, PaginatedRequestParams,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_runtime::mcp::SkillServer;
+
+pub(crate) use self::run_tool::RunTool;
+use self::session::client_name;
 
 pub(crate) type Server = SkillServer<Named>;
 
@@ -24,11 +32,12 @@ pub(crate) type Server = SkillServer<Named>;
 pub(crate) struct Named {
     pub name: String,
     pub version: &'static str,
+    pub runs: Option<Arc<RunTool>>,
 }
 
 impl Named {
-    fn takes_long(&self, _tool: &str) -> bool {
-        false
+    fn run_tool(&self, name: &str) -> Option<&RunTool> {
+        self.runs.as_deref().filter(|tool| tool.name() == name)
     }
 }
 
@@ -36,6 +45,33 @@ impl ServerHandler for Named {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::default())
             .with_server_info(Implementation::new(&self.name, self.version))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = self.runs.iter().map(|tool| tool.definition());
+        let tools = tools.collect::<Result<Vec<_>, _>>()?;
+        // An empty page would make the list of the skills' own tools uncacheable.
+        if tools.is_empty() {
+            return Err(ErrorData::method_not_found::<ListToolsRequestMethod>());
+        }
+        Ok(ListToolsResult::with_all_items(tools)
+            .with_ttl_ms(0)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let tool = self
+            .run_tool(&request.name)
+            .ok_or_else(ErrorData::method_not_found::<CallToolRequestMethod>)?;
+        Ok(tool.call(request.arguments.unwrap_or_default(), context).await.into())
     }
 
     /// Some clients ask without looking at the capabilities, and take an error for a fault.

@@ -174,7 +174,8 @@ impl Pump {
             JsonRpcMessage::Request(sent) => match &sent.request {
                 ClientRequest::SubscriptionsListenRequest(_) => None,
                 ClientRequest::CallToolRequest(call)
-                    if !is_in_batch && self.server.inner().takes_long(&call.params.name) =>
+                    if !is_in_batch
+                        && self.server.inner().run_tool(&call.params.name).is_some() =>
                 {
                     self.running.insert(sent.id.clone());
                     None

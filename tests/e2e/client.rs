@@ -8,8 +8,8 @@ use rmcp::{ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 
 pub struct Client {
-    input: Box<dyn Write>,
-    output: Box<dyn BufRead>,
+    input: Box<dyn Write + Send>,
+    output: Box<dyn BufRead + Send>,
     child: Option<Child>,
     /// Sent with each request, as 2026-07-28 wants. Null once `initialize` has been called.
     pub meta: Value,
@@ -26,7 +26,11 @@ pub fn modern_meta() -> Value {
 }
 
 impl Client {
-    fn new(input: impl Write + 'static, output: impl Read + 'static, child: Option<Child>) -> Self {
+    fn new(
+        input: impl Write + Send + 'static,
+        output: impl Read + Send + 'static,
+        child: Option<Child>,
+    ) -> Self {
         let (input, output) = (Box::new(input), Box::new(BufReader::new(output)));
         Self {
             input,

@@ -1,6 +1,7 @@
 //! The real binary and the public libraries, as users meet them.
 #![cfg(unix)]
 
+mod acting;
 mod bundled;
 mod check;
 mod client;

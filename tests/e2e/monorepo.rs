@@ -7,26 +7,27 @@ use serde_json::{Value, json};
 use crate::support::{Ran, Scratch, each, is_running, until};
 
 /// The interpreter itself, since a version manager's shim may need the real HOME.
-static PYTHON: LazyLock<String> = LazyLock::new(|| {
+pub static PYTHON: LazyLock<String> = LazyLock::new(|| {
     let output =
         Command::new("python3").args(["-c", "import sys; print(sys.executable, end='')"]).output();
     String::from_utf8(output.expect("these tests need python3").stdout).unwrap()
 });
 
-fn command(scratch: &Scratch, line: &str) -> Command {
+pub fn command(scratch: &Scratch, line: &str) -> Command {
     let mut command = scratch.command(&format!("run {line} --dir skills --ledger ledger"));
     command
         .args(["--python", &PYTHON])
         .env("PIP_NO_INDEX", "1")
+        .env("PIP_USER", "1")
         .env("PIP_FIND_LINKS", scratch.path("wheels"));
     command
 }
 
-fn run(scratch: &Scratch, line: &str, stdin: &str) -> Ran {
+pub fn run(scratch: &Scratch, line: &str, stdin: &str) -> Ran {
     Ran::of(&mut command(scratch, line), stdin)
 }
 
-fn script(fields: &str, python: &str) -> Scratch {
+pub fn script(fields: &str, python: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.skill("skills/s", "d", fields).write(
         "skills/s/scripts/main.py",
@@ -35,7 +36,7 @@ fn script(fields: &str, python: &str) -> Scratch {
     scratch
 }
 
-fn last_entry(scratch: &Scratch) -> Value {
+pub fn last_entry(scratch: &Scratch) -> Value {
     serde_json::from_str(scratch.read("ledger").lines().last().unwrap()).unwrap()
 }
 

@@ -15,11 +15,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import trees
+import unpacked
 import verdict
 from hosts import HOSTS, Lab
 from model import Model
 
-SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search"]
+SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack"]
+# The hosts that the lab lets use their shell without asking.
+WITH_SHELL = ["claude-code", "opencode"]
 OWN_WORDS = "This server watches Acme's services."
 
 
@@ -105,6 +108,15 @@ def trial(scenario: str, host: str, binary: Path, modules: Path, tree: list[str]
     return found + verdict.faults(skills, reads, model.seen)
 
 
+def act(host: str, binary: Path, modules: Path) -> list[str]:
+    with tempfile.TemporaryDirectory() as root:
+        unpacked.write(Path(root))
+        model = unpacked.Actor()
+        server = [str(binary), "serve", "--unpack", "--dir", root]
+        unfinished = converse(host, modules, server, model)
+    return [unfinished] if unfinished else model.faults()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
@@ -118,16 +130,19 @@ def main() -> int:
     )
     options = parser.parse_args()
     isolate()
-    hosts, failed = options.host or list(HOSTS), False
+    binary, modules, failed = options.binary.resolve(), options.modules.resolve(), False
     for scenario in options.scenario or SCENARIOS:
+        hosts = options.host or (WITH_SHELL if scenario == "unpack" else list(HOSTS))
         whole = 0
         with tempfile.TemporaryDirectory() as root:
             documents = trees.SHAPES if scenario == "shapes" else trees.SIZES
             trees.write(Path(root), documents, 'routing = "search"' if scenario == "search" else "")
             tree = [] if scenario == "baked" else ["--dir", root]
             for host in hosts:
-                found = trial(
-                    scenario, host, options.binary.resolve(), options.modules.resolve(), tree
+                if scenario == "unpack":
+                    found = act(host, binary, modules)
+                else:
+                    found = trial(scenario, host, binary, modules, tree), options.modules.resolve(), tree
                 )
                 print(f"  {host}: {'; '.join(found) or 'whole'}", flush=True)
                 whole += not found

@@ -90,6 +90,30 @@ def python_sdk_uses_the_server_on_an_older_rmcp(harness: Harness) -> None:
     assert "name: acme-deploy" in asyncio.run(session())
 
 
+def python_sdk_runs_a_skill_and_its_tokens_are_counted(harness: Harness) -> None:
+    ledger = str(harness.scratch / "ledger")
+    flags = ["--dir", str(ROOT / "examples/monorepo/skills"), "--ledger", ledger]
+    server = StdioServerParameters(
+        command=harness.skillbake,
+        args=["serve", "--allow-run", "mcp-word-count", *flags],
+        env={"HOME": str(harness.scratch)},
+    )
+
+    async def session(mode: str) -> int:
+        async with Client(server, mode=mode) as client:
+            wrong = await client.call_tool("run_skill", {"skill_name": "mcp-word-count"})
+            assert wrong.is_error and "text" in str(wrong.content)
+            given = {"skill_name": "mcp-word-count", "arguments": {"text": "a b\nc"}}
+            [block] = (await client.call_tool("run_skill", given)).content
+            assert isinstance(block, TextContent) and '"lines": 2' in block.text, block
+            return int(json.loads(block.text)["_usage"]["total_tokens"])
+
+    spent = sum(asyncio.run(session(mode)) for mode in ("auto", "legacy"))
+    usage = json.loads(harness.run(harness.skillbake, "usage", "--json", "--ledger", ledger))
+    total = usage["by_skill"]["mcp-word-count"]
+    assert (total["tokens"], total["runs"], total["unreported"]) == (spent, 2, 0), usage
+
+
 def inspector_verifies_the_skills(harness: Harness) -> None:
     with harness.http(ODD, token="s3cret") as address:
         token = ("--header", "Authorization: Bearer s3cret")

@@ -16,6 +16,7 @@ CHECKS = [
     clients.python_sdk_reads_every_byte,
     clients.python_sdk_uses_the_example_server,
     clients.python_sdk_uses_the_server_on_an_older_rmcp,
+    clients.python_sdk_runs_a_skill_and_its_tokens_are_counted,
     clients.inspector_verifies_the_skills,
     clients.conformance_scenarios_pass,
     installer.the_installer_gets_the_bytes_that_mcp_serves,

@@ -90,6 +90,9 @@ pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
         let (mut first, mut listing) = (String::new(), String::new());
         let _ = menu.page_notice(&mut first, 0, bytes);
         let _ = menu.page_notice(&mut listing, bytes, bytes).and(menu.open_footer(&mut listing));
+        if files.iter().any(|file| skills_core::wording::is_script(&file.path)) {
+            listing += skills_core::wording::SCRIPT_HINT;
+        }
         let listing = longest_line.filter(|_| path == ENTRY).map_or(0, |line| listing.len() + line);
         frame.len() + listing.max(first.len() + LEAST_PAGE_TEXT)
     };

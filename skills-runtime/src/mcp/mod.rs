@@ -72,6 +72,7 @@ pub struct SkillServer<H> {
     inner: H,
     supply: Supply,
     hidden: Option<Hidden>,
+    unpacks: bool,
     guides: Vec<Guides>,
     /// The most that any result allows.
     cache: Cache,
@@ -101,6 +102,7 @@ impl<H> SkillServer<H> {
             inner,
             supply,
             hidden: None,
+            unpacks: false,
             guides: Vec::new(),
             client_name: None,
             cache: Cache::ANY,
@@ -117,6 +119,14 @@ impl<H> SkillServer<H> {
         is_hidden: impl Fn(crate::SkillRef) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { hidden: Some(Arc::new(is_hidden)), cache: Cache::NONE, ..self }
+    }
+
+    /// Puts a skill's files on disk when it is read, as [`Tools::unpacking`] does. It is for stdio,
+    /// where the agent shares this machine. Needs the feature `unpack`.
+    #[cfg(feature = "unpack")]
+    #[must_use]
+    pub fn with_unpack(self) -> Self {
+        Self { unpacks: true, ..self }
     }
 
     /// Also serves `guides` through the tools, to the requests for which `are_for` is true.
@@ -183,7 +193,7 @@ impl<H> SkillServer<H> {
     /// The tools as every caller has them.
     fn public(&self) -> Tools {
         let mut tools = Tools::new(self.catalog());
-        tools.hidden = self.hidden.clone();
+        (tools.hidden, tools.unpacks) = (self.hidden.clone(), self.unpacks);
         tools
     }
 

@@ -41,7 +41,7 @@ pub(super) fn get(
         .catalog
         .get()
         .read(skill.name())
-        .map_or_else(|miss| miss.to_string(), |hit| hit.to_string());
+        .map_or_else(|miss| miss.to_string(), |hit| tools.whole(hit));
     let given = arguments.and_then(|arguments| arguments.get(ARGUMENT)?.as_str());
     if let Some(given) = given.filter(|given| !given.trim().is_empty()) {
         text = format!("{text}{BREAK}ARGUMENTS: {given}");

@@ -54,7 +54,12 @@ pub(super) fn find<'c>(tools: &'c Tools, uri: &str) -> Option<FileRef<'c>> {
 }
 
 pub(super) fn read(file: FileRef, most: Cache) -> ReadResourceResult {
-    trace_read(&Ok(AnswerRef { file, form: Form::Uri, menu: file.skill().tree.menu() }));
+    trace_read(&Ok(AnswerRef {
+        file,
+        form: Form::Uri,
+        is_on_disk: false,
+        menu: file.skill().tree.menu(),
+    }));
     let cache = Cache::of_tree(file.skill().tree).stricter(most);
     ReadResourceResult::new(vec![contents(file).with_meta(cache.meta())])
         .with_ttl_ms(cache.ttl_ms)

@@ -11,11 +11,15 @@
 //! ```
 
 mod arguments;
+#[cfg(feature = "unpack")]
+mod copies;
 mod definition;
 pub(crate) mod drift;
 mod instructions;
 mod pages;
 mod results;
+#[cfg(feature = "unpack")]
+mod unpack;
 
 use std::fmt;
 use std::sync::Arc;
@@ -36,6 +40,8 @@ pub struct Tools {
     pub(crate) catalog: OwnedCatalog,
     room: Room,
     pub(crate) hidden: Option<Hidden>,
+    #[cfg_attr(not(any(feature = "mcp", feature = "unpack")), expect(dead_code))]
+    pub(crate) unpacks: bool,
 }
 
 pub(crate) type Hidden = Arc<dyn Fn(SkillRef) -> bool + Send + Sync>;
@@ -65,7 +71,8 @@ pub(crate) type Read<'a> = Result<AnswerRef<'a>, ReadErrorRef<'a>>;
 impl Tools {
     /// The tools of `&SKILLS` or of an [`OwnedCatalog`]. Files come whole unless `page_bytes` is set.
     pub fn new(catalog: impl Into<OwnedCatalog>) -> Self {
-        let tools = Self { catalog: catalog.into(), room: Room::ENDLESS, hidden: None };
+        let tools =
+            Self { catalog: catalog.into(), room: Room::ENDLESS, hidden: None, unpacks: false };
         match tools.catalog.get().lead().count(At::tree(TreeCell::PageBytes)) {
             0 => tools,
             bytes => tools.page_bytes(bytes),
@@ -92,6 +99,36 @@ impl Tools {
     /// asked anew for each call, so it can follow a server's disabled tools.
     pub fn hiding(self, is_hidden: impl Fn(SkillRef) -> bool + Send + Sync + 'static) -> Self {
         Self { hidden: Some(Arc::new(is_hidden)), ..self }
+    }
+
+    /// Puts the files of a skill with scripts or binary assets in the user's cache folder when it is
+    /// read, and names that folder in the answer. Only for an agent on this machine. Needs the feature `unpack`.
+    #[cfg(feature = "unpack")]
+    pub fn unpacking(self) -> Self {
+        Self { unpacks: true, ..self }
+    }
+
+    /// Cuts a result of your own to the size of a page, and marks it if it does.
+    pub fn fit(&self, text: String) -> String {
+        pages::shorten(text, self.room)
+    }
+
+    #[cfg(not(feature = "unpack"))]
+    fn unpack(&self, _: SkillRef) -> Option<Result<String, String>> {
+        None
+    }
+
+    #[cfg(feature = "mcp")]
+    pub(crate) fn whole(&self, answer: AnswerRef) -> String {
+        self.page(answer, 0, Room::ENDLESS).unwrap_or_else(|why| why)
+    }
+
+    /// The page of `answer` that starts at `from`.
+    fn page(&self, mut answer: AnswerRef, from: usize, room: Room) -> Result<String, String> {
+        let note = self.unpack(answer.file.skill());
+        answer.is_on_disk = matches!(note, Some(Ok(_)));
+        let note = note.filter(|_| from == 0).map(|note| note.unwrap_or_else(|why| why));
+        pages::answer(&answer, &note.unwrap_or_default(), from, room)
     }
 
     /// `read_skill`, and under `routing = "search"` also `search_skills`.
@@ -149,7 +186,7 @@ impl Tools {
             (_, Err(_)) => Err(format!(
                 "Pass {FROM} with the number from the end of the page before, or leave it out."
             )),
-            (Ok(answer), Ok(from)) => pages::answer(answer, from, self.room),
+            (Ok(answer), Ok(from)) => self.page(*answer, from, self.room),
             (Err(miss), Ok(from)) => {
                 Err(pages::miss(miss, &catalog.menu(), shown, from, self.room))
             }

@@ -17,12 +17,17 @@ fn written(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> String {
     text
 }
 
-/// The page of `answer` that starts at `from`.
-pub(super) fn answer(answer: &AnswerRef, from: usize, room: Room) -> Result<String, String> {
+/// The page of `answer` that starts at `from`, with `note` after its header.
+pub(super) fn answer(
+    answer: &AnswerRef,
+    note: &str,
+    from: usize,
+    room: Room,
+) -> Result<String, String> {
     let (file, menu) = (answer.file, answer.menu);
     let bytes = file.bytes();
     if !file.is_text() {
-        return Ok(shorten(answer.to_string(), room));
+        return Ok(shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), room));
     }
     if from > bytes.len() + answer.listed().len().saturating_sub(1) {
         let why =
@@ -37,10 +42,10 @@ pub(super) fn answer(answer: &AnswerRef, from: usize, room: Room) -> Result<Stri
             if is_paged {
                 menu.page_notice(f, from, bytes.len())?;
             }
-            Ok(())
+            f.write_str(note)
         })
     };
-    let heading = written(|f| if answer.listed().len() > 0 { menu.open_footer(f) } else { Ok(()) });
+    let heading = written(|f| answer.open_footer(f));
     let lines =
         || answer.listed().skip(from.saturating_sub(bytes.len())).map(|file| format!("\n- {file}"));
     let more = |next: usize| written(|f| menu.more(f, file, next));

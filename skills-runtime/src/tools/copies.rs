@@ -1,0 +1,136 @@
+//! A cache of folders called `name.key.number`, which several processes share.
+
+use std::collections::BTreeMap;
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+/// Locked while the copy is in use, and dated by its last use.
+const MARK: &str = ".in-use";
+const DRAFT: &str = ".draft";
+const LONGEST_IDLE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// What running a script leaves beside it.
+const BY_PRODUCTS: [&str; 4] = [MARK, "__pycache__", "node_modules", ".venv"];
+
+/// Each file's bytes, and whether it is executable.
+pub(super) type Contents<'a> = BTreeMap<PathBuf, (&'a [u8], bool)>;
+
+/// A copy that stays while this does.
+pub(super) struct Lease {
+    pub folder: PathBuf,
+    _mark: File,
+}
+
+/// A copy that holds exactly `contents`. One that was changed is left to whoever changed it.
+pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> io::Result<Lease> {
+    DirBuilder::new().recursive(true).create(root)?;
+    #[cfg(unix)]
+    fs::set_permissions(root, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    let turn = File::create(root.join(".lock"))?;
+    turn.lock()?;
+
+    let (stem, copies) = (format!("{name}.{key}."), newest_first(root)?);
+    let own =
+        || copies.iter().filter_map(|(copy, _)| Some((root.join(copy), copy.strip_prefix(&stem)?)));
+    if let Some((folder, _)) = own().find(|(folder, _)| is_intact(folder, contents)) {
+        return hold(folder);
+    }
+    let number = own()
+        .filter_map(|(_, number)| number.parse::<u32>().ok())
+        .max()
+        .map_or(0, |last| u64::from(last) + 1);
+    let (draft, folder) = (root.join(DRAFT), root.join(format!("{stem}{number}")));
+    if draft.exists() {
+        fs::remove_dir_all(&draft)?;
+    }
+    for (path, (bytes, is_executable)) in contents {
+        write(&draft.join(path), bytes, *is_executable)?;
+    }
+    fs::rename(&draft, &folder)?;
+    prune(root, name, &copies);
+    hold(folder)
+}
+
+/// Each copy, and how long it has lain unused.
+fn newest_first(root: &Path) -> io::Result<Vec<(String, Duration)>> {
+    let names = fs::read_dir(root)?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let idle =
+        |name: &str| root.join(name).join(MARK).metadata().ok()?.modified().ok()?.elapsed().ok();
+    let mut copies: Vec<_> = names
+        .filter(|name| !name.starts_with('.'))
+        .map(|name| (name.clone(), idle(&name).unwrap_or_default()))
+        .collect();
+    copies.sort_by_key(|(_, idle)| *idle);
+    Ok(copies)
+}
+
+fn hold(folder: PathBuf) -> io::Result<Lease> {
+    let mark = OpenOptions::new()
+        .read(true)
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(folder.join(MARK))?;
+    mark.lock_shared()?;
+    mark.set_modified(SystemTime::now())?;
+    Ok(Lease { folder, _mark: mark })
+}
+
+fn write(file: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut options = OpenOptions::new();
+    let mode = if is_executable { 0o755 } else { 0o644 };
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+    #[cfg(not(unix))]
+    let _ = mode;
+    options.write(true).create_new(true).open(file)?.write_all(bytes)
+}
+
+fn is_intact(folder: &Path, contents: &Contents) -> bool {
+    let is_same = |(path, &(bytes, is_executable)): (&PathBuf, &(&[u8], bool))| {
+        let file = folder.join(path);
+        let Ok(found) = file.symlink_metadata() else { return false };
+        #[cfg(unix)]
+        let has_mode = (std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0) == is_executable;
+        #[cfg(not(unix))]
+        let (has_mode, _) = (true, is_executable);
+        found.is_file()
+            && has_mode
+            && found.len() == bytes.len() as u64
+            && fs::read(file).is_ok_and(|read| read == bytes)
+    };
+    contents.iter().all(is_same)
+        && has_nothing_else(folder, Path::new(""), contents).unwrap_or(false)
+}
+
+/// An added file could stand in for a module that a script imports.
+fn has_nothing_else(folder: &Path, under: &Path, contents: &Contents) -> io::Result<bool> {
+    for entry in fs::read_dir(folder.join(under))? {
+        let entry = entry?;
+        let path = under.join(entry.file_name());
+        let is_expected = BY_PRODUCTS.iter().any(|name| entry.file_name() == *name)
+            || contents.contains_key(&path)
+            || entry.file_type()?.is_dir() && has_nothing_else(folder, &path, contents)?;
+        if !is_expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Removes the copies that nobody holds: all but the newest of `name`, and any that lay long unused.
+fn prune(root: &Path, name: &str, newest_first: &[(String, Duration)]) {
+    let mut has_spare = false;
+    for (copy, idle) in newest_first {
+        let is_surplus =
+            copy.split('.').next() == Some(name) && std::mem::replace(&mut has_spare, true);
+        let is_held =
+            || File::open(root.join(copy).join(MARK)).is_ok_and(|mark| mark.try_lock().is_err());
+        if (is_surplus || *idle > LONGEST_IDLE) && !is_held() {
+            // What cannot be removed now is tried again with the next new copy.
+            let _ = fs::remove_dir_all(root.join(copy));
+        }
+    }
+}
