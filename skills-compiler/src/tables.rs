@@ -94,6 +94,7 @@ impl Writer {
         self.text(at(SkillCell::Summary), &skill.summary.text);
         self.text(at(SkillCell::Description), &skill.description.text);
         self.text(at(SkillCell::Frontmatter), &skill.json);
+        self.text(at(SkillCell::WhenToUse), &skill.when_to_use);
         let is_prompted = match settings.prompts {
             Prompts::None => false,
             Prompts::Manual => !skill.routed,

@@ -68,6 +68,8 @@ pub enum SkillCell {
     FolderName,
     /// List: the headings of SKILL.md.
     Headings,
+    /// Text: `when_to_use`, or empty.
+    WhenToUse,
     /// List: the skills that it refers to.
     Siblings,
     /// Flag: the model may pick it.

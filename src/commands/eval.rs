@@ -2,7 +2,7 @@
 
 use super::tree::{self, Sources};
 use super::{Passed, Program};
-use crate::eval::{Judge, Miss, Report, Score, evaluate};
+use crate::eval::{Judge, Menu, Miss, Report, Score, evaluate};
 use crate::secrets::JUDGE_KEY;
 use crate::terminal::{self, bar};
 
@@ -20,6 +20,9 @@ pub(super) struct Arguments {
     /// The judge's model
     #[arg(long, requires = "judge")]
     model: Option<String>,
+    /// What the pick may go by
+    #[arg(long, value_enum, default_value = "served")]
+    menu: Menu,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -43,8 +46,12 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         .map(|(url, model)| Judge::new(&url, &model))
         .transpose()?;
     let source = arguments.sources.source(program);
-    let report =
-        evaluate(&tree::load(&source, source.compile())?.leak(), source.root(), judge.as_ref())?;
+    let report = evaluate(
+        &tree::load(&source, source.compile())?.leak(),
+        source.root(),
+        judge.as_ref(),
+        arguments.menu,
+    )?;
     if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
     let passed = report.total.accuracy >= arguments.min_accuracy;
     if !passed {

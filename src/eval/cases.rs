@@ -1,17 +1,14 @@
-//! Each skill's evals/cases.yaml.
+//! Finds each skill's routing cases.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use skills_compiler::__private::{Node, parse_yaml};
-use skills_core::near::nearest;
-use skills_runtime::Catalog;
+use serde::Serialize;
+use skills_runtime::{Catalog, Skill};
 
-use crate::Doing;
-use crate::{Error, ErrorKind, Result};
-
-const MAX_BYTES: usize = 4 << 20;
-const HELP: &str = "`triggering` holds `should_trigger` and `should_not_trigger`, each a list of phrases; quote a phrase with `: ` in it";
+use super::json::{self, Labelled};
+use super::yaml;
+use crate::{Doing, Error, ErrorKind, Result, terminal};
 
 pub(super) struct Case {
     pub skill: &'static str,
@@ -19,75 +16,100 @@ pub(super) struct Case {
     pub should_trigger: bool,
 }
 
-pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
+/// A file that was found and not understood.
+#[derive(Serialize)]
+pub(crate) struct Skipped {
+    file: String,
+    why: String,
+}
+
+pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<(Vec<Case>, Vec<Skipped>)> {
+    let (mut cases, mut skipped, beside) = (Vec::new(), Vec::new(), beside(root));
     for skill in catalog.skills() {
-        let file = root.join(skill.folder()).join("evals/cases.yaml");
-        let refuse =
-            |why: String| Error::new(ErrorKind::Other, format!("{}: {why}", file.display()));
-        if !file.is_file() {
-            if file.with_extension("yml").exists() {
-                return Err(refuse("it is called cases.yml; rename it".into()));
-            }
-            continue;
+        let own = root.join(skill.folder()).join("evals");
+        let ours = own.join("cases.yaml");
+        let refuse = |why: &str| Error::new(ErrorKind::Other, format!("{}: {why}", ours.display()));
+        if !ours.is_file() && ours.with_extension("yml").exists() {
+            return Err(refuse("it is called cases.yml; rename it"));
         }
-        let text = fs::read_to_string(&file).on("read", &file)?;
-        let phrases = triggering(text.trim_start_matches('\u{feff}')).map_err(refuse)?;
-        cases.extend(phrases.into_iter().map(|(phrase, should_trigger)| Case {
-            skill: skill.name(),
-            phrase,
-            should_trigger,
-        }));
+        for folder in beside.iter().map(|folder| folder.join(skill.name())).chain([own]) {
+            for file in data_files(&folder)? {
+                match parse(&file) {
+                    Ok(found) => {
+                        cases.extend(found.into_iter().map(|case| assign(catalog, skill, case)))
+                    }
+                    // This format is ours, so a fault in it is a slip and not another tool's dialect.
+                    Err(why) if file == ours => return Err(refuse(&why)),
+                    Err(why) => {
+                        terminal::note(format_args!("warning: skipped {}: {why}", file.display()));
+                        skipped.push(Skipped { file: file.display().to_string(), why });
+                    }
+                }
+            }
+        }
     }
     if cases.is_empty() {
-        let help = "give a skill an evals/cases.yaml with a list of phrases at `triggering.should_trigger`";
+        let help = "give a skill an evals/cases.yaml with a list of phrases at `triggering.should_trigger`, or an evals/evals.json";
         return Err(Error::new(
             ErrorKind::Other,
             format!("no skill in {} has routing cases: {help}", root.display()),
         ));
     }
-    Ok(cases)
+    Ok((cases, skipped))
 }
-/// Each phrase, and whether it should trigger. Other tools keep their own keys beside `triggering`.
-fn triggering(text: &str) -> Result<Vec<(String, bool)>, String> {
-    let at = |offset: usize, why: &str| {
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        format!("{why} at line {line}\n{HELP}")
-    };
-    let root = parse_yaml(text, 0..text.len(), "the file", MAX_BYTES)
-        .map_err(|fault| at(fault.span.start, &fault.message))?;
-    let mistyped = |node: &Node, wanted: &str| {
-        at(node.span.start, &format!("expected {wanted}, but found {}", node.noun()))
-    };
-    let ours = ["triggering", "should_trigger", "should_not_trigger"];
-    let fields = if root.is_blank() {
-        &[]
-    } else {
-        root.fields().ok_or_else(|| mistyped(&root, "a map"))?
-    };
-    if let Some(field) =
-        fields.iter().find(|field| field.key != ours[0] && nearest(&field.key, ours).is_some())
-    {
-        return Err(at(field.key_span.start, &format!("`{}` is misspelt or misplaced", field.key)));
+
+/// The nearest `evals/skills` in or beside the tree, or further up in its repository.
+fn beside(root: &Path) -> Option<PathBuf> {
+    let root = root.canonicalize().ok()?;
+    let top = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(1);
+    root.ancestors()
+        .take(top + 1)
+        .map(|folder| folder.join("evals/skills"))
+        .find(|folder| folder.is_dir())
+}
+
+fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
     }
-    let Some(lists) = root.get(ours[0]) else { return Ok(Vec::new()) };
-    let mut phrases = Vec::new();
-    for field in lists.fields().ok_or_else(|| mistyped(lists, "a map"))? {
-        if !ours[1..].contains(&field.key.as_str()) {
-            return Err(at(field.key_span.start, &format!("unknown field `{}`", field.key)));
-        }
-        let items = if field.node.is_blank() {
-            &[]
-        } else {
-            field.node.items().ok_or_else(|| mistyped(&field.node, "a list"))?
-        };
-        for item in items {
-            let phrase = item.written().ok_or_else(|| mistyped(item, "a phrase"))?.trim();
-            if item.is_blank() {
-                return Err(at(item.span.start, "a phrase is blank"));
-            }
-            phrases.push((phrase.to_owned(), field.key == ours[1]));
-        }
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.on("read", folder)?;
+    let is_data = |file: &Path| {
+        ["json", "jsonl", "yaml", "yml"].iter().any(|end| file.extension() == Some(end.as_ref()))
+    };
+    files.retain(|file| file.is_file() && is_data(file));
+    files.sort();
+    Ok(files)
+}
+
+fn parse(file: &Path) -> Result<Vec<Labelled>, String> {
+    let text = fs::read_to_string(file).map_err(|error| format!("cannot read it: {error}"))?;
+    let text = text.trim_start_matches('\u{feff}');
+    if file.extension().is_some_and(|end| end == "json" || end == "jsonl") {
+        return json::parse(text);
     }
-    Ok(phrases)
+    let phrases = yaml::triggering(text)?;
+    if phrases.is_empty() && !file.ends_with("cases.yaml") {
+        return Err("it has no phrases under `triggering`".into());
+    }
+    Ok(phrases
+        .into_iter()
+        .map(|(phrase, should_trigger)| Labelled { phrase, should_trigger, expected: None })
+        .collect())
+}
+
+/// A request for a skill that this tree lacks must at least not reach the one whose file has it.
+fn assign(
+    catalog: &Catalog,
+    owner: Skill,
+    Labelled { phrase, should_trigger, expected }: Labelled,
+) -> Case {
+    let other = expected
+        .filter(|name| should_trigger && name != owner.name() && name != owner.folder_name());
+    let (skill, should_trigger) = match other {
+        Some(name) => catalog.skill(&name).map_or((owner, false), |other| (other, true)),
+        None => (owner, should_trigger),
+    };
+    Case { skill: skill.name(), phrase, should_trigger }
 }

@@ -1,5 +1,6 @@
 //! Lets an LLM behind an OpenAI-compatible endpoint pick from the menu that an agent sees.
 
+use std::cell::Cell;
 use std::time::Duration;
 use std::{env, thread};
 
@@ -11,7 +12,7 @@ use ureq::http::{HeaderValue, Uri};
 
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
-use super::Pick;
+use super::{Menu, Pick};
 use crate::secrets::JUDGE_KEY;
 use crate::{Error, ErrorKind, Result, terminal};
 
@@ -28,6 +29,8 @@ pub(crate) struct Judge {
     endpoint: String,
     model: String,
     key: Option<String>,
+    /// Reasoning models refuse a temperature, and are then asked without one.
+    takes_temperature: Cell<bool>,
 }
 
 /// Trusts the system's certificates, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
@@ -82,13 +85,24 @@ impl Judge {
             .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
             .tls_config(tls(url.starts_with("https"))?)
             .timeout_global(Some(TIMEOUT));
-        Ok(Self { agent: config.build().into(), endpoint, model: model.into(), key })
+        Ok(Self {
+            agent: config.build().into(),
+            endpoint,
+            model: model.into(),
+            key,
+            takes_temperature: true.into(),
+        })
     }
 
-    pub(super) fn pick(&self, catalog: &Catalog, phrase: &str) -> Result<Pick> {
+    pub(super) fn pick(&self, catalog: &Catalog, menu: Menu, phrase: &str) -> Result<Pick> {
         let mut shown = catalog.tool_description().to_owned();
         let mut offered: Vec<Skill> = catalog.skills().filter(Skill::is_routed).collect();
-        if catalog.is_searched() {
+        if menu == Menu::Descriptions {
+            let line = |skill: &Skill| {
+                format!("- {}: {}\n", skill.name(), skill.description().replace('\n', " "))
+            };
+            shown = offered.iter().map(line).collect();
+        } else if catalog.is_searched() {
             let hits = catalog.search(phrase);
             shown = format!(
                 "{shown}\n\n{}",
@@ -99,9 +113,7 @@ impl Judge {
         // Given the bare phrase, a small model carries the request out instead of routing it.
         let question = format!("Request: {phrase:?}\n\n{QUESTION}");
         let messages = json!([{"role": "system", "content": format!("{TASK}\n\n{shown}")}, {"role": "user", "content": question}]);
-        let body = match self.post(
-            &json!({"model": self.model, "temperature": 0, "messages": messages}).to_string(),
-        )? {
+        let body = match self.post(&messages)? {
             Ok(body) => body,
             Err(why) => return Ok(Pick::Unusable(why)),
         };
@@ -122,7 +134,11 @@ impl Judge {
     }
 
     /// The body of a success. The inner error fails one case; the outer one would fail them all.
-    fn post(&self, body: &str) -> Result<Result<String, String>> {
+    fn post(&self, messages: &Value) -> Result<Result<String, String>> {
+        let mut body = json!({"model": self.model, "messages": messages});
+        if self.takes_temperature.get() {
+            body["temperature"] = 0.into();
+        }
         let mut attempt = 0;
         loop {
             attempt += 1;
@@ -131,7 +147,7 @@ impl Judge {
                 request = request.header("authorization", format!("Bearer {key}"));
             }
             let mut wait = FIRST_WAIT * 2u32.pow(attempt - 1);
-            let (why, is_reachable) = match request.send(body) {
+            let (why, is_reachable) = match request.send(body.to_string()) {
                 Err(error) => (self.quote(&error.to_string()), false),
                 Ok(mut response) => {
                     let status = response.status();
@@ -146,6 +162,9 @@ impl Judge {
                         .unwrap_or_else(|error| error.to_string());
                     if status.is_success() {
                         return Ok(Ok(text));
+                    }
+                    if status == 400 && self.takes_temperature.replace(false) {
+                        return self.post(messages);
                     }
                     let why = format!("{status} {}", self.quote(&text));
                     if status != 429 && !status.is_server_error() {

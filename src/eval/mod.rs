@@ -1,7 +1,9 @@
 //! Tests whether requests reach the right skill.
 
 mod cases;
+mod json;
 mod judge;
+mod yaml;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -11,6 +13,15 @@ use skills_runtime::Catalog;
 
 pub(crate) use self::judge::Judge;
 use crate::{Result, terminal};
+
+/// What a pick may go by.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Menu {
+    /// What the MCP server shows and searches
+    Served,
+    /// Names and descriptions, which an installed skill routes on
+    Descriptions,
+}
 
 /// Where a phrase was routed.
 #[derive(Clone)]
@@ -54,27 +65,35 @@ pub(crate) struct Report {
     /// Each phrase that several skills say should trigger them.
     pub contested: BTreeMap<String, BTreeSet<&'static str>>,
     pub without_cases: Vec<&'static str>,
+    pub skipped_files: Vec<cases::Skipped>,
 }
 
-pub(crate) fn evaluate(catalog: &Catalog, root: &Path, judge: Option<&Judge>) -> Result<Report> {
-    let cases = cases::read(catalog, root)?;
+pub(crate) fn evaluate(
+    catalog: &Catalog,
+    root: &Path,
+    judge: Option<&Judge>,
+    menu: Menu,
+) -> Result<Report> {
+    let (cases, skipped_files) = cases::read(catalog, root)?;
+    let by_description = catalog.__by_description();
+    let best = |phrase| match menu {
+        Menu::Served => catalog.search(phrase).first().map(|hit| hit.skill()),
+        Menu::Descriptions => by_description(phrase),
+    };
     let phrases: BTreeSet<&str> = cases.iter().map(|case| case.phrase.as_str()).collect();
     let mut picks = BTreeMap::new();
     for (index, &phrase) in phrases.iter().enumerate() {
         let pick = match judge {
             Some(judge) => {
                 terminal::note(format_args!("[{}/{}] {phrase}", index + 1, phrases.len()));
-                judge.pick(catalog, phrase)?
+                judge.pick(catalog, menu, phrase)?
             }
-            None => catalog
-                .search(phrase)
-                .first()
-                .map_or(Pick::Nothing, |hit| Pick::Skill(hit.skill().name())),
+            None => best(phrase).map_or(Pick::Nothing, |skill| Pick::Skill(skill.name())),
         };
         picks.insert(phrase, pick);
     }
 
-    let mut report = Report::default();
+    let mut report = Report { skipped_files, ..Report::default() };
     for case in &cases {
         let (winner, unusable) = match picks[case.phrase.as_str()].clone() {
             Pick::Skill(name) => (Some(name), None),

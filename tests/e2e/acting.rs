@@ -127,7 +127,7 @@ fn without_a_copy_the_footer_says_how_to_get_a_script() {
 #[test]
 fn run_skill_checks_runs_and_records() {
     let schema = "parameters: {type: object, properties: {n: {type: integer}}, required: [n]}\n";
-    let python = "n = json.load(sys.stdin)['n']\nprint(json.dumps({'status': 'ok' if n else 'error', 'x': 'x' * n, 'ours': [k for k in os.environ if k.startswith('SKILLBAKE')], '_usage': {'total_tokens': 7}}))";
+    let python = "n = json.load(sys.stdin)['n']\nprint(json.dumps({'status': 'ok' if n else 'error', 'x': 'x' * n, 'ours': [k for k in os.environ if k in ('SKILLBAKE_TOKEN', 'SKILLBAKE_JUDGE_KEY')], '_usage': {'total_tokens': 7}}))";
     let scratch = script(schema, python);
     scratch
         .skill("skills/other", "d", "")
@@ -168,10 +168,10 @@ fn allow_run_refuses_what_cannot_work() {
         .skill("skills/fine", "d", "")
         .write("skills/fine/scripts/main.py", "print({})");
     for (flags, status, said) in [
-        ("--allow-run s", 1, "no usable JSON Schema"),
-        ("--allow-run other", 1, "no scripts/main.py"),
+        ("--allow-run s", 2, "no usable JSON Schema"),
+        ("--allow-run other", 2, "no scripts/main.py"),
         ("--allow-run othr", 1, "`other`"),
-        ("--allow-run fine --http 0 --allow-unauthenticated", 1, "set SKILLBAKE_TOKEN"),
+        ("--allow-run fine --http 0 --allow-unauthenticated", 2, "set SKILLBAKE_TOKEN"),
         ("--ledger x", 2, "--allow-run"),
     ] {
         scratch.run(&format!("serve --dir skills {flags}")).gave(status, &[said]);

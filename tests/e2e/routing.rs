@@ -228,3 +228,73 @@ fn cases_that_nest_or_alias_without_end_are_refused() {
             .gave(1, &[cause]);
     }
 }
+
+#[test]
+fn search_reads_the_body_and_when_to_use() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "Paints.", "when_to_use: For walruses.\n")
+        .skill("skills/b", "Sings.", "");
+    scratch.write(
+        "skills/b/SKILL.md",
+        scratch.read("skills/b/SKILL.md") + "Mind the otters and walruses.\n",
+    );
+    let found = |query| {
+        Vec::from_iter(scratch.catalog().search(query).iter().map(|hit| hit.skill().name()))
+    };
+    assert_eq!((found("walrus"), found("otter")), (vec!["a", "b"], vec!["b"]));
+
+    scratch.write("skills/b/evals/evals.json", r#"{"evals": [{"prompt": "otter"}]}"#);
+    let passed = |menu| scratch.run(&format!("eval --json --menu {menu}")).json()["passed"].clone();
+    assert_eq!([passed("served"), passed("descriptions")], [1, 0]);
+}
+
+#[test]
+fn eval_reads_the_files_that_people_have_and_names_the_rest() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "Paints.", "").skill("skills/b", "Sings.", "");
+    let list = json!([
+        {"question": "paint it", "expected_skill": "a"},
+        {"question": "sing it", "expected_skill": "b"},
+        {"question": "sing on", "expected_skill": null},
+        {"question": "paint on", "expected_skill": "elsewhere"},
+    ]);
+    scratch
+        .write("skills/a/evals/evals.json", format!("\u{feff}{list}"))
+        .write("skills/b/evals/triggers.json", r#"[{"query": "sing", "should_trigger": true}, {"query": "paint", "should_trigger": false}]"#)
+        .write("skills/b/evals/other.json", r#"{"evals": [{"input": 1}]}"#)
+        .write("evals/skills/b/cases.yaml", "triggering:\n  should_trigger: [sings]\n");
+    let report = scratch.run("eval --json").gave(0, &["other.json: case 1 has no text"]).json();
+    assert_eq!(
+        [&report["skills"]["a"]["cases"], &report["skills"]["b"]["cases"], &report["passed"]],
+        [3, 4, 6]
+    );
+    assert_eq!(
+        (each(&report["misses"], "phrase"), each(&report["skipped_files"], "file").len()),
+        (vec!["paint on"], 1)
+    );
+}
+
+#[test]
+fn a_loopback_judge_needs_no_proxy_and_may_refuse_a_temperature() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "Paints walls.", "")
+        .write("skills/a/evals/cases.yaml", "triggering:\n  should_trigger: [x, y]\n");
+    let (url, mock) = mock_judge(vec![(400, "temperature"), (200, "a"), (200, "a")]);
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut command = scratch
+        .command(&format!("eval --judge {url} --model m --menu descriptions --min-accuracy 1"));
+    command.env("HTTPS_PROXY", format!("http://{}", proxy.local_addr().unwrap()));
+    drop(proxy);
+    Ran::of(command.env_remove("NO_PROXY").env_remove("no_proxy"), "").ok();
+    let asked = mock.join().unwrap();
+    assert_eq!(
+        Vec::from_iter(asked.iter().map(|(_, body)| body["temperature"] == 0)),
+        [true, false, false]
+    );
+    assert!(
+        asked[2].1.to_string().contains("- a: Paints walls.")
+            && !asked[2].1.to_string().contains("About a")
+    );
+}

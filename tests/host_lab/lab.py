@@ -142,8 +142,7 @@ def main() -> int:
                 if scenario == "unpack":
                     found = act(host, binary, modules)
                 else:
-                    found = trial(scenario, host, binary, modules, tree), options.modules.resolve(), tree
-                )
+                    found = trial(scenario, host, binary, modules, tree)
                 print(f"  {host}: {'; '.join(found) or 'whole'}", flush=True)
                 whole += not found
         print(f"{scenario}: whole in {whole} of {len(hosts)} hosts", flush=True)

@@ -1,6 +1,9 @@
 //! How fast search is, and how often it is right.
 
+use std::path::Path;
+
 use bm25::{Document, Language, SearchEngine, SearchEngineBuilder};
+use serde_json::Value;
 use skills_compiler::Source;
 use skills_runtime::Catalog;
 
@@ -40,48 +43,69 @@ pub fn speed() {
     }
 }
 
-pub fn relevance() {
-    let Some(corpus) = std::env::var_os("BENCH_CORPUS") else {
-        return println!(
-            "NOT MEASURED: set BENCH_CORPUS to the skills of github/awesome-copilot at ab7544d0"
-        );
-    };
-    let catalog = tree::load(
-        Source::new(corpus)
-            .with_config(Some(concat!(env!("CARGO_MANIFEST_DIR"), "/data/corpus.toml").into())),
-    );
-    let engine = peer(&catalog);
-    let rows: Vec<Vec<_>> = include_str!("../../data/requests.tsv")
-        .lines()
-        .map(|line| line.split('\t').collect())
-        .collect();
-    // Tuning must not see the other half.
-    for half in ["tune", "report"].into_iter().take(if std::env::var_os("BENCH_TUNING").is_some() {
-        1
-    } else {
-        2
-    }) {
-        for name in ["skillbake", "the bm25 crate"] {
-            let rank = |row: &Vec<&str>| {
-                assert!(row[2].split(' ').all(|skill| catalog.skill(skill).is_some()), "{row:?}");
-                let found: Vec<_> = match name {
-                    "skillbake" => {
-                        catalog.search(row[1]).iter().map(|hit| hit.skill().name()).collect()
-                    }
-                    _ => engine.search(row[1], 10).iter().map(|hit| hit.document.id).collect(),
-                };
-                found
-                    .iter()
-                    .position(|skill| row[2].split(' ').any(|right| right == *skill))
-                    .unwrap_or(usize::MAX)
-            };
-            let ranks: Vec<_> = rows.iter().filter(|row| row[0] == half).map(rank).collect();
-            let [first, three, ten] =
-                [1, 3, 10].map(|places| ranks.iter().filter(|rank| **rank < places).count());
-            println!(
-                "{half}, {name}: of {}, first {first}, in three {three}, in ten {ten}",
-                ranks.len()
-            );
+/// Each request of a skill's own `evals/evals.json` that is meant for it.
+fn publishers_requests(root: &Path, catalog: &Catalog) -> Vec<(String, Vec<&'static str>)> {
+    let mut requests = Vec::new();
+    for skill in catalog.skills() {
+        let Ok(text) = std::fs::read_to_string(root.join(skill.folder()).join("evals/evals.json"))
+        else {
+            continue;
+        };
+        let file: Value = serde_json::from_str(&text).unwrap();
+        for case in file.as_array().or(file["evals"].as_array()).into_iter().flatten() {
+            if case.get("expected_skill").is_none_or(|name| name == skill.name())
+                && case["should_trigger"] != false
+            {
+                let phrase = case["prompt"].as_str().or(case["question"].as_str()).unwrap();
+                requests.push((phrase.to_owned(), vec![skill.name()]));
+            }
         }
+    }
+    requests
+}
+
+/// Ours, for github/awesome-copilot.
+fn labelled_requests() -> Vec<(String, Vec<&'static str>)> {
+    let rows =
+        include_str!("../../data/requests.tsv").lines().filter(|line| !line.starts_with('#'));
+    rows.map(|row| row.split_once('\t').unwrap())
+        .map(|(phrase, right)| (phrase.into(), right.split(' ').collect()))
+        .collect()
+}
+
+pub fn relevance() {
+    let trees = std::env::var_os("BENCH_CORPUS")
+        .expect("set BENCH_CORPUS to trees of skills, as docs/routing.md says");
+    std::env::split_paths(&trees).for_each(|root| rank_all(&root));
+}
+
+fn rank_all(root: &Path) {
+    let catalog = tree::load(Source::new(root));
+    let engine = peer(&catalog);
+    let own = Some(publishers_requests(root, &catalog)).filter(|own| !own.is_empty());
+    let requests = own.unwrap_or_else(labelled_requests);
+    for name in ["skillbake", "the bm25 crate"] {
+        let rank = |(phrase, right): &(String, Vec<&str>)| {
+            assert!(
+                right.iter().all(|skill| catalog.skill(skill).is_some()),
+                "the tree lacks {right:?}"
+            );
+            let found: Vec<_> = match name {
+                "skillbake" => {
+                    catalog.search(phrase).iter().map(|hit| hit.skill().name()).collect()
+                }
+                _ => engine.search(phrase, 10).iter().map(|hit| hit.document.id).collect(),
+            };
+            found.iter().position(|skill| right.contains(skill)).unwrap_or(usize::MAX)
+        };
+        let ranks: Vec<_> = requests.iter().map(rank).collect();
+        let [first, three] =
+            [1, 3].map(|places| ranks.iter().filter(|rank| **rank < places).count());
+        let skills = catalog.skills().len();
+        println!(
+            "{}, {skills} skills, {name}: of {}, first {first}, in three {three}",
+            root.display(),
+            ranks.len()
+        );
     }
 }

@@ -43,6 +43,7 @@ pub(crate) fn skills(
             summary,
             routed: frontmatter.routed,
             user_invocable: frontmatter.user_invocable,
+            when_to_use: frontmatter.when_to_use,
             script: frontmatter.script,
             json: frontmatter.json,
             keys: frontmatter.keys,

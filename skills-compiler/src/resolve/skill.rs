@@ -23,6 +23,7 @@ pub(crate) struct Skill {
     pub summary: Summary,
     pub routed: bool,
     pub user_invocable: bool,
+    pub when_to_use: String,
     pub script: ScriptFields,
     /// The frontmatter.
     pub json: String,

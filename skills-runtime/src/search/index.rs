@@ -1,4 +1,4 @@
-//! BM25F over each skill's name, summary, description and headings.
+//! BM25F over each skill's frontmatter and body.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -11,13 +11,21 @@ use super::aliases::ALIASES;
 use super::words::{is_cjk, is_stop_word, words};
 use crate::{CatalogRef, SkillRef};
 
-/// Each field and its weight. docs/routing.md says how these numbers were chosen.
-const FIELDS: [(SkillCell, f32); 4] = [
-    (SkillCell::Name, 2.0),
-    (SkillCell::Summary, 1.0),
-    (SkillCell::Description, 1.0),
-    (SkillCell::Headings, 0.3),
+/// A part of a skill, and the weight of a word in it.
+pub(super) type Field = (for<'a> fn(&SkillRef<'a>) -> &'a str, f32);
+
+/// docs/routing.md says how these numbers were chosen.
+pub(super) const WHOLE_SKILL: &[Field] = &[
+    (|skill| skill.name(), 2.0),
+    (|skill| skill.description(), 1.0),
+    (own_summary, 1.0),
+    (|skill| skill.text(SkillCell::WhenToUse), 1.0),
+    (|skill| skill.text(SkillCell::Headings), 0.3),
+    (body, 0.1),
 ];
+/// What a host shows of an installed skill.
+pub(super) const DESCRIPTION: &[Field] = WHOLE_SKILL.split_at(2).0;
+
 /// How much a field's length counts against it.
 const LENGTH_EFFECT: f32 = 0.75;
 /// How slowly a repeated word stops adding to the score.
@@ -27,6 +35,10 @@ const RELATED: f32 = 0.4;
 const SHORTEST_RELATED: usize = 5;
 /// The worth of another name for the query's word.
 const ALIAS: f32 = 0.8;
+
+/// The weighted count from which a skill fully counts as having a word. Otherwise passing mentions in
+/// bodies would make a telling word look common.
+const TELLING: f32 = 0.5;
 
 pub(crate) struct Index {
     /// The position of each routed skill in the catalog.
@@ -40,7 +52,7 @@ struct Spelling {
     /// Stemming every word would be half the cost of the index, and a query needs few.
     stem: OnceLock<String>,
     /// The skills that have it, and its weighted count in each.
-    counts: Vec<(u32, f32)>,
+    counts: Box<[(u32, f32)]>,
 }
 
 fn stem(word: &str) -> String {
@@ -48,43 +60,52 @@ fn stem(word: &str) -> String {
 }
 
 /// A summary that was cut from the description would count its words twice.
-fn field<'a>(skill: &SkillRef<'a>, cell: SkillCell) -> &'a str {
+fn own_summary<'a>(skill: &SkillRef<'a>) -> &'a str {
     let letters = |text: &'a str| text.chars().filter(|c| c.is_alphanumeric());
-    let repeats = || {
-        let mut description = letters(skill.description());
-        letters(skill.summary()).all(|letter| description.next() == Some(letter))
-    };
-    if matches!(cell, SkillCell::Summary) && repeats() { "" } else { skill.text(cell) }
+    let mut description = letters(skill.description());
+    let repeats = letters(skill.summary()).all(|letter| description.next() == Some(letter));
+    if repeats { "" } else { skill.summary() }
+}
+
+fn body<'a>(skill: &SkillRef<'a>) -> &'a str {
+    skill.entry().text().and_then(|text| text.split_once("\n---")).map_or("", |(_, body)| body)
 }
 
 impl Index {
-    pub fn new(catalog: &CatalogRef) -> Self {
+    pub fn new(catalog: &CatalogRef, fields: &[Field]) -> Self {
         let (positions, skills): (Vec<_>, Vec<_>) =
             catalog.skills().enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
         // Length in bytes is as good a measure as length in words, and needs no second pass.
-        let mean_lengths = FIELDS.map(|(cell, _)| {
-            let total: usize = skills.iter().map(|skill| skill.text(cell).len()).sum();
-            (total as f32 / skills.len() as f32).max(1.0)
-        });
+        let mean_length = |(field, _): &Field| {
+            let lengths: Vec<_> = skills
+                .iter()
+                .map(|skill| field(skill).len())
+                .filter(|length| *length > 0)
+                .collect();
+            (lengths.iter().sum::<usize>() as f32 / lengths.len() as f32).max(1.0)
+        };
+        let mean_lengths: Vec<_> = fields.iter().map(mean_length).collect();
         // Only the tree's own words are hashed, so no caller can provoke collisions.
         let mut found = FxHashMap::<Box<str>, Vec<(u32, f32)>>::default();
         for (number, skill) in (0..).zip(&skills) {
-            for ((cell, weight), mean_length) in FIELDS.into_iter().zip(mean_lengths) {
-                let text = field(skill, cell);
+            for ((field, weight), mean_length) in fields.iter().zip(&mean_lengths) {
+                let text = field(skill);
                 let length = text.len() as f32 / mean_length;
                 let weight = weight / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-                words(text, |word| match found.get_mut(word) {
+                let mut add = |word: &str| match found.get_mut(word) {
                     Some(counts) => match counts.last_mut() {
                         Some((last, count)) if *last == number => *count += weight,
                         _ => counts.push((number, weight)),
                     },
                     None => _ = found.insert(word.into(), vec![(number, weight)]),
-                });
+                };
+                // By line, so that one accent does not send a whole body through normalisation.
+                text.lines().for_each(|line| words(line, &mut add));
             }
         }
         let mut spellings: Vec<_> = found
             .into_iter()
-            .map(|(text, counts)| Spelling { text, stem: OnceLock::new(), counts })
+            .map(|(text, counts)| Spelling { text, stem: OnceLock::new(), counts: counts.into() })
             .collect();
         spellings.sort_unstable_by(|a, b| a.text.cmp(&b.text));
         Self { skills: positions, spellings }
@@ -100,7 +121,7 @@ impl Index {
                     counts[skill as usize] += worth * count;
                 }
             }
-            let having = counts.iter().filter(|count| **count > 0.0).count() as f32;
+            let having: f32 = counts.iter().map(|count| (count / TELLING).min(1.0)).sum();
             let rarity = (1.0 + (counts.len() as f32 - having + 0.5) / (having + 0.5)).ln();
             for (score, count) in scores.iter_mut().zip(&counts) {
                 *score += rarity * count * (SATURATION + 1.0) / (count + SATURATION);

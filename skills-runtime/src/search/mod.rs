@@ -39,9 +39,16 @@ impl<'a> CatalogRef<'a> {
         static EMBEDDED: Memo<Index> = Memo::new();
         #[cfg(feature = "disk")]
         if let crate::catalog::Parts::Loaded(_, derived) = self.0 {
-            return derived.index.get_or_init(|| Index::new(self));
+            return derived.index.get_or_init(|| Index::new(self, index::WHOLE_SKILL));
         }
-        EMBEDDED.get(&[*self], || Index::new(self))
+        EMBEDDED.get(&[*self], || Index::new(self, index::WHOLE_SKILL))
+    }
+
+    /// Finds the best skill for a query by names and descriptions alone, for `eval --menu descriptions`.
+    #[doc(hidden)]
+    pub fn __by_description(&self) -> impl Fn(&str) -> Option<SkillRef<'a>> + use<'a> {
+        let (catalog, index) = (*self, Index::new(self, index::DESCRIPTION));
+        move |query| catalog.ranked(&index, query).first().map(HitRef::skill)
     }
 
     /// Every [routed](SkillRef::is_routed) skill that matches the first 2,000 characters of `query`,
@@ -49,15 +56,18 @@ impl<'a> CatalogRef<'a> {
     ///
     /// The first search of a catalog builds its index, which is then kept.
     pub fn search(&self, query: &str) -> Vec<HitRef<'a>> {
-        let query: String = query.trim().chars().take(MAX_QUERY_CHARS).collect();
-        if query.is_empty() {
+        if query.trim().is_empty() {
             return self
                 .skills()
                 .filter(SkillRef::is_routed)
                 .map(|skill| HitRef { skill, score: 0.0 })
                 .collect();
         }
-        let index = self.index();
+        self.ranked(self.index(), query)
+    }
+
+    fn ranked(&self, index: &Index, query: &str) -> Vec<HitRef<'a>> {
+        let query: String = query.trim().chars().take(MAX_QUERY_CHARS).collect();
         let scored = index
             .skills
             .iter()

@@ -33,6 +33,7 @@ pub(crate) struct Frontmatter {
     pub routing_is_faulty: bool,
     pub routed: bool,
     pub user_invocable: bool,
+    pub when_to_use: String,
     /// Where a field that is missing from `metadata` belongs.
     pub metadata_span: Range<usize>,
     pub script: ScriptFields,
@@ -101,6 +102,11 @@ pub(crate) fn read(
     let routing_is_faulty =
         checker.findings[findings_before..].iter().any(|finding| settings.refuses(finding));
     let user_invocable = checker.flag("user-invocable") != Some(false);
+    // Some trees give a list of situations.
+    let when_to_use = root.get("when_to_use").map_or(String::new(), |node| {
+        let parts = node.items().unwrap_or(std::slice::from_ref(node));
+        parts.iter().filter_map(Node::written).collect::<Vec<_>>().join("\n")
+    });
     checker.other_fields();
     checker.required_fields();
     checker.pitfalls();
@@ -113,6 +119,7 @@ pub(crate) fn read(
         routing_is_faulty,
         routed,
         user_invocable,
+        when_to_use,
         metadata_span,
         script,
         json: root.to_json(),
