@@ -44,7 +44,7 @@ pub(crate) fn stamp(metadata: &Metadata) -> u64 {
 }
 
 /// One number for the files at `paths` as they are now. It equals the sum of their stamps from
-/// [`whole`] unless one was saved since.
+/// a read unless one was saved since.
 pub fn fingerprint<'a>(paths: impl Iterator<Item = &'a Path>) -> u64 {
     paths
         .map(|path| fs::metadata(path).map_or(0, |metadata| stamp(&metadata)))

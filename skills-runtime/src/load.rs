@@ -35,8 +35,8 @@ impl fmt::Display for LoadError {
 impl std::error::Error for LoadError {}
 
 impl OwnedCatalog {
-    pub(crate) fn of(tables: skills_compiler::__private::Tables) -> Self {
-        Self(Holder::Loaded(Parts::Loaded(tables.into_tree(), Box::default()).into()))
+    pub(crate) fn of(tree: skills_core::tables::Tree) -> Self {
+        Self(Holder::Loaded(Parts::Loaded(tree, Box::default()).into()))
     }
 
     /// Compiles the tree at `root` now, exactly as [`include_skills!`](crate::include_skills) would.
@@ -64,6 +64,6 @@ impl TryFrom<Outcome> for OwnedCatalog {
     fn try_from(outcome: Outcome) -> Result<Self, LoadError> {
         let findings = if outcome.has_errors() { outcome.findings().to_vec() } else { Vec::new() };
         let tables = outcome.into_tables().ok_or(LoadError { findings })?;
-        Ok(Self::of(tables))
+        Ok(Self::of(tables.into_tree(0)))
     }
 }
