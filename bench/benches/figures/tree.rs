@@ -18,7 +18,9 @@ pub fn of(skills: usize) -> PathBuf {
 }
 
 pub fn load(source: skills_compiler::Source) -> Catalog {
-    skills_runtime::OwnedCatalog::try_from(source.compile()).expect("the tree compiles").leak()
+    skills_runtime::OwnedCatalog::try_from(source.compile())
+        .unwrap_or_else(|error| panic!("{error}"))
+        .leak()
 }
 
 fn write(root: &Path, skills: usize) {

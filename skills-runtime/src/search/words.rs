@@ -174,7 +174,12 @@ pub fn words(text: &str, mut visit: impl FnMut(&str)) {
     let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {
         let kind = script(first);
-        let mut end = rest.find(|c| script(c) != kind).unwrap_or(rest.len());
+        // Most text is ASCII, which needs no decoding.
+        let is_alike = |byte: &u8| byte.is_ascii() && script(char::from(*byte)) == kind;
+        let mut end = rest.bytes().take_while(is_alike).count();
+        if !rest.as_bytes().get(end).is_none_or(u8::is_ascii) {
+            end += rest[end..].find(|c| script(c) != kind).unwrap_or(rest.len() - end);
+        }
         if kind == Script::Spaced {
             // Without these signs, C, C# and C++ would be one word.
             end += ["++", "#"]
