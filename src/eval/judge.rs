@@ -47,7 +47,7 @@ fn tls(is_needed: bool) -> Result<TlsConfig> {
     }
     let roots: Vec<_> =
         found.certs.iter().map(|der| Certificate::from_der(der).to_owned()).collect();
-    #[allow(deprecated, reason = "the other provider is a third of a clean build")]
+    #[allow(deprecated, reason = "the other provider is far slower to build")]
     let provider = rustls::crypto::ring::default_provider().into();
     Ok(TlsConfig::builder()
         .root_certs(RootCerts::new_with_certs(&roots))
