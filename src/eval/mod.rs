@@ -5,6 +5,7 @@ mod json;
 mod judge;
 mod yaml;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -75,7 +76,7 @@ pub(crate) fn evaluate(
     menu: Menu,
 ) -> Result<Report> {
     let (cases, skipped_files) = cases::read(catalog, root)?;
-    let by_description = catalog.__by_description();
+    let by_description = LazyCell::new(|| catalog.__by_description());
     let best = |phrase| match menu {
         Menu::Served => catalog.search(phrase).first().map(|hit| hit.skill()),
         Menu::Descriptions => by_description(phrase),

@@ -1,6 +1,6 @@
 //! Puts a skill's files where the agent's own shell can run them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -16,15 +16,17 @@ use crate::SkillRef;
 const LIBRARY: &str = ".lib";
 
 /// The copy of each skill that this process last named, which no other may remove meanwhile.
-static NAMED: Mutex<Option<HashMap<String, Lease>>> = Mutex::new(None);
+static NAMED: Mutex<BTreeMap<String, Lease>> = Mutex::new(BTreeMap::new());
 
 impl Tools {
     /// Unpacks a skill that needs files on disk, and gives the line that says where. The error is such a line too.
     pub(super) fn unpack(&self, skill: SkillRef) -> Option<Result<String, String>> {
-        let needs_disk = skill
-            .files()
-            .any(|file| is_script(file.path()) || file.is_executable() || !file.is_text());
-        (self.unpacks && needs_disk).then(|| {
+        let needs_disk = || {
+            skill
+                .files()
+                .any(|file| is_script(file.path()) || file.is_executable() || !file.is_text())
+        };
+        (self.unpacks && needs_disk()).then(|| {
             self.write_copy(skill).map_err(|error| {
                 format!(
                     "\n[This skill's files could not be put on disk: {}]",
@@ -66,7 +68,7 @@ impl Tools {
             library.unwrap_or_default()
         );
         let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
-        named.get_or_insert_default().insert(skill.name().into(), lease);
+        named.insert(skill.name().into(), lease);
         Ok(note)
     }
 }
