@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
-use skills_core::Printable;
+use skills_core::{Printable, floor_boundary};
 
 use crate::fix::Fix;
 use crate::rule::{Level, Rule};
@@ -116,6 +116,12 @@ impl Finding {
         &self.message
     }
 
+    /// What the message names in backticks: keys, paths and the like.
+    #[doc(hidden)]
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        self.message.split('`').skip(1).step_by(2)
+    }
+
     /// How to mend it, on one line.
     pub fn help(&self) -> &str {
         &self.help
@@ -174,9 +180,7 @@ impl<'a> Document<'a> {
         let origin = starts[line - 1] + whole.len() - shown.len();
         let shown = shown.trim_end_matches(['\n', '\r']);
 
-        let boundary = |at: usize| {
-            (0..=at.min(shown.len())).rfind(|&at| shown.is_char_boundary(at)).unwrap_or(0)
-        };
+        let boundary = |at: usize| floor_boundary(shown.as_bytes(), at.min(shown.len()));
         let start = boundary(span.start.saturating_sub(origin));
         let (from, to) = (boundary(start.saturating_sub(WINDOW)), boundary(start + WINDOW));
         let end = boundary(span.end.saturating_sub(origin)).clamp(start, to);

@@ -13,7 +13,6 @@
 // Each group of modules imports only from those above it, and a test holds that.
 mod fix;
 mod lookalike;
-mod parallel;
 mod paths;
 mod read;
 mod rule;

@@ -4,6 +4,8 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use skills_core::parallel;
+
 use crate::finding::{Finding, Place};
 use crate::outcome::Outcome;
 use crate::parse::{self, Parsed};
@@ -12,7 +14,7 @@ use crate::resolve::{self, Resolved};
 use crate::rule::Rule;
 use crate::settings::baseline::BASELINE;
 use crate::settings::{Settings, TREE_SETTINGS};
-use crate::{check, parallel, tables, walk};
+use crate::{check, tables, walk};
 
 /// A tree on disk, and where its settings lie.
 #[derive(Clone, Debug)]
@@ -107,10 +109,7 @@ impl Source {
     /// A number that changes when anything that [`compile`](Self::compile) reads does. It reads no skill's contents.
     pub fn fingerprint(&self) -> u64 {
         let (mut findings, mut hasher) = (Vec::new(), std::hash::DefaultHasher::new());
-        let settings =
-            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
-        let found =
-            if settings.unusable { None } else { walk::walk(&self.root, &settings, &mut findings) };
+        let (settings, found) = self.walk(&mut findings);
         for folder in found.iter().flat_map(|found| found.skills.iter().chain(&found.shared)) {
             folder.path.hash(&mut hasher);
             folder.files.iter().for_each(|file| (&file.path, file.stamp).hash(&mut hasher));
@@ -123,10 +122,7 @@ impl Source {
     /// Reads and checks the tree.
     pub fn compile(&self) -> Outcome {
         let mut findings = Vec::new();
-        let mut settings =
-            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
-        let found =
-            if settings.unusable { None } else { walk::walk(&self.root, &settings, &mut findings) };
+        let (mut settings, found) = self.walk(&mut findings);
         let mut resolved = Resolved::default();
         if let Some(found) = found {
             let read =
@@ -164,6 +160,13 @@ impl Source {
         self.locate(&mut findings);
         self.locate(&mut known);
         Outcome { findings, known, resolved, settings }
+    }
+
+    fn walk(&self, findings: &mut Vec<Finding>) -> (Settings, Option<walk::Found>) {
+        let settings = Settings::load(&self.root, self.config.as_deref(), &self.drafts, findings);
+        let found =
+            if settings.unusable { None } else { walk::walk(&self.root, &settings, findings) };
+        (settings, found)
     }
 
     /// Tells each finding the way from the working folder.

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use skills_core::Budget;
-use skills_core::sha256_hex;
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
+use skills_core::{Budget, parallel, sha256_hex};
 
 use crate::parse::File;
 use crate::resolve::{Resolved, Skill, wording};
 use crate::settings::{Prompts, Settings};
 use crate::text::one_line;
-use crate::{Rule, parallel, paths, tokens};
+use crate::{Rule, paths, tokens};
 
 /// The owned form of a [`Tree`].
 #[derive(Debug)]

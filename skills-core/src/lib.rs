@@ -6,17 +6,23 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod budget;
 #[cfg(feature = "alloc")]
 pub mod code;
 #[cfg(feature = "sha256")]
 mod digest;
+#[cfg(feature = "std")]
+pub mod disk;
 pub mod hosts;
 #[cfg(feature = "alloc")]
 mod name;
 #[cfg(feature = "near")]
 pub mod near;
+#[cfg(feature = "std")]
+pub mod parallel;
 mod room;
 #[cfg(feature = "alloc")]
 pub mod shell;
@@ -29,7 +35,7 @@ pub use budget::Budget;
 pub use digest::{Hasher, sha256_hex};
 #[cfg(feature = "alloc")]
 pub use name::name_fault;
-pub use room::{Room, floor_boundary};
+pub use room::{Room, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;
 pub use text::{Printable, Size, Text, compare, strip_prefix};

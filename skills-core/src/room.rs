@@ -60,6 +60,11 @@ impl Room {
     }
 }
 
+/// The start of `text` that has at most so many UTF-16 `units`.
+pub fn first_units(text: &str, units: usize) -> &str {
+    &text[..Room { units, ..Room::ENDLESS }.fit(text.as_bytes())]
+}
+
 /// The start of the character that lies at `offset` in the UTF-8 `text`.
 pub fn floor_boundary(text: &[u8], offset: usize) -> usize {
     (0..=offset).rfind(|&at| !matches!(text.get(at), Some(0x80..=0xBF))).unwrap_or(0)

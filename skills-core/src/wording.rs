@@ -173,6 +173,16 @@ impl Menu<'_> {
         text.push("\n\nPass <name> for a skill, or <name>/<path> for a file that it lists.");
     }
 
+    /// The whole description, with a line for each name and summary of `listed`.
+    #[cfg(feature = "alloc")]
+    pub fn description(&self, listed: &[(&str, &str)]) -> alloc::string::String {
+        crate::render(|text| {
+            self.open(text);
+            listed.iter().for_each(|(name, summary)| self.line(text, name, summary));
+            self.close(text);
+        })
+    }
+
     /// What one routing line adds to the description.
     pub const fn line_size(&self, name: &str, summary: &str) -> Size {
         let mut text = Text::new(&mut []);

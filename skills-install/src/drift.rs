@@ -2,7 +2,7 @@
 
 use clap::{Arg, Command};
 use skills_core::code::{self, Code};
-use skills_core::near::nearest;
+use skills_core::near::did_you_mean;
 use skills_core::shell::{self, Word};
 use skills_runtime::Catalog;
 
@@ -71,10 +71,8 @@ fn fault<'w>(program: &Command, words: &'w [Word]) -> Option<(&'w Word, String)>
     }
     let (mut command, mut path, mut has_positional) = (program, name.to_owned(), false);
     let unknown = |path: &str, noun: &str, word: &str, known: Vec<String>| {
-        let help = nearest(word, known.iter().map(String::as_str)).map_or_else(
-            || format!("it has {}", known.join(", ")),
-            |near| format!("did you mean `{near}`?"),
-        );
+        let all = format!("it has {}", known.join(", "));
+        let help = did_you_mean(word, known.iter().map(String::as_str), &all);
         format!("`{path}` has no {noun} `{word}`; {help}")
     };
     while let Some(word) = words.next() {

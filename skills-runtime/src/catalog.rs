@@ -3,11 +3,10 @@
 use core::cmp::Ordering;
 use core::fmt;
 
+use skills_core::compare;
 use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::Menu;
-use skills_core::{Text, compare};
 
-use crate::request::split_name;
 use crate::{FileRef, SkillRef};
 
 /// The skills of one or more trees, made by [`include_skills!`](crate::include_skills) or
@@ -29,7 +28,15 @@ pub enum Parts {
     Merged(Merged),
     /// One tree that was compiled at run time, and what is derived from it.
     #[cfg(feature = "disk")]
-    Loaded(Tree, Box<crate::owned::Derived>),
+    Loaded(Tree, Box<Derived>),
+}
+
+/// What is worked out from a loaded tree when it is first needed, and freed with it.
+#[cfg(feature = "disk")]
+#[derive(Default)]
+pub struct Derived {
+    #[cfg(feature = "search")]
+    pub(crate) index: std::sync::OnceLock<crate::ranking::Index>,
 }
 
 /// The parts of a merged catalog.
@@ -53,6 +60,16 @@ pub struct Slot {
 impl Slot {
     pub(crate) const fn skill(self, trees: &[&'static Tree]) -> SkillRef<'static> {
         SkillRef { tree: trees[self.tree as usize], row: self.row as usize }
+    }
+}
+
+impl Merged {
+    pub(crate) const fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub(crate) const fn at(&self, index: usize) -> SkillRef<'static> {
+        self.order[index].skill(self.trees)
     }
 }
 
@@ -186,32 +203,6 @@ impl<'a> CatalogRef<'a> {
     }
 }
 
-/// Why `skill!` cannot resolve `path`.
-pub const fn unknown_citation<'a>(catalog: &Catalog, path: &str, buffer: &'a mut [u8]) -> &'a str {
-    let mut text = Text::new(buffer);
-    let name = split_name(path).0;
-    match catalog.0.position(name) {
-        Ok(index) => {
-            let skill = catalog.0.at(index);
-            text.push("`").push(path).push("` is not a file of `").push(name).push("`, which has:");
-            let mut file = 0;
-            while file < skill.file_count() {
-                text.push(" `").push(skill.file_at(file).path()).push("`");
-                file += 1;
-            }
-        }
-        Err(place) => {
-            text.push("the catalog has no skill `").push(name).push("`; the closest names are:");
-            let mut index = place.saturating_sub(3);
-            while index < catalog.0.len() && index < place + 3 {
-                text.push(" `").push(catalog.0.at(index).name()).push("`");
-                index += 1;
-            }
-        }
-    }
-    text.finish()
-}
-
 impl PartialEq for CatalogRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         core::ptr::eq(self.0, other.0)
@@ -228,4 +219,16 @@ impl fmt::Debug for CatalogRef<'_> {
             .field("skills", &self.0.len())
             .finish()
     }
+}
+
+/// Splits at the first slash.
+pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
+    let mut at = 0;
+    while at < text.len() {
+        if text.as_bytes()[at] == b'/' {
+            return (text.split_at(at).0, Some(text.split_at(at + 1).1));
+        }
+        at += 1;
+    }
+    (text, None)
 }

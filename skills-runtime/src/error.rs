@@ -5,9 +5,11 @@ use core::fmt;
 use skills_core::Printable;
 use skills_core::wording::SEARCH_TOOL;
 
-use crate::read::Shown;
+use crate::request::Shown;
 use crate::request::{Form, Request};
 use crate::{CatalogRef, FileRef, SkillRef};
+#[cfg(feature = "search")]
+use skills_core::near;
 
 /// Enough for any likely request, and small enough that no caller's `Result` grows large.
 const ECHO_BYTES: usize = 100;
@@ -144,8 +146,7 @@ impl<'a> ReadErrorRef<'a> {
             let whole =
                 if self.skill.is_some() { file.path() } else { file.skill().name() }.to_lowercase();
             let short = whole.trim_start_matches("references/").trim_end_matches(".md");
-            let distance =
-                strsim::osa_distance(&wanted, &whole).min(strsim::osa_distance(&wanted, short));
+            let distance = near::distance(&wanted, &whole).min(near::distance(&wanted, short));
             // A slip of a letter or two is likelier than half a name.
             (distance > 2, !whole.contains(&wanted), distance)
         });

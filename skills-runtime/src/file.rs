@@ -1,8 +1,9 @@
-//! One file of a skill.
+//! The files of a skill.
 
 use core::fmt;
 
-use skills_core::tables::{At, FileCell};
+use skills_core::compare;
+use skills_core::tables::{At, FileCell, SkillCell, TreeCell};
 
 use crate::SkillRef;
 
@@ -76,6 +77,51 @@ impl<'a> FileRef<'a> {
     /// Whether its owner could execute it on disk.
     pub const fn is_executable(&self) -> bool {
         self.skill.tree.flag(self.at(FileCell::Executable))
+    }
+}
+
+impl<'a> SkillRef<'a> {
+    pub(crate) const fn file_count(&self) -> usize {
+        self.number(SkillCell::Files) as usize
+    }
+
+    pub(crate) const fn file_at(&self, index: usize) -> FileRef<'a> {
+        FileRef { skill: *self, row: self.number(SkillCell::FirstFile) as usize + index }
+    }
+
+    /// Its SKILL.md.
+    pub const fn entry(&self) -> FileRef<'a> {
+        self.file_at(0)
+    }
+
+    /// Its files: SKILL.md, then the others by path.
+    pub fn files(
+        &self,
+    ) -> impl ExactSizeIterator<Item = FileRef<'a>> + DoubleEndedIterator + Clone + use<'a> {
+        let skill = *self;
+        (0..self.file_count()).map(move |index| skill.file_at(index))
+    }
+
+    /// The file at exactly this path within the skill.
+    pub const fn file(&self, path: &str) -> Option<FileRef<'a>> {
+        let (mut index, count) = (0, self.file_count());
+        while index < count {
+            let file = self.file_at(index);
+            if compare(file.path(), path).is_eq() {
+                return Some(file);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// The `shared` package of its tree: each file's path, bytes and executable bit.
+    pub fn shared_files(&self) -> impl Iterator<Item = (&'a str, &'a [u8], bool)> + use<'a> {
+        let tree = self.tree;
+        (tree.count(At::tree(TreeCell::ServedFiles))..tree.files()).map(move |row| {
+            let at = |cell| At::file(tree.skills(), row, cell);
+            (tree.text(at(FileCell::Path)), tree.contents(row), tree.flag(at(FileCell::Executable)))
+        })
     }
 }
 

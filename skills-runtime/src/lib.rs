@@ -30,6 +30,7 @@ extern crate alloc;
 mod answer;
 mod budget;
 mod catalog;
+mod citation;
 mod error;
 mod file;
 #[cfg(feature = "disk")]
@@ -43,6 +44,8 @@ pub mod mcp;
 mod memo;
 mod merge;
 mod owned;
+#[cfg(feature = "search")]
+mod ranking;
 mod read;
 mod request;
 #[cfg(feature = "search")]
@@ -62,8 +65,6 @@ pub use file::{File, FileRef};
 #[cfg(feature = "disk")]
 pub use load::LoadError;
 pub use owned::OwnedCatalog;
-#[cfg(feature = "search")]
-pub use search::{Hit, HitRef, words};
 pub use skill::{Skill, SkillRef};
 #[cfg(feature = "disk")]
 pub use skills_compiler::Source;
@@ -71,6 +72,11 @@ pub use skills_compiler::Source;
 pub use tools::drift::assert_tools;
 #[cfg(feature = "disk")]
 pub use watch::Watched;
+#[cfg(feature = "search")]
+pub use {
+    ranking::words,
+    search::{Hit, HitRef},
+};
 
 /// For this crate's macros and for skillbake, which pins this crate exactly. Not a stable API.
 #[doc(hidden)]
@@ -80,7 +86,8 @@ pub mod __private {
     pub use skills_macros::{assert_unchanged, include_skills};
 
     pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, used};
-    pub use crate::catalog::{Parts, Slot, unknown_citation};
+    pub use crate::catalog::{Parts, Slot};
+    pub use crate::citation::unknown_citation;
     #[cfg(feature = "disk")]
     pub use crate::fresh::assert_fresh;
     pub use crate::merge::{Merge, skill_count, tree_count, trees};

@@ -13,14 +13,6 @@ pub(crate) enum Holder {
     Loaded(std::sync::Arc<crate::catalog::Parts>),
 }
 
-/// What is worked out from a loaded tree when it is first needed, and freed with it.
-#[cfg(feature = "disk")]
-#[derive(Default)]
-pub struct Derived {
-    #[cfg(feature = "search")]
-    pub(crate) index: std::sync::OnceLock<crate::search::Index>,
-}
-
 impl OwnedCatalog {
     #[cfg(feature = "mcp")]
     pub(crate) fn embedded(&self) -> Option<Catalog> {

@@ -2,11 +2,8 @@
 
 use skills_core::tables::Tree;
 
-use crate::request::{Form, Request};
-use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef, SkillRef};
-
-/// Which skills a caller may learn of.
-pub(crate) type Shown<'f> = &'f dyn Fn(SkillRef) -> bool;
+use crate::request::{Form, Request, Shown};
+use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef};
 
 impl<'a> CatalogRef<'a> {
     /// Answers as the `read_skill` tool does, with the whole file.
@@ -62,18 +59,5 @@ impl<'a> CatalogRef<'a> {
         let found =
             file(&tidied).or_else(|| file(&tidied.as_cited(self, shown))).or_else(in_one_skill)?;
         Some((found, tidied.form))
-    }
-
-    /// Each skill's file at a path that was cited without its skill's name.
-    pub(crate) fn having<'r>(
-        &self,
-        request: &'r str,
-    ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
-        let (whole, path) = (Request::trim(request), Request::tidy(request));
-        let is_marked = Request::strip_root(whole).len() < whole.len();
-        let names_a_skill = whole.contains("../") || Request::parse(self, path).skill.is_some();
-        let count =
-            if (is_marked || path.contains('/')) && !names_a_skill { usize::MAX } else { 0 };
-        self.skills().take(count).filter_map(move |skill| skill.file(path))
     }
 }

@@ -3,7 +3,11 @@
 use skills_core::ROOT_PLACEHOLDERS;
 use skills_core::tables::{At, Tree, TreeCell};
 
+use crate::catalog::split_name;
 use crate::{CatalogRef, FileRef, SkillRef};
+
+/// Which skills a caller may learn of.
+pub(crate) type Shown<'f> = &'f dyn Fn(SkillRef) -> bool;
 
 /// How a caller spelled its request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,18 +27,6 @@ pub(crate) struct Request<'a, 'c> {
 
 pub(crate) const fn uri_prefix(tree: &Tree) -> &str {
     tree.text(At::tree(TreeCell::UriPrefix))
-}
-
-/// Splits at the first slash.
-pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
-    let mut at = 0;
-    while at < text.len() {
-        if text.as_bytes()[at] == b'/' {
-            return (text.split_at(at).0, Some(text.split_at(at + 1).1));
-        }
-        at += 1;
-    }
-    (text, None)
 }
 
 impl<'a, 'c> Request<'a, 'c> {
@@ -62,12 +54,12 @@ impl<'a, 'c> Request<'a, 'c> {
     }
 
     /// As if the catalog had only the skills that are `shown`.
-    pub fn among(self, shown: &dyn Fn(SkillRef) -> bool) -> Self {
+    pub fn among(self, shown: Shown) -> Self {
         Self { skill: self.skill.filter(|skill| shown(*skill)), ..self }
     }
 
     /// Takes what follows the skill's name as that skill would cite it.
-    pub fn as_cited(self, catalog: &CatalogRef<'c>, shown: &dyn Fn(SkillRef) -> bool) -> Self {
+    pub fn as_cited(self, catalog: &CatalogRef<'c>, shown: Shown) -> Self {
         let path = Self::strip_root(self.path);
         match path.strip_prefix("../") {
             Some(beside) if self.skill.is_some() => Self::parse(catalog, beside).among(shown),
@@ -122,6 +114,21 @@ impl<'a, 'c> Request<'a, 'c> {
             .into_iter()
             .find_map(with)
             .or_else(|| self.decoded_file())
+    }
+}
+
+impl<'a> CatalogRef<'a> {
+    /// Each skill's file at a path that was cited without its skill's name.
+    pub(crate) fn having<'r>(
+        &self,
+        request: &'r str,
+    ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
+        let (whole, path) = (Request::trim(request), Request::tidy(request));
+        let is_marked = Request::strip_root(whole).len() < whole.len();
+        let names_a_skill = whole.contains("../") || Request::parse(self, path).skill.is_some();
+        let count =
+            if (is_marked || path.contains('/')) && !names_a_skill { usize::MAX } else { 0 };
+        self.skills().take(count).filter_map(move |skill| skill.file(path))
     }
 }
 

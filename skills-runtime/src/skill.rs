@@ -3,10 +3,7 @@
 use core::fmt;
 use core::time::Duration;
 
-use skills_core::compare;
-use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
-
-use crate::FileRef;
+use skills_core::tables::{At, SkillCell, Tree};
 
 /// A skill of a [`Catalog`](crate::Catalog): a cheap handle to static tables.
 pub type Skill = SkillRef<'static>;
@@ -32,14 +29,6 @@ impl<'a> SkillRef<'a> {
         if text.is_empty() { None } else { Some(text) }
     }
 
-    pub(crate) const fn file_count(&self) -> usize {
-        self.number(SkillCell::Files) as usize
-    }
-
-    pub(crate) const fn file_at(&self, index: usize) -> FileRef<'a> {
-        FileRef { skill: *self, row: self.number(SkillCell::FirstFile) as usize + index }
-    }
-
     /// Its name.
     pub const fn name(&self) -> &'a str {
         self.text(SkillCell::Name)
@@ -63,32 +52,6 @@ impl<'a> SkillRef<'a> {
     /// Whether agents are told of it. With `disable-model-invocation: true` it is only read by name.
     pub const fn is_routed(&self) -> bool {
         self.number(SkillCell::Routed) != 0
-    }
-
-    /// Its SKILL.md.
-    pub const fn entry(&self) -> FileRef<'a> {
-        self.file_at(0)
-    }
-
-    /// Its files: SKILL.md, then the others by path.
-    pub fn files(
-        &self,
-    ) -> impl ExactSizeIterator<Item = FileRef<'a>> + DoubleEndedIterator + Clone + use<'a> {
-        let skill = *self;
-        (0..self.file_count()).map(move |index| skill.file_at(index))
-    }
-
-    /// The file at exactly this path within the skill.
-    pub const fn file(&self, path: &str) -> Option<FileRef<'a>> {
-        let (mut index, count) = (0, self.file_count());
-        while index < count {
-            let file = self.file_at(index);
-            if compare(file.path(), path).is_eq() {
-                return Some(file);
-            }
-            index += 1;
-        }
-        None
     }
 
     /// The names of the other skills that its Markdown refers to.
@@ -132,15 +95,6 @@ impl<'a> SkillRef<'a> {
     /// The name of that folder, which differs from the skill's only where `name-mismatch` is lowered.
     pub const fn folder_name(&self) -> &'a str {
         self.text(SkillCell::FolderName)
-    }
-
-    /// The `shared` package of its tree: each file's path, bytes and executable bit.
-    pub fn shared_files(&self) -> impl Iterator<Item = (&'a str, &'a [u8], bool)> + use<'a> {
-        let tree = self.tree;
-        (tree.count(At::tree(TreeCell::ServedFiles))..tree.files()).map(move |row| {
-            let at = |cell| At::file(tree.skills(), row, cell);
-            (tree.text(at(FileCell::Path)), tree.contents(row), tree.flag(at(FileCell::Executable)))
-        })
     }
 
     /// `parameters`: the JSON Schema of its script's arguments, as JSON.

@@ -110,7 +110,7 @@ impl Plan {
     pub fn learn(&mut self, outcome: &Outcome, root: &Path) -> bool {
         let mut has_learnt = false;
         for finding in outcome.findings() {
-            let (path, named) = (finding.path(), finding.message().split('`').skip(1).step_by(2));
+            let (path, named) = (finding.path(), finding.subjects());
             has_learnt |= match finding.rule() {
                 Rule::MissingSummary => !std::mem::replace(&mut self.summary_fallback, true),
                 Rule::DescriptionBudget | Rule::SurfaceBudget => {

@@ -75,11 +75,7 @@ fn conflict(skill: &Skill, file: &File, text: &str) -> Option<usize> {
         return None;
     }
     let blocks = if file.is_markdown() { markdown::code_blocks(text) } else { Vec::new() };
-    let in_code = |at: usize| {
-        blocks
-            .get(blocks.partition_point(|block| block.end <= at))
-            .is_some_and(|block| block.contains(&at))
-    };
+    let in_code = |at: usize| markdown::is_in_block(&blocks, at);
     // In the frontmatter it is bad YAML, which has its own finding.
     let body = match file.path == ENTRY {
         true => Some(skill.body).filter(|body| *body > 0)?,

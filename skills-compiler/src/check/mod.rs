@@ -11,10 +11,11 @@ mod references;
 mod scripts;
 mod strays;
 
+use skills_core::parallel;
+
 pub(crate) use self::damage::skill_link_as_text;
 use self::references::References;
 use crate::finding::Finding;
-use crate::parallel;
 use crate::resolve::{Flat, Skill};
 use crate::settings::Settings;
 
@@ -35,13 +36,7 @@ pub(crate) fn catalog(skills: &[Skill], settings: &Settings, findings: &mut Vec<
             dead.iter().chain(unexplained.iter().map(|open| &open.finding)).cloned().collect();
         citations::check(skill, &flat, settings, &mut cited);
         found.extend(cited.split_off(dead.len() + unexplained.len()));
-        let environments = strays::check(skill, &dead, settings, &mut found);
-        // A virtual environment has one finding, whatever its files hold.
-        for file in skill
-            .files
-            .iter()
-            .filter(|file| !environments.iter().any(|folder| file.path.starts_with(folder)))
-        {
+        for file in strays::check(skill, &dead, settings, &mut found) {
             scripts::check(skill, file, &mut found);
             hidden_text::check(skill, file, &mut found);
             damage::check(skill, file, &mut found);

@@ -27,14 +27,14 @@ const CLUTTER: [&str; 14] = [
     ".placeholder",
 ];
 
-/// Returns the skill's virtual environments, each with its closing slash. `dead` are the findings
-/// of its references, which may have named a left-out file already.
-pub(super) fn check(
-    skill: &Skill,
+/// Returns the files to check further: a virtual environment has one finding, whatever it holds.
+/// `dead` are the findings of the skill's references, which may have named a left-out file already.
+pub(super) fn check<'a>(
+    skill: &'a Skill,
     dead: &[Finding],
     settings: &Settings,
     findings: &mut Vec<Finding>,
-) -> Vec<String> {
+) -> Vec<&'a File> {
     let in_tree = |path: &str| paths::join(&skill.folder.path, path);
     let mut stray = |path: &str, what: &str, remedy: &str| {
         let help = format!("{remedy}, or add {:?} to `exclude` in skills.toml", in_tree(path));
@@ -51,11 +51,12 @@ pub(super) fn check(
         .inspect(|folder| stray(folder, "virtual environment", "move it out of the skill"))
         .map(|folder| format!("{folder}/"))
         .collect();
-    for file in skill
+    let authored: Vec<_> = skill
         .files
         .iter()
         .filter(|file| !environments.iter().any(|folder| file.path.starts_with(folder)))
-    {
+        .collect();
+    for file in &authored {
         let name = paths::file_name(&file.path);
         if BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending)) || name.contains(".bak.") {
             stray(&file.path, "backup", "delete it");
@@ -82,7 +83,7 @@ pub(super) fn check(
             findings.push(Finding::new(Rule::LeftOutFile, Place::path(&path), message, help));
         }
     }
-    environments
+    authored
 }
 
 /// A key with its material, and not a document's mention of the marker.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use skills_core::shell::{Word, commands};
 
-use super::markdown::strip_root;
+use crate::paths::strip_root;
 
 const INTERPRETERS: [&str; 17] = [
     "python",

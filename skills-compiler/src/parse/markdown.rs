@@ -5,10 +5,10 @@ use std::ops::Range;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use skills_core::ROOT_PLACEHOLDERS;
 use skills_core::shell::is_shell;
 
 use super::commands::{Run, runs};
+use crate::paths::strip_root;
 
 /// A relative path that a document mentions.
 pub(crate) struct Reference {
@@ -58,6 +58,13 @@ pub(crate) fn scan_links(text: &str) -> Vec<Reference> {
 /// The code blocks of any Markdown.
 pub(crate) fn code_blocks(text: &str) -> Vec<Range<usize>> {
     scan(text, 0, false).blocks
+}
+
+/// Whether the byte `at` lies in one of `blocks`, which are in order.
+pub(crate) fn is_in_block(blocks: &[Range<usize>], at: usize) -> bool {
+    blocks
+        .get(blocks.partition_point(|block| block.end <= at))
+        .is_some_and(|block| block.contains(&at))
 }
 
 /// The parser keeps about 60 bytes for each mark.
@@ -165,13 +172,6 @@ fn written(text: &str, home: Range<usize>, destination: &str) -> Option<Range<us
     let start = home.start + after_label + source[after_label..].find(destination)?;
     let start = start + destination.len() - strip_root(destination).0.len();
     Some(start..start + path.len())
-}
-
-pub(super) fn strip_root(path: &str) -> (&str, bool) {
-    ROOT_PLACEHOLDERS
-        .iter()
-        .find_map(|root| path.strip_prefix(root))
-        .map_or((path, false), |rest| (rest, true))
 }
 
 fn link(destination: &str, span: Range<usize>) -> Option<Reference> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use skills_core::near::nearest;
-use skills_core::{Budget, Size};
+use skills_core::{Budget, Size, first_units};
 
 use crate::finding::Finding;
 use crate::parse::Parsed;
@@ -95,25 +95,17 @@ fn cut(text: &str, limit: usize) -> String {
     if Size::of(text).units <= limit {
         return text.to_owned();
     }
-    let head = |limit: usize| {
-        let mut units = 0;
-        let is_over = |c: char| {
-            units += c.len_utf16();
-            units > limit
-        };
-        &text[..text.find(is_over).unwrap_or(text.len())]
-    };
     let ends_sentence = |&end: &usize| {
         let is_abbreviation =
             ["e.g.", "i.e.", " vs."].iter().any(|short| text[..end].ends_with(short));
         !is_abbreviation
             && (text[end..].starts_with(' ') || !text[..end].ends_with(['.', '!', '?']))
     };
-    let marks = head(limit).rmatch_indices(['.', '!', '?', '。', '！', '？']);
+    let marks = first_units(text, limit).rmatch_indices(['.', '!', '?', '。', '！', '？']);
     if let Some(end) = marks.map(|(at, mark)| at + mark.len()).find(ends_sentence) {
         return text[..end].to_owned();
     }
-    let head = head(limit - 1);
+    let head = first_units(text, limit - 1);
     // Scripts without spaces would lose most of the line to a cut at the last one.
     let words =
         head.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > head.len() / 2);

@@ -15,14 +15,10 @@ const URI_ESCAPES: &AsciiSet =
 const MAX_TOPICS: usize = 40;
 
 pub(crate) fn description(skills: &[Skill], settings: &Settings) -> String {
-    let menu = settings.menu();
-    render(|text| {
-        menu.open(text);
-        for skill in skills.iter().filter(|skill| skill.routed) {
-            menu.line(text, &skill.name, &skill.summary.text);
-        }
-        menu.close(text);
-    })
+    let routed = skills.iter().filter(|skill| skill.routed);
+    settings
+        .menu()
+        .description(&Vec::from_iter(routed.map(|skill| (&*skill.name, &*skill.summary.text))))
 }
 
 /// What comes before the user's own instructions.

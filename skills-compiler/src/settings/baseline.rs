@@ -24,7 +24,7 @@ pub(crate) struct Baseline {
 
 /// What a finding is about, with no line number and none of our wording, so that it outlasts both.
 fn entry(finding: &Finding) -> String {
-    let named: Vec<_> = finding.message.split('`').skip(1).step_by(2).collect();
+    let named: Vec<_> = finding.subjects().collect();
     let marked = finding
         .place
         .spot
@@ -54,7 +54,8 @@ impl Baseline {
     pub fn parse(shown_path: String, text: String, findings: &mut Vec<Finding>) -> Self {
         let (mut lines, mut at) = (HashMap::<_, Vec<_>>::new(), 0);
         let document = Document::new(&shown_path, &text);
-        for line in text.split_inclusive('\n') {
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        for line in text.split_inclusive(line_end) {
             let (entry, span) = (normal(line), at..at + line.len());
             at = span.end;
             match entry.split_once(" | ") {

@@ -2,29 +2,28 @@
 
 pub(crate) mod baseline;
 mod levels;
+mod load;
 mod parse;
 mod values;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use skills_core::Budget;
 use skills_core::wording::Menu;
 
-use self::baseline::{BASELINE, Baseline};
+use self::baseline::Baseline;
 use self::levels::Levels;
+pub(crate) use self::load::shown_path;
 use crate::filter::Filter;
-use crate::finding::{Document, Place};
-use crate::read::Drafts;
+use crate::finding::Document;
 use crate::text::Located;
-use crate::{Finding, Level, Rule, paths};
+use crate::{Finding, Level, Rule};
 use skills_core::hosts::Host;
 
 /// The name of the settings file at a tree's root.
 pub(crate) const TREE_SETTINGS: &str = "skills.toml";
-const MAX_BYTES: u64 = 4 << 20;
 
 /// Which skills are MCP prompts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,56 +111,6 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads `named`, or else the root's own settings if it has any, and the baseline beside them.
-    pub(crate) fn load(
-        root: &Path,
-        named: Option<&Path>,
-        drafts: &Drafts,
-        findings: &mut Vec<Finding>,
-    ) -> Self {
-        let file = named.map_or_else(|| root.join(TREE_SETTINGS), Path::to_owned);
-        let mut settings = Self { shown_path: shown_path(root, named), ..Self::default() };
-        let exists = |file: &Path, shown: &str| {
-            file.symlink_metadata().is_ok() || drafts.contains_key(shown)
-        };
-        let text_of = |file: &Path, shown: &str, subject: &str| match drafts.get(shown) {
-            Some(draft) => Ok(String::from_utf8_lossy(&draft.bytes).into_owned()),
-            None => read(file).map_err(|(cause, help)| {
-                Finding::new(
-                    Rule::BadConfig,
-                    Place::path(shown),
-                    format!("{subject} {cause}"),
-                    help,
-                )
-            }),
-        };
-        let (baseline, shown) = (
-            file.with_file_name(BASELINE),
-            paths::join(paths::parent(&settings.shown_path), BASELINE),
-        );
-        if exists(&baseline, &shown) {
-            match text_of(&baseline, &shown, "the known findings") {
-                Ok(text) => settings.baseline = Baseline::parse(shown, text, findings),
-                Err(finding) => findings.push(finding),
-            }
-            settings.baseline_file = Some(baseline);
-        }
-        if named.is_some() || exists(&file, TREE_SETTINGS) {
-            match text_of(&file, &settings.shown_path, "the settings") {
-                Ok(text) => {
-                    parse::apply(&text, &mut settings, findings);
-                    settings.text = text;
-                }
-                Err(finding) => {
-                    findings.push(finding);
-                    settings.unusable = true;
-                }
-            }
-            settings.file = Some(file);
-        }
-        settings
-    }
-
     /// The files that are read, but never shipped.
     pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.file.iter().chain(&self.baseline_file)
@@ -200,25 +149,4 @@ impl Settings {
             searched: self.searched,
         }
     }
-}
-
-/// The path of the settings, as findings have it.
-pub(crate) fn shown_path(root: &Path, named: Option<&Path>) -> String {
-    let Some(file) = named else { return TREE_SETTINGS.into() };
-    match (root.canonicalize(), file.canonicalize()) {
-        (Ok(root), Ok(file)) => paths::relative(&root, &file),
-        _ => std::path::absolute(file).unwrap_or_default().to_string_lossy().into_owned(),
-    }
-}
-
-fn read(file: &Path) -> Result<String, (String, &'static str)> {
-    let unreadable = |error: std::io::Error| {
-        (format!("cannot be read: {}", error.kind()), "correct the path or its permissions")
-    };
-    let metadata = fs::metadata(file).map_err(unreadable)?;
-    if !metadata.is_file() || metadata.len() > MAX_BYTES {
-        return Err(("are not a regular file of at most 4 MiB".into(), "name a text file"));
-    }
-    let (bytes, _) = crate::read::whole(file, MAX_BYTES).map_err(unreadable)?;
-    String::from_utf8(bytes).map_err(|_| ("are not UTF-8".into(), "save the file as UTF-8"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Folder;
+use super::found::Folder;
 use crate::filter::Glob;
 use crate::finding::Place;
 use crate::settings::{Settings, TREE_SETTINGS};

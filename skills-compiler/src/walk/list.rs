@@ -1,8 +1,10 @@
 //! Lists one folder: applies the filter, follows symlinks and holds the tree's limits.
 
-use std::fs::{self, DirEntry, Metadata};
+use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
+
+use skills_core::disk::is_executable;
 
 use crate::filter::{Filter, Verdict};
 use crate::finding::Place;
@@ -223,15 +225,4 @@ fn unreadable(path: &str, error: &io::Error) -> Kind {
 fn too_large(path: &str, how: &str) -> Finding {
     let help = "remove what is no part of a skill, or name it in `exclude`";
     Finding::new(Rule::TreeTooLarge, Place::path(path), format!("the tree {how}"), help)
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &Metadata) -> bool {
-    // Git keeps only the owner's bit, so only that one is the same in every checkout.
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &Metadata) -> bool {
-    false
 }

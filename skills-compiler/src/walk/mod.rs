@@ -1,5 +1,6 @@
 //! Finds the skills and their files, without reading any contents.
 
+mod found;
 mod hidden;
 mod ignored;
 mod list;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use skills_core::ENTRY;
 
+pub(crate) use self::found::{Folder, Found, FoundFile};
 use self::list::{Child, Dir, Kind, Lister};
 use crate::filter::Filter;
 use crate::finding::Place;
@@ -31,36 +33,6 @@ fn is_pack(dir: &Dir, children: &[Child]) -> bool {
         && has("index.json")
         && has("skills")
         && String::from_utf8_lossy(&index()).contains("\"content_digest\"")
-}
-
-/// A file that ships.
-pub(crate) struct FoundFile {
-    /// Within its folder.
-    pub path: String,
-    pub size: u64,
-    pub executable: bool,
-    pub stamp: u64,
-}
-
-/// A skill, or the shared package.
-#[derive(Default)]
-pub(crate) struct Folder {
-    /// Within the tree.
-    pub path: String,
-    pub name: String,
-    pub disk: PathBuf,
-    /// SKILL.md first, then by path.
-    pub files: Vec<FoundFile>,
-    /// Paths that already have a finding, so a link to one needs no other.
-    pub faulty: Vec<String>,
-    pub left_out: Vec<String>,
-}
-
-pub(crate) struct Found {
-    pub skills: Vec<Folder>,
-    pub shared: Option<Folder>,
-    /// Small files outside any skill, which may be symlinks to skills that were checked out as text.
-    pub loose: Vec<String>,
 }
 
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.

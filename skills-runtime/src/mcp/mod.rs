@@ -20,11 +20,13 @@
 mod cache;
 mod changes;
 mod extension;
+mod guides;
 mod handler;
 mod paging;
 mod prompts;
 mod resources;
 mod tools;
+mod trace;
 
 use std::fmt;
 use std::sync::Arc;
@@ -33,10 +35,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use self::cache::Cache;
-use crate::memo::Memo;
-use crate::request::Form;
-use crate::tools::{Hidden, Read, Tools};
-use crate::{Catalog, OwnedCatalog, merge};
+use crate::tools::{Hidden, Tools};
+use crate::{Catalog, OwnedCatalog};
 
 type Context = RequestContext<RoleServer>;
 type OfRequest<T> = Arc<dyn Fn(&Context) -> T + Send + Sync>;
@@ -221,8 +221,8 @@ impl<H> SkillServer<H> {
     /// The tools with this caller's guides, and pages of its host's size.
     fn visible(&self, mut tools: Tools, context: &Context) -> Result<Tools, ErrorData> {
         let guides = self.guides.iter().filter(|guides| (guides.are_for)(context));
-        tools.catalog =
-            beside(&tools.catalog, guides.map(|guides| guides.catalog)).map_err(|why| {
+        tools.catalog = guides::beside(&tools.catalog, guides.map(|guides| guides.catalog))
+            .map_err(|why| {
                 ErrorData::internal_error(
                     format!("the guides cannot be served beside the skills: {why}"),
                     None,
@@ -234,42 +234,8 @@ impl<H> SkillServer<H> {
     }
 }
 
-fn beside(
-    skills: &OwnedCatalog,
-    guides: impl Iterator<Item = Catalog>,
-) -> Result<OwnedCatalog, String> {
-    static MERGED: Memo<Result<Catalog, String>> = Memo::new();
-    let mut catalogs = Vec::new();
-    for guides in guides {
-        if skills.get() != guides && !catalogs.contains(&guides) {
-            catalogs.push(guides);
-        }
-    }
-    if catalogs.is_empty() {
-        return Ok(skills.clone());
-    }
-    catalogs.insert(
-        0,
-        skills.embedded().ok_or("those are loaded from disk; put the guides in their tree")?,
-    );
-    Ok(MERGED.get(&catalogs, || merge::leak(&catalogs)).as_ref()?.into())
-}
-
 impl<H> fmt::Debug for SkillServer<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SkillServer").field("catalog", &self.catalog()).finish_non_exhaustive()
     }
-}
-
-fn trace_read(result: &Read) {
-    let (skill, path, form, outcome) = match result {
-        Ok(answer) => (answer.file.skill().name(), answer.file.path(), answer.form, "hit"),
-        Err(miss) => (miss.skill().map_or("", |skill| skill.name()), "", miss.form, "miss"),
-    };
-    let form = match form {
-        Form::Name => "name",
-        Form::Path => "path",
-        Form::Uri => "uri",
-    };
-    tracing::info!(target: "skills_runtime", skill, path, form, outcome, "read");
 }

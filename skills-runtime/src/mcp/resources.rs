@@ -6,7 +6,7 @@ use rmcp::model::{ErrorCode, ReadResourceResult, Resource, ResourceContents, Res
 use serde_json::json;
 
 use super::cache::Cache;
-use super::trace_read;
+use super::trace::trace_read;
 use crate::request::{Form, Request};
 use crate::tools::Tools;
 use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef};

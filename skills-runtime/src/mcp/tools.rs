@@ -4,7 +4,8 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
 use skills_core::wording::{self, BREAK};
 
-use super::{resources, trace_read};
+use super::resources;
+use super::trace::trace_read;
 use crate::CatalogRef;
 use crate::tools::{Definition, Tools};
 

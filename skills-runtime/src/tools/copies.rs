@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use skills_core::disk;
+
 /// Locked while the copy is in use, and dated by its last use.
 const MARK: &str = ".in-use";
 const DRAFT: &str = ".draft";
@@ -45,7 +47,7 @@ pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> 
         fs::remove_dir_all(&draft)?;
     }
     for (path, (bytes, is_executable)) in contents {
-        write(&draft.join(path), bytes, *is_executable)?;
+        disk::write_new(&draft.join(path), bytes, *is_executable)?;
     }
     fs::rename(&draft, &folder)?;
     prune(root, name, &copies);
@@ -77,25 +79,11 @@ fn hold(folder: PathBuf) -> io::Result<Lease> {
     Ok(Lease { folder, _mark: mark })
 }
 
-fn write(file: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut options = OpenOptions::new();
-    let mode = if is_executable { 0o755 } else { 0o644 };
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-    #[cfg(not(unix))]
-    let _ = mode;
-    options.write(true).create_new(true).open(file)?.write_all(bytes)
-}
-
 fn is_intact(folder: &Path, contents: &Contents) -> bool {
     let is_same = |(path, &(bytes, is_executable)): (&PathBuf, &(&[u8], bool))| {
         let file = folder.join(path);
         let Ok(found) = file.symlink_metadata() else { return false };
-        #[cfg(unix)]
-        let has_mode = (std::os::unix::fs::MetadataExt::mode(&found) & 0o100 != 0) == is_executable;
-        #[cfg(not(unix))]
-        let (has_mode, _) = (true, is_executable);
+        let has_mode = cfg!(not(unix)) || disk::is_executable(&found) == is_executable;
         found.is_file()
             && has_mode
             && found.len() == bytes.len() as u64

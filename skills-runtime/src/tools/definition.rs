@@ -52,6 +52,11 @@ impl Definition {
 }
 
 impl Tools {
+    /// `read_skill`, and under `routing = "search"` also `search_skills`.
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.catalog.get().menu().tools().iter().map(|&tool| self.definition(tool)).collect()
+    }
+
     pub(crate) fn definition(&self, tool: Tool) -> Definition {
         let catalog = self.catalog.get();
         let menu = catalog.menu();
@@ -60,14 +65,10 @@ impl Tools {
             title: tool.title(),
             description: match tool {
                 Tool::Read if self.hidden.is_some() => {
-                    let listed: Vec<_> = self.skills().filter(|skill| skill.is_routed()).collect();
-                    render(|text| {
-                        menu.open(text);
-                        listed
-                            .iter()
-                            .for_each(|skill| menu.line(text, skill.name(), skill.summary()));
-                        menu.close(text);
-                    })
+                    let routed = self.skills().filter(|skill| skill.is_routed());
+                    menu.description(&Vec::from_iter(
+                        routed.map(|skill| (skill.name(), skill.summary())),
+                    ))
                 }
                 Tool::Read => catalog.tool_description().to_owned(),
                 Tool::Search => render(|text| menu.search_description(text)),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use skills_core::code::{self, Code};
-use skills_core::near::{distance, nearest};
+use skills_core::near::{did_you_mean, distance};
 
 use super::Tools;
 use crate::{Catalog, File};
@@ -43,10 +43,8 @@ pub fn assert_tools(catalog: &Catalog, names: impl IntoIterator<Item = impl AsRe
     let mut report = |file: File, at: Option<usize>, tool: &str| {
         let text = file.text().unwrap_or_default();
         let line = code::line_of(text, at.or_else(|| text.find(tool)).unwrap_or(0));
-        let help = nearest(tool, names.iter().map(String::as_str)).map_or_else(
-            || format!("it has {}", names.join(", ")),
-            |near| format!("did you mean `{near}`?"),
-        );
+        let all = format!("it has {}", names.join(", "));
+        let help = did_you_mean(tool, names.iter().map(String::as_str), &all);
         faults += &format!(
             "\n{}/{}:{line}: no tool is called `{}`; {help}",
             file.skill().folder(),

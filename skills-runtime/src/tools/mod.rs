@@ -131,11 +131,6 @@ impl Tools {
         pages::answer(&answer, &note.unwrap_or_default(), from, room)
     }
 
-    /// `read_skill`, and under `routing = "search"` also `search_skills`.
-    pub fn definitions(&self) -> Vec<Definition> {
-        self.catalog.get().menu().tools().iter().map(|&tool| self.definition(tool)).collect()
-    }
-
     /// Answers a call, whose `arguments` are one JSON object. `None` if the tool is not ours.
     pub fn call(&self, name: &str, arguments: &str) -> Option<Reply> {
         let tool = self.tool(name)?;
@@ -161,9 +156,11 @@ impl Tools {
 
     pub(crate) fn dispatch(&self, tool: Tool, arguments: &Arguments) -> (Reply, Option<Read<'_>>) {
         let (text, read) = match tool {
-            Tool::Search => {
-                (arguments::search(arguments).map(|asked| self.search_page(asked)), None)
-            }
+            Tool::Search => (
+                arguments::search(arguments)
+                    .map(|asked| self.search(asked.query, asked.offset, asked.limit)),
+                None,
+            ),
             Tool::Read => match arguments::request(arguments) {
                 Ok(request) => {
                     let (text, read) = self.read(request);

@@ -7,7 +7,7 @@ use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu};
 use skills_core::{Printable, Room, floor_boundary};
 
 use crate::error::MAX_LISTED;
-use crate::read::Shown;
+use crate::request::Shown;
 use crate::{AnswerRef, ReadErrorRef};
 
 /// Writing to a string cannot fail.

@@ -2,7 +2,6 @@
 
 use skills_core::wording::READ_TOOL;
 
-use super::arguments::Search;
 use super::{Tools, pages};
 
 impl Tools {
@@ -48,9 +47,5 @@ impl Tools {
         }
         let (opening, more) = frame(lines.len());
         opening + &lines.concat() + &more
-    }
-
-    pub(super) fn search_page(&self, Search { query, offset, limit }: Search) -> String {
-        self.search(query, offset, limit)
     }
 }

@@ -153,10 +153,9 @@ impl<'a> References<'a> {
             return (finding("is left out of the skill", help), true);
         }
         let (cause, otherwise) = match target {
-            Target::In(owner, _) if reference.in_code => (
-                format!("is not a file of `{}`", owner.name),
-                "add the file; if it is the reader's own, start the path with a placeholder such as `<project>/`",
-            ),
+            Target::In(owner, _) if reference.in_code => {
+                (format!("is not a file of `{}`", owner.name), ADD_OR_MARK)
+            }
             Target::In(owner, _) => (
                 format!("is not a file of `{}`", owner.name),
                 "add the file, or correct the link; a web address needs its `https://`",
@@ -191,6 +190,7 @@ impl<'a> References<'a> {
     }
 }
 
+pub(super) const ADD_OR_MARK: &str = "add the file; if it is the reader's own, start the path with a placeholder such as `<project>/`";
 const MOVE_IT: &str = "move the file into the skill, or link to its full `https://` address";
 
 /// Two names can look the same where macOS has saved an accent apart from its letter.

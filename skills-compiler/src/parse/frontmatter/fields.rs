@@ -1,7 +1,8 @@
 //! The fields of the Agent Skills specification, those that hosts add, and those that `require` names.
 
+use super::checker::{Checker, OPENING};
 use super::node::{Field, Node};
-use super::{Checker, OPENING, SCRIPT_FIELDS};
+use super::script::SCRIPT_FIELDS;
 use crate::fix::Fix;
 use crate::text::Located;
 use crate::{Rule, lookalike};

@@ -1,5 +1,6 @@
 //! Reads the frontmatter of one SKILL.md and checks its fields.
 
+mod checker;
 mod fence;
 mod fields;
 mod node;
@@ -10,6 +11,7 @@ mod yaml;
 
 use std::ops::Range;
 
+use self::checker::{Checker, OPENING};
 pub use self::fence::split as split_at_fences;
 pub(crate) use self::fields::SPECIFIED;
 pub use self::node::{Field, Node};
@@ -18,7 +20,6 @@ pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
 pub use self::yaml::parse_within as parse_yaml;
 use crate::finding::Document;
-use crate::fix::Fix;
 use crate::settings::Settings;
 use crate::text::Located;
 use crate::{Finding, Rule, lookalike};
@@ -42,49 +43,6 @@ pub(crate) struct Frontmatter {
     /// Where the Markdown starts.
     pub body: usize,
 }
-
-struct Checker<'a> {
-    document: &'a Document<'a>,
-    root: &'a Node,
-    settings: &'a Settings,
-    findings: &'a mut Vec<Finding>,
-}
-
-impl Checker<'_> {
-    fn report(
-        &mut self,
-        rule: Rule,
-        span: &Range<usize>,
-        message: impl AsRef<str>,
-        help: impl AsRef<str>,
-    ) {
-        self.findings.push(Finding::new(rule, self.document.at(span), message, help));
-    }
-
-    /// Gives the last finding its fix.
-    fn offer(&mut self, fix: Option<Fix>) {
-        if let Some(finding) = self.findings.last_mut() {
-            finding.fix = fix.map(Box::new);
-        }
-    }
-
-    fn mistyped<T>(&mut self, key: &str, node: &Node, wanted: &str, help: &str) -> Option<T> {
-        let found = node
-            .written()
-            .filter(|text| text.len() < 40)
-            .map_or(String::new(), |text| format!(": `{text}`"));
-        self.report(
-            Rule::BadField,
-            &node.span,
-            format!("`{key}` must be {wanted}, but is {}{found}", node.noun()),
-            help,
-        );
-        None
-    }
-}
-
-/// The opening fence, where findings about absent fields point.
-const OPENING: Range<usize> = 0..3;
 
 pub(crate) fn read(
     document: &Document,

@@ -1,6 +1,6 @@
 //! Frontmatter that is valid, but does not say what its author meant to every reader.
 
-use super::Checker;
+use super::checker::Checker;
 use super::node::{Node, Scalar};
 use crate::Rule;
 

@@ -1,7 +1,8 @@
 //! The typed fields that orchestrators and `skillbake run` read.
 
+use super::checker::Checker;
 use super::node::{Node, Scalar};
-use super::{Checker, yaml};
+use super::yaml;
 use crate::Rule;
 
 /// They may stand at the top level, or as strings under `metadata`.

@@ -10,13 +10,13 @@ use skills_core::tables::SkillCell;
 
 use super::aliases::ALIASES;
 use super::words::{is_cjk, is_stop_word, words};
-use crate::{CatalogRef, SkillRef};
+use crate::SkillRef;
 
 /// A part of a skill, and the weight of a word in it.
-pub(super) type Field = (for<'a> fn(&SkillRef<'a>) -> &'a str, f32);
+pub(crate) type Field = (for<'a> fn(&SkillRef<'a>) -> &'a str, f32);
 
 /// docs/routing.md says how these numbers were chosen.
-pub(super) const WHOLE_SKILL: &[Field] = &[
+pub(crate) const WHOLE_SKILL: &[Field] = &[
     (|skill| skill.name(), 2.0),
     (|skill| skill.description(), 1.0),
     (own_summary, 1.0),
@@ -25,7 +25,7 @@ pub(super) const WHOLE_SKILL: &[Field] = &[
     (body, 0.1),
 ];
 /// What a host shows of an installed skill.
-pub(super) const DESCRIPTION: &[Field] = WHOLE_SKILL.split_at(2).0;
+pub(crate) const DESCRIPTION: &[Field] = WHOLE_SKILL.split_at(2).0;
 
 /// How much a field's length counts against it.
 const LENGTH_EFFECT: f32 = 0.75;
@@ -76,9 +76,9 @@ fn body<'a>(skill: &SkillRef<'a>) -> &'a str {
 }
 
 impl Index {
-    pub fn new(catalog: &CatalogRef, fields: &[Field]) -> Self {
+    pub fn new<'a>(all: impl Iterator<Item = SkillRef<'a>>, fields: &[Field]) -> Self {
         let (positions, skills): (Vec<_>, Vec<_>) =
-            catalog.skills().enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
+            all.enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
         // Length in bytes is as good a measure as length in words, and needs no second pass.
         let mean_length = |(field, _): &Field| {
             let lengths: Vec<_> = skills

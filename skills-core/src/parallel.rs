@@ -1,13 +1,14 @@
-//! Spreads work over the cores, since the macro always runs unoptimised.
+//! Spreads work over the cores.
 
 use std::sync::{Mutex, PoisonError};
 use std::thread;
+use std::vec::Vec;
 
 /// Fewer items than this are not worth a thread.
 const SMALLEST_SHARE: usize = 8;
 
 /// Maps `items` in order.
-pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
+pub fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let threads = cores.min(items.len() / SMALLEST_SHARE);
     let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect();

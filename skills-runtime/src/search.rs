@@ -1,12 +1,7 @@
 //! Finds the skills for a task, with no model and no network.
 
-mod aliases;
-mod index;
-mod words;
-
-pub(crate) use self::index::Index;
-pub use self::words::words;
 use crate::memo::Memo;
+use crate::ranking::{DESCRIPTION, Index, WHOLE_SKILL};
 use crate::{CatalogRef, SkillRef};
 
 /// Longer queries are cut, so that no caller can make a search slow.
@@ -39,15 +34,15 @@ impl<'a> CatalogRef<'a> {
         static EMBEDDED: Memo<Index> = Memo::new();
         #[cfg(feature = "disk")]
         if let crate::catalog::Parts::Loaded(_, derived) = self.0 {
-            return derived.index.get_or_init(|| Index::new(self, index::WHOLE_SKILL));
+            return derived.index.get_or_init(|| Index::new(self.skills(), WHOLE_SKILL));
         }
-        EMBEDDED.get(&[*self], || Index::new(self, index::WHOLE_SKILL))
+        EMBEDDED.get(&[*self], || Index::new(self.skills(), WHOLE_SKILL))
     }
 
     /// Finds the best skill for a query by names and descriptions alone, for `eval --menu descriptions`.
     #[doc(hidden)]
     pub fn __by_description(&self) -> impl Fn(&str) -> Option<SkillRef<'a>> + use<'a> {
-        let (catalog, index) = (*self, Index::new(self, index::DESCRIPTION));
+        let (catalog, index) = (*self, Index::new(self.skills(), DESCRIPTION));
         move |query| catalog.ranked(&index, query).first().map(HitRef::skill)
     }
 

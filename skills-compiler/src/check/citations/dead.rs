@@ -1,0 +1,173 @@
+//! `dead-path`: cited files that do not ship.
+
+use std::ops::Range;
+
+use percent_encoding::percent_decode_str;
+use skills_core::ENTRY;
+
+use super::scan::{Citations, MAX_FINDINGS, has_ending};
+use crate::check::references::ADD_OR_MARK;
+use crate::paths;
+use crate::resolve::Target;
+use crate::rule::Rule;
+
+/// The folders that the specification gives a skill. A path in any other may well be the reader's.
+const OWN_FOLDERS: [&str; 3] = ["scripts", "references", "assets"];
+
+fn in_own_folder(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(folder, _)| OWN_FOLDERS.contains(&folder))
+        && has_ending(path)
+}
+
+/// Names that stand for any file.
+fn is_example(path: &str) -> bool {
+    let name = paths::file_name(path).to_lowercase();
+    let words = [
+        "foo", "bar", "xxx", "xx", "example", "my", "your", "some", "name", "file", "script",
+        "path",
+    ];
+    name.split(['.', '-', '_']).next().is_some_and(|word| words.contains(&word))
+        || name.contains("yyyy")
+}
+
+impl Citations<'_> {
+    fn report_if_dead(&mut self, span: Range<usize>, path: &str, how: &str) {
+        let target = self.flat.resolve(self.skill, "", path);
+        if target.ships()
+            || is_example(path)
+            || self.is_tentative(span.start)
+            || self.cited.len() > MAX_FINDINGS
+        {
+            return;
+        }
+        let (cause, help) = match &target {
+            Target::In(owner, path) => {
+                let name = paths::file_name(path).to_lowercase();
+                let moved = owner
+                    .folder
+                    .files
+                    .iter()
+                    .find(|file| paths::file_name(&file.path).to_lowercase() == name);
+                let to_owner = if owner.name == self.skill.name {
+                    String::new()
+                } else {
+                    format!("../{}/", owner.name)
+                };
+
+                let help = moved.map_or(ADD_OR_MARK.into(), |file| {
+                    format!("did you mean `{to_owner}{}`?", file.path)
+                });
+                (format!("is not a file of `{}`", owner.name), help)
+            }
+            Target::Beside(_) => {
+                ("is in no skill of this tree".into(), "add that skill, or correct the path".into())
+            }
+            Target::Outside(_) => return,
+        };
+        self.cited.push((Rule::DeadPath, span, format!("`{path}`{how} {cause}"), help));
+    }
+
+    /// Whether the skill has the reader make this file, so that it need not ship.
+    fn is_made_here(&self, path: &str, at: usize) -> bool {
+        let is_making = |(found, _): (usize, &str)| {
+            let before = self.text[..found].rsplit('\n').next().unwrap_or_default();
+            let words = before.to_lowercase();
+            let made = [
+                "creat", "generat", "writ", "save", "add ", "copy", "cp ", "touch ", "tee ",
+                "e.g.", "example", "生成", "创建", "保存", "写入",
+            ];
+            let near = &words
+                [skills_core::floor_boundary(words.as_bytes(), words.len().saturating_sub(40))..];
+            let is_output = ["> ", ">", "-o ", "# ", "// "]
+                .iter()
+                .any(|mark| before.trim_end_matches("./").ends_with(mark));
+            is_output
+                || (found != at && !self.is_in_block(found) || !self.is_in_block(at))
+                    && made.iter().any(|word| near.contains(word))
+        };
+        let copies_scripts = || {
+            ["Copy scripts", "copy scripts", "opy the scripts"]
+                .iter()
+                .any(|words| self.text.contains(words))
+        };
+        self.text.match_indices(path).take(20).any(is_making)
+            || (path.starts_with("scripts/") && copies_scripts())
+    }
+
+    pub fn commands(&mut self) {
+        for run in
+            self.skill.outline.runs.iter().filter(|run| has_ending(&run.path)).take(MAX_FINDINGS)
+        {
+            let is_ours = run.is_rooted
+                || in_own_folder(&run.path)
+                || run.path.starts_with("../") && self.is_in_sibling(&run.path);
+            if is_ours
+                && !self.flat.resolve(self.skill, "", &run.path).ships()
+                && (run.is_rooted || !self.is_made_here(&run.path, run.span.start))
+            {
+                self.report_if_dead(run.span.clone(), &run.path, ", which a command runs,");
+            }
+        }
+    }
+
+    /// Whether a path that starts with `../` has the shape of one in a skill.
+    fn is_in_sibling(&self, path: &str) -> bool {
+        path.splitn(3, '/').nth(2).is_some_and(|within| within == ENTRY || in_own_folder(within))
+    }
+
+    pub fn inline_paths(&mut self) {
+        let references = self
+            .skill
+            .files
+            .first()
+            .filter(|file| file.path == ENTRY)
+            .map_or(&[][..], |file| &file.references);
+        for reference in references.iter().filter(|reference| reference.in_code) {
+            let path = reference.cited().trim_start_matches("./");
+            let is_cited = if path.starts_with("../") {
+                self.is_in_sibling(path)
+            } else {
+                in_own_folder(path)
+            };
+            let is_unchecked =
+                || self.flat.target(self.skill, &self.skill.files[0], reference).is_none();
+            if is_cited
+                && self.cited.len() <= MAX_FINDINGS
+                && is_unchecked()
+                && !self.is_made_here(path, reference.span.start)
+            {
+                self.report_if_dead(reference.span.clone(), path, "");
+            }
+        }
+    }
+
+    pub fn imports(&mut self) {
+        for (span, path) in self.after("@") {
+            let stands_alone = !self.text[..span.start].ends_with(|c: char| c.is_alphanumeric());
+            let is_file = in_own_folder(path.trim_start_matches("./"))
+                || path.starts_with("./") && path.ends_with(".md");
+            if stands_alone && is_file && !self.is_in_block(span.start) {
+                self.report_if_dead(span, path.trim_start_matches("./"), "");
+            }
+        }
+    }
+
+    pub fn uris(&mut self, prefix: &str) {
+        for (span, encoded) in self.after(prefix) {
+            let path = percent_decode_str(encoded).decode_utf8_lossy();
+            if has_ending(&path)
+                && path.contains('/')
+                && !self.is_in_block(span.start)
+                && !self.flat.resolve(self.skill, "", &format!("../{path}")).ships()
+            {
+                let message = format!("`{prefix}{encoded}` is no file of this catalog");
+                self.cited.push((
+                    Rule::DeadPath,
+                    span,
+                    message,
+                    "add the file, or correct the URI".into(),
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `outside-path`: files that do not travel with the skill.
+
+use super::scan::{Citations, is_path_character};
+use crate::rule::Rule;
+use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
+
+const PLUGIN_ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/"];
+
+impl Citations<'_> {
+    pub fn outside(&mut self) {
+        let plugin = PLUGIN_ROOTS
+            .into_iter()
+            .flat_map(|root| self.after(root))
+            .map(|(span, _)| (span, "is set only in a Claude Code plugin"));
+        let above = ROOT_PLACEHOLDERS
+            .into_iter()
+            .flat_map(|root| self.after(root))
+            .filter(|(_, path)| path.starts_with("../../"));
+        let mut found: Vec<_> = plugin
+            .chain(above.map(|(span, _)| (span, "lies outside the skill and its siblings")))
+            .collect();
+        for (span, path) in self.after(&format!("/{}/", self.skill.folder.name)) {
+            let before = self.text[..span.start].trim_end_matches(is_path_character);
+            let start = ["~", "$HOME", "${HOME}", "$"]
+                .iter()
+                .find_map(|home| before.strip_suffix(home))
+                .unwrap_or(before)
+                .len();
+            let whole = &self.text[start..span.end];
+            let is_absolute =
+                ["~/", "$HOME/", "${HOME}/"].iter().any(|home| whole.starts_with(home))
+                    || whole.starts_with('/')
+                        && !whole.starts_with("//")
+                        && !whole.contains("/path/to/")
+                        && !before.ends_with(['>', '}', ']', ')', '*']);
+            if is_absolute && self.skill.file(path).is_some() {
+                found.push((start..span.end, "is where this skill's own file lies on one machine"));
+            }
+        }
+        found.retain(|(span, _)| !self.is_tentative(span.start));
+        for (span, cause) in found {
+            let written = &self.text[span.clone()];
+            let own = self
+                .skill
+                .files
+                .iter()
+                .filter(|file| written.ends_with(&format!("/{}", file.path)))
+                .max_by_key(|file| file.path.len());
+            let help = own.filter(|file| file.path != ENTRY).map_or(
+                "move the file into the skill, and cite it from the skill's folder".into(),
+                |file| format!("write `{}`, which starts at the skill's folder", file.path),
+            );
+            self.cited.push((Rule::OutsidePath, span, format!("`{written}` {cause}"), help));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads the settings and the baseline from the disk.
+
+use super::baseline::{BASELINE, Baseline};
+use super::{Settings, TREE_SETTINGS, parse};
+use crate::finding::Place;
+use crate::read::Drafts;
+use crate::{Finding, Rule, paths};
+use std::fs;
+use std::path::Path;
+
+const MAX_BYTES: u64 = 4 << 20;
+
+impl Settings {
+    /// Reads `named`, or else the root's own settings if it has any, and the baseline beside them.
+    pub(crate) fn load(
+        root: &Path,
+        named: Option<&Path>,
+        drafts: &Drafts,
+        findings: &mut Vec<Finding>,
+    ) -> Self {
+        let file = named.map_or_else(|| root.join(TREE_SETTINGS), Path::to_owned);
+        let mut settings = Self { shown_path: shown_path(root, named), ..Self::default() };
+        let exists = |file: &Path, shown: &str| {
+            file.symlink_metadata().is_ok() || drafts.contains_key(shown)
+        };
+        let text_of = |file: &Path, shown: &str, subject: &str| match drafts.get(shown) {
+            Some(draft) => Ok(String::from_utf8_lossy(&draft.bytes).into_owned()),
+            None => read(file).map_err(|(cause, help)| {
+                Finding::new(
+                    Rule::BadConfig,
+                    Place::path(shown),
+                    format!("{subject} {cause}"),
+                    help,
+                )
+            }),
+        };
+        let (baseline, shown) = (
+            file.with_file_name(BASELINE),
+            paths::join(paths::parent(&settings.shown_path), BASELINE),
+        );
+        if exists(&baseline, &shown) {
+            match text_of(&baseline, &shown, "the known findings") {
+                Ok(text) => settings.baseline = Baseline::parse(shown, text, findings),
+                Err(finding) => findings.push(finding),
+            }
+            settings.baseline_file = Some(baseline);
+        }
+        if named.is_some() || exists(&file, TREE_SETTINGS) {
+            match text_of(&file, &settings.shown_path, "the settings") {
+                Ok(text) => {
+                    parse::apply(&text, &mut settings, findings);
+                    settings.text = text;
+                }
+                Err(finding) => {
+                    findings.push(finding);
+                    settings.unusable = true;
+                }
+            }
+            settings.file = Some(file);
+        }
+        settings
+    }
+}
+
+/// The path of the settings, as findings have it.
+pub(crate) fn shown_path(root: &Path, named: Option<&Path>) -> String {
+    let Some(file) = named else { return TREE_SETTINGS.into() };
+    match (root.canonicalize(), file.canonicalize()) {
+        (Ok(root), Ok(file)) => paths::relative(&root, &file),
+        _ => std::path::absolute(file).unwrap_or_default().to_string_lossy().into_owned(),
+    }
+}
+
+fn read(file: &Path) -> Result<String, (String, &'static str)> {
+    let unreadable = |error: std::io::Error| {
+        (format!("cannot be read: {}", error.kind()), "correct the path or its permissions")
+    };
+    let metadata = fs::metadata(file).map_err(unreadable)?;
+    if !metadata.is_file() || metadata.len() > MAX_BYTES {
+        return Err(("are not a regular file of at most 4 MiB".into(), "name a text file"));
+    }
+    let (bytes, _) = crate::read::whole(file, MAX_BYTES).map_err(unreadable)?;
+    String::from_utf8(bytes).map_err(|_| ("are not UTF-8".into(), "save the file as UTF-8"))
+}

@@ -1,0 +1,33 @@
+//! What a walk finds.
+
+use std::path::PathBuf;
+
+/// A file that ships.
+pub(crate) struct FoundFile {
+    /// Within its folder.
+    pub path: String,
+    pub size: u64,
+    pub executable: bool,
+    pub stamp: u64,
+}
+
+/// A skill, or the shared package.
+#[derive(Default)]
+pub(crate) struct Folder {
+    /// Within the tree.
+    pub path: String,
+    pub name: String,
+    pub disk: PathBuf,
+    /// SKILL.md first, then by path.
+    pub files: Vec<FoundFile>,
+    /// Paths that already have a finding, so a link to one needs no other.
+    pub faulty: Vec<String>,
+    pub left_out: Vec<String>,
+}
+
+pub(crate) struct Found {
+    pub skills: Vec<Folder>,
+    pub shared: Option<Folder>,
+    /// Small files outside any skill, which may be symlinks to skills that were checked out as text.
+    pub loose: Vec<String>,
+}

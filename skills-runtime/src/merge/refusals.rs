@@ -1,0 +1,119 @@
+//! Why trees cannot be served together. Each check writes its message, and says whether it did.
+
+use crate::Skill;
+use crate::budget::{spent, write_overrun};
+use crate::catalog::Merged;
+use crate::catalog::split_name;
+use crate::request::uri_prefix;
+use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::{Budget, Size, Text, compare, strip_prefix};
+
+impl Merged {
+    /// Whether a tree with this URI prefix has a skill of this name.
+    const fn has(&self, prefix: &str, name: &str) -> bool {
+        let mut index = 0;
+        while index < self.len() {
+            let skill = self.at(index);
+            if compare(skill.name(), name).is_eq() {
+                return compare(uri_prefix(skill.tree), prefix).is_eq();
+            }
+            index += 1;
+        }
+        false
+    }
+
+    pub(super) const fn name_clash(&self, message: &mut Text) -> bool {
+        let mut index = 1;
+        while index < self.len() {
+            let (first, second) = (self.at(index - 1), self.at(index));
+            if compare(first.name(), second.name()).is_eq() {
+                message
+                    .push("[duplicate-name]: the catalogs `")
+                    .push(Tree::menu(first.tree).name)
+                    .push("` and `");
+                message
+                    .push(Tree::menu(second.tree).name)
+                    .push("` both have a skill `")
+                    .push(first.name());
+                message.push("`; rename one or leave it out with `exclude`, or if they are two versions of one library, depend on only one");
+                return true;
+            }
+            index += 1;
+        }
+        false
+    }
+
+    /// With the prefixes `a://` and `a://b/`, a skill `b` of the first would overlap all of the second.
+    pub(super) const fn uri_clash(&self, message: &mut Text) -> bool {
+        let (trees, mut pair) = (self.trees, 0);
+        while pair < trees.len() * trees.len() {
+            let (outer, inner) =
+                (uri_prefix(trees[pair / trees.len()]), uri_prefix(trees[pair % trees.len()]));
+            if let Some(rest) = strip_prefix(inner, outer)
+                && !rest.is_empty()
+                && self.has(outer, split_name(rest).0)
+            {
+                message
+                    .push("[bad-config]: the `uri_prefix` ")
+                    .push(inner)
+                    .push(" lies inside the skill `");
+                message
+                    .push(split_name(rest).0)
+                    .push("` of another catalog; choose another prefix");
+                return true;
+            }
+            pair += 1;
+        }
+        false
+    }
+
+    pub(super) const fn overrun(
+        &self,
+        description: Size,
+        instructions: Size,
+        message: &mut Text,
+    ) -> bool {
+        let first = self.trees[0];
+        let mut budgets: &[Budget] = &Budget::ALL;
+        while let [budget, rest @ ..] = budgets {
+            if first.number(At::tree(TreeCell::DeniedBudgets)) >> *budget as u32 & 1 == 1
+                && let Some(used) = spent(&Tree::menu(first), *budget, description, instructions)
+                && write_overrun(first, *budget, used, message)
+            {
+                message.push(" once these catalogs are merged; ");
+                if !matches!(budget, Budget::Instructions) {
+                    self.write_costliest(*budget, message);
+                    message.push("set `routing = \"search\"` or ");
+                }
+                message
+                    .push("raise `")
+                    .push(budget.key())
+                    .push("` under `[budgets]` in the first catalog's settings");
+                return true;
+            }
+            budgets = rest;
+        }
+        false
+    }
+
+    const fn write_costliest(&self, budget: Budget, message: &mut Text) {
+        let menu = Tree::menu(self.trees[0]);
+        let (mut index, mut costliest): (usize, Option<(Skill, usize)>) = (0, None);
+        while index < self.len() {
+            let skill = self.at(index);
+            let cost = budget.cost(menu.line_size(skill.name(), skill.summary()));
+            if skill.is_routed() && !matches!(costliest, Some((_, most)) if most >= cost) {
+                costliest = Some((skill, cost));
+            }
+            index += 1;
+        }
+        if let Some((skill, cost)) = costliest {
+            message
+                .push("the costliest line is `")
+                .push(skill.name())
+                .push("` (")
+                .number(cost)
+                .push("); ");
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Scores skills against a query.
+
+mod aliases;
+mod index;
+mod words;
+
+pub(crate) use self::index::{DESCRIPTION, Index, WHOLE_SKILL};
+pub use self::words::words;
