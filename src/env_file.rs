@@ -18,7 +18,7 @@ pub(crate) fn read(files: &[PathBuf]) -> Result<Vec<(String, String)>> {
         while !rest.is_empty() {
             // The line may hold a secret, so it is not quoted.
             let (binding, after) = binding(rest).ok_or_else(|| {
-                let line = text[..text.len() - rest.len()].matches('\n').count() + 1;
+                let line = skills_core::code::line_of(&text, text.len() - rest.len());
                 let help = "write a name without spaces, and close any quote at the line's end";
                 Error::new(
                     ErrorKind::Other,

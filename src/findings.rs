@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use skills_compiler::{Finding, Level, Outcome, Rule, Source};
 
 use crate::terminal::count;
-use crate::{Error, ErrorKind, Result};
 
 /// Past this, a rule's findings would scroll the others' away.
 const SHOWN_PER_RULE: usize = 10;
@@ -77,25 +76,4 @@ pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {
         source.root().display(),
         counts.map(|(number, noun)| count(number, noun)).join(", ")
     )
-}
-
-/// The baseline under which `source` has no finding that one can hold.
-pub(crate) fn baseline(source: &Source) -> Result<String> {
-    let mut text = String::new();
-    // A refused skill is checked no further, so accepting its fault can show more.
-    for _ in 0..4 {
-        let outcome = source.clone().with_baseline(&text).compile();
-        if outcome.skill_folders().len() == 0 {
-            let why = outcome.findings().first().map(Finding::to_string).unwrap_or_default();
-            return Err(Error::new(
-                ErrorKind::BadTree,
-                format!("no baseline was written, since no skill was read\n\n{why}"),
-            ));
-        }
-        if std::mem::replace(&mut text, outcome.baseline()) == text || outcome.findings().is_empty()
-        {
-            break;
-        }
-    }
-    Ok(text)
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod address;
+mod baseline;
 mod commands;
 mod env_file;
 mod eval;
@@ -29,7 +30,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use skills_install::shared::{Doing, Staging, folder, select};
+use skills_install::shared::{Doing, Staging, disk, git, listing, replace_file, select};
 pub use skills_install::{Error, ErrorKind, Result};
 use skills_runtime::Catalog;
 

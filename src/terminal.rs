@@ -16,7 +16,7 @@ pub(crate) fn say_colored(text: &str) -> Result<()> {
 }
 
 pub(crate) fn emit_json(value: &impl Serialize) -> Result<()> {
-    emit(&crate::folder::to_json(value)?)
+    emit(&crate::disk::to_json(value)?)
 }
 
 pub(crate) fn note_colored(text: &str) {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, Metadata};
-
 use std::io::{self, Read};
 use std::path::Path;
 use std::thread;

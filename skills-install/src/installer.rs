@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use skills_core::near::did_you_mean;
 use skills_runtime::{Catalog, Skill};
 
-use crate::folder::{self, Listing};
+use crate::disk;
+use crate::listing::{self, Listing};
 use crate::origin::Origin;
 use crate::receipt::{Installed, Receipt};
 use crate::staging::Staging;
@@ -161,7 +162,7 @@ impl Installer {
         let (mut receipt, mut changes, mut refusals) = (before.clone(), Vec::new(), Vec::new());
         let mut replaced: Vec<(Skill, Listing)> = Vec::new();
         for &skill in skills {
-            let (name, files) = (skill.name(), folder::listing_of(skill));
+            let (name, files) = (skill.name(), listing::listing_of(skill));
             let state = State::read(&self.dir, name, &before, &self.owner)?;
             let action = match (&state.standing, state.objection()) {
                 (Standing::Absent, _) => Action::Install,
@@ -190,7 +191,7 @@ impl Installer {
 
         replaced
             .iter()
-            .try_for_each(|(skill, _)| folder::write_skill(&staging.draft(skill.name()), *skill))?;
+            .try_for_each(|(skill, _)| disk::write_skill(&staging.draft(skill.name()), *skill))?;
         // Written first and naming both versions, it holds wherever the run is killed.
         receipt.write(&staging)?;
         for (skill, found) in &replaced {

@@ -16,13 +16,16 @@ mod change;
 #[cfg(feature = "clap")]
 #[allow(missing_docs, reason = "only `SkillsCommand` is public")]
 mod command;
+#[allow(missing_docs, reason = "it is not public")]
+mod disk;
 #[cfg(feature = "clap")]
 mod drift;
 #[allow(missing_docs, reason = "`Doing` is not public")]
 mod error;
-#[allow(missing_docs, reason = "only the differences are public")]
-mod folder;
+mod git;
 mod installer;
+#[allow(missing_docs, reason = "only the differences are public")]
+mod listing;
 mod origin;
 mod receipt;
 mod select;
@@ -36,8 +39,8 @@ mod terminal;
 pub use agent::Agent;
 pub use change::{Action, Change};
 pub use error::{Error, ErrorKind, Result};
-pub use folder::{Difference, DifferenceKind};
 pub use installer::Installer;
+pub use listing::{Difference, DifferenceKind};
 pub use status::{Condition, Status, stale_folders};
 #[cfg(feature = "clap")]
 pub use {command::SkillsCommand, drift::assert_commands};
@@ -47,12 +50,16 @@ pub use {command::SkillsCommand, drift::assert_commands};
 #[allow(missing_docs)]
 pub mod shared {
     #[cfg(feature = "clap")]
-    pub use crate::command::jobs::{ChangeArguments, Job, Places, list};
+    pub use crate::command::jobs::{ChangeArguments, Job, Places, list, read};
     pub use crate::error::Doing;
-    pub use crate::staging::{Staging, lock};
+    pub use crate::git::git;
+    pub use crate::staging::{Staging, lock, replace_file};
 
-    pub mod folder {
-        pub use crate::folder::*;
+    pub mod disk {
+        pub use crate::disk::*;
+    }
+    pub mod listing {
+        pub use crate::listing::*;
     }
 
     #[cfg(feature = "clap")]

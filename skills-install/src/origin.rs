@@ -1,7 +1,6 @@
 //! Tells apart the many trees that have the default catalog name.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 use skills_core::sha256_hex;
@@ -26,18 +25,7 @@ impl Origin {
     }
 
     pub fn of_folder(tree: &Path) -> Self {
-        let git = |words: &[&str]| {
-            let output = Command::new("git")
-                .args(words)
-                .current_dir(tree)
-                .stdin(Stdio::null())
-                .output()
-                .ok()?;
-            output
-                .status
-                .success()
-                .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
-        };
+        let git = |arguments: &[&str]| crate::git::git(tree, arguments);
         let within = git(&["rev-parse", "--show-prefix"]).unwrap_or_default();
         // A shallow clone lacks the first commit, and a local one the remote.
         let first = git(&["rev-list", "--max-parents=0", "--first-parent", "HEAD"]);

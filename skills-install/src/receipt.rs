@@ -8,8 +8,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use skills_core::name_fault;
 
+use crate::disk;
 use crate::error::Doing;
-use crate::folder::{self, Listing};
+use crate::listing::Listing;
 use crate::origin::Origin;
 use crate::staging::Staging;
 use crate::{Error, ErrorKind, Result};
@@ -74,7 +75,7 @@ impl Receipt {
         if self.skills.is_empty() {
             return staging.remove(RECEIPT, &Listing::new());
         }
-        folder::write_new(&staging.draft(RECEIPT), folder::to_json(self)?.as_bytes(), false)?;
+        disk::write_new(&staging.draft(RECEIPT), disk::to_json(self)?.as_bytes(), false)?;
         staging.replace(RECEIPT, &Listing::new())
     }
 }

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::WalkDir;
 
+use crate::disk;
 use crate::error::Doing;
-use crate::folder::{self, Listing};
+use crate::listing::{self, Listing};
 use crate::{Error, Result};
 
 /// Creates `folder` if need be, and waits until no other run holds it.
@@ -109,9 +110,9 @@ impl Staging {
         if !aside.symlink_metadata().is_ok_and(|old| old.is_dir()) {
             return Ok(());
         }
-        for saved in folder::differences(&folder::scan(aside)?, found)
+        for saved in listing::differences(&listing::scan(aside)?, found)
             .iter()
-            .filter(|file| folder::is_work(file))
+            .filter(|file| listing::is_work(file))
         {
             let place = home.join(&saved.path);
             let moved = fs::create_dir_all(place.parent().unwrap_or(home))
@@ -164,6 +165,15 @@ impl Staging {
             fs::remove_dir_all(&self.scratch)
         })
     }
+}
+
+/// Writes one file in one step, with the permissions of any that was there.
+pub fn replace_file(file: &Path, bytes: &[u8]) -> Result<()> {
+    let file = disk::resolve(file)?;
+    let (parent, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
+    let staging = Staging::open(parent, "file")?;
+    disk::write_new(&staging.draft(name), bytes, false)?;
+    staging.replace(name, &Listing::new())
 }
 
 /// Lets its owner move and empty a read-only folder. If that fails, the next step says why.

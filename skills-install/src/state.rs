@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Result;
-use crate::folder::{self, DifferenceKind, Listing};
+use crate::listing::{self, DifferenceKind, Listing};
 use crate::origin::Origin;
 use crate::receipt::{Installed, Receipt};
 
@@ -61,7 +61,7 @@ impl State {
                 written: Listing::new(),
             });
         };
-        let found = folder::scan(&dir.join(name))?;
+        let found = listing::scan(&dir.join(name))?;
         let foreign = |why: String| (Standing::Foreign(why), Listing::new());
         let (standing, written) = match receipt.skills.get(name).filter(|_| metadata.is_dir()) {
             None => foreign("it is there already, and skillbake did not install it".into()),
@@ -73,10 +73,10 @@ impl State {
             )),
             Some(installed) => {
                 let mut versions = [&installed.files].into_iter().chain(&installed.previous);
-                match versions.find(|files| folder::edits(&found, files).is_empty()) {
+                match versions.find(|files| listing::edits(&found, files).is_empty()) {
                     Some(files) => (Standing::Ours, files.clone()),
                     None => {
-                        let edits = folder::summarize(&folder::edits(&found, &installed.files));
+                        let edits = listing::summarize(&listing::edits(&found, &installed.files));
                         (Standing::Edited(edits), installed.files.clone())
                     }
                 }
@@ -86,7 +86,7 @@ impl State {
     }
 
     pub fn holds(&self, files: &Listing) -> bool {
-        !matches!(self.standing, Standing::Absent) && folder::edits(&self.found, files).is_empty()
+        !matches!(self.standing, Standing::Absent) && listing::edits(&self.found, files).is_empty()
     }
 
     /// The version that the receipt must still name while an update is under way.
@@ -109,7 +109,7 @@ impl State {
     pub fn lost(&self, name: &str, next: &Listing) -> Vec<String> {
         let sha256 =
             |files: &Listing, path: &str| files.get(path).map(|stamp| stamp.sha256.clone());
-        let edits = folder::edits(&self.found, &self.written).into_iter();
+        let edits = listing::edits(&self.found, &self.written).into_iter();
         edits
             .filter(|edit| matches!(edit.kind, DifferenceKind::Changed | DifferenceKind::Extra))
             .filter(|edit| sha256(next, &edit.path) != sha256(&self.found, &edit.path))

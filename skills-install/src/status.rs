@@ -8,7 +8,7 @@ use skills_runtime::Catalog;
 
 use crate::receipt::Receipt;
 use crate::state::{Standing, State};
-use crate::{Agent, Installer, Result, folder};
+use crate::{Agent, Installer, Result, listing};
 
 /// How an installed skill stands to the catalog's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Installer {
                 _ if self
                     .catalog
                     .skill(name)
-                    .is_some_and(|skill| state.holds(&folder::listing_of(skill))) =>
+                    .is_some_and(|skill| state.holds(&listing::listing_of(skill))) =>
                 {
                     Condition::Current
                 }
@@ -89,7 +89,7 @@ impl Installer {
         let is_old = |name: &str| {
             self.catalog
                 .skill(name)
-                .is_some_and(|skill| folder::listing_of(skill) != receipt.skills[name].files)
+                .is_some_and(|skill| listing::listing_of(skill) != receipt.skills[name].files)
         };
         self.recorded(&receipt).any(|name| is_old(name) && self.dir.join(name).exists())
     }

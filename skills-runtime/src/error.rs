@@ -3,13 +3,13 @@
 use core::fmt;
 
 use skills_core::Printable;
+#[cfg(feature = "search")]
+use skills_core::near;
 use skills_core::wording::SEARCH_TOOL;
 
 use crate::request::Shown;
 use crate::request::{Form, Request};
 use crate::{CatalogRef, FileRef, SkillRef};
-#[cfg(feature = "search")]
-use skills_core::near;
 
 /// Enough for any likely request, and small enough that no caller's `Result` grows large.
 const ECHO_BYTES: usize = 100;

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use std::{fmt, io, thread};
 
 use skills_compiler::{Outcome, Source};
+use skills_core::tables::Tree;
 
 use crate::OwnedCatalog;
-use skills_core::tables::Tree;
 
 /// Looking works on every disk and through every way of saving, which events do not.
 const PAUSE: Duration = Duration::from_millis(200);

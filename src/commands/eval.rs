@@ -1,7 +1,9 @@
 //! `eval`
 
-use super::tree::{self, Sources};
-use super::{Passed, Program};
+use super::flags;
+use super::load;
+use super::program::{Passed, Program};
+use super::tree::Sources;
 use crate::eval::{Judge, Menu, Miss, Report, Score, evaluate};
 use crate::secrets::JUDGE_KEY;
 use crate::terminal::{self, bar};
@@ -12,7 +14,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     sources: Sources,
     /// Exit with 1 under this share of passed cases, such as 0.9 or 90%
-    #[arg(long, value_name = "SHARE", value_parser = share, default_value = "0")]
+    #[arg(long, value_name = "SHARE", value_parser = flags::share, default_value = "0")]
     min_accuracy: f64,
     /// Let an LLM pick, behind this OpenAI-compatible base URL, instead of the search
     #[arg(long, value_name = "URL", requires = "model")]
@@ -28,17 +30,6 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text.strip_suffix('%').map_or_else(
-        || text.parse(),
-        |percent| percent.parse().map(|percent: f64| percent / 100.0),
-    );
-    share
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("give a number from 0 to 1, or a percentage such as 90%")
-}
-
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let judge = arguments
         .judge
@@ -46,12 +37,8 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         .map(|(url, model)| Judge::new(&url, &model))
         .transpose()?;
     let source = arguments.sources.source(program);
-    let report = evaluate(
-        &tree::load(&source, source.compile())?.leak(),
-        source.root(),
-        judge.as_ref(),
-        arguments.menu,
-    )?;
+    let report =
+        evaluate(&load::catalog(&source)?.leak(), source.root(), judge.as_ref(), arguments.menu)?;
     if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
     let passed = report.total.accuracy >= arguments.min_accuracy;
     if !passed {

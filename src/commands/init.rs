@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use skills_core::Printable;
 
-use super::Passed;
+use super::program::Passed;
 use crate::init::{SetUp, set_up};
 use crate::terminal::{self, count};
-use crate::{findings, folder};
+use crate::{disk, findings};
 
 const SHOWN_PER_RULE: usize = 3;
 
@@ -59,7 +59,7 @@ pub(super) fn run(arguments: Arguments) -> Passed {
     }
     lines.push(format!(
         "  claude mcp add skills -- skillbake serve --watch --dir {}",
-        quoted(&folder::resolve(source.root())?)
+        quoted(&disk::resolve(source.root())?)
     ));
     terminal::say(lines.join("\n")).map(|()| true)
 }

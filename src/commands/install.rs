@@ -2,8 +2,8 @@
 
 use skills_install::shared::{ChangeArguments, Job, Places};
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use skills_runtime::{File, Skill};
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
 use crate::terminal;
 
 #[derive(clap::Args)]

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
 use crate::Doing;
-
-use crate::{Error, ErrorKind, Result, folder, manifest, terminal};
+use crate::{Error, ErrorKind, Result, disk, manifest, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,7 +26,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let json = manifest::render(&arguments.tree.catalog(program)?)?;
     match (arguments.out, arguments.check) {
         (file, true) => check(&file.unwrap_or("skills_manifest.json".into()), &json),
-        (Some(file), false) => write(&folder::resolve(&file)?, &json),
+        (Some(file), false) => write(&disk::resolve(&file)?, &json),
         (None, false) => terminal::emit(&json),
     }
     .map(|()| true)
@@ -62,5 +61,5 @@ fn write(file: &Path, json: &str) -> Result<()> {
             ),
         ));
     }
-    folder::replace_file(file, json.as_bytes())
+    crate::replace_file(file, json.as_bytes())
 }

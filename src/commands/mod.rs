@@ -4,54 +4,39 @@ mod budget;
 mod check;
 
 mod eval;
+mod flags;
 mod init;
 mod install;
 mod list;
+mod load;
 mod manifest;
 mod new;
 mod pack;
+mod program;
 mod read;
 mod run;
 mod search;
 mod serve;
+mod setup;
 mod tree;
 mod usage;
 mod verify;
 
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use skills_runtime::Catalog;
-
 use skills_install::shared::Job;
 
-use crate::{Result, terminal};
+use self::program::Passed;
+pub(crate) use self::program::Program;
+use crate::terminal;
 
-/// Whether a command that ran to its end found nothing wrong.
-type Passed = Result<bool>;
-
-/// The program that runs the commands.
-pub(crate) struct Program {
-    pub embedded: Catalog,
-
-    /// It is `skillbake` with the bundled skills, which a project's own tree may stand in for.
-    pub is_stock: bool,
-}
-
-impl Program {
-    /// The command line, under the name that the program was started by.
-    fn command(&self) -> clap::Command {
-        let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
-        let name = program
-            .file_stem()
-            .map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
-        Command::command().name(name).version(self.version())
-    }
-
-    fn version(&self) -> &'static str {
-        self.embedded.crate_version().unwrap_or("0.0.0")
-    }
+/// The command line, under the name that the program was started by.
+fn named_command(program: &Program) -> clap::Command {
+    let path = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
+    let name =
+        path.file_stem().map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
+    Command::command().name(name).version(program.version())
 }
 
 /// Check, serve, pack, install and run Agent Skills.
@@ -103,7 +88,7 @@ enum Command {
 
 pub(crate) fn main(program: Program) -> ExitCode {
     let program = &program;
-    let command = Command::from_arg_matches(&program.command().get_matches())
+    let command = Command::from_arg_matches(&named_command(program).get_matches())
         .unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Command::Serve(arguments) => serve::run(arguments, program),
@@ -123,7 +108,7 @@ pub(crate) fn main(program: Program) -> ExitCode {
         Command::Manifest(arguments) => manifest::run(arguments, program),
         Command::Run(arguments) => run::run(arguments, program),
         Command::Usage(arguments) => usage::run(arguments),
-        Command::Completions { shell } => completions(shell, program.command()),
+        Command::Completions { shell } => completions(shell, named_command(program)),
     };
     terminal::exit_code(outcome)
 }
@@ -134,15 +119,9 @@ fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passe
     terminal::emit(&String::from_utf8_lossy(&script)).map(|()| true)
 }
 
-/// Parses a flag's number of seconds.
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    const YEAR: f64 = 365.0 * 86_400.0;
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=YEAR).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("give a positive number of seconds, such as 30")
-}
 #[test]
 fn the_bundled_skills_match_the_program() {
-    static SKILLS: Catalog = skills_runtime::include_skills!("skills");
+    static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("skills");
     skills_install::assert_commands(&SKILLS, &Command::command().name("skillbake"));
     skills_runtime::assert_tools(&SKILLS, ["search_skills", "run_skill"]);
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::program::{Passed, Program};
 use super::tree::Sources;
-use super::{Passed, Program};
 use crate::scaffold::NewSkill;
 use crate::terminal;
 

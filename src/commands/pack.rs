@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
 use crate::pack::Pack;
 use crate::terminal;
 

@@ -1,8 +1,7 @@
 //! `read`
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
-use crate::{Error, ErrorKind, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -13,10 +12,5 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let answer = arguments
-        .tree
-        .catalog(program)?
-        .read(&arguments.name)
-        .map_err(|miss| Error::new(ErrorKind::Other, miss.to_string()))?;
-    terminal::emit(&answer.to_string()).map(|()| true)
+    skills_install::shared::read(&arguments.tree.catalog(program)?, &arguments.name)
 }

@@ -1,18 +1,17 @@
 //! `run`
 
-use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
 
+use super::flags;
+use super::program::{Passed, Program};
+use super::setup::Setup;
 use super::tree::Tree;
-use super::{Passed, Program};
 use crate::Doing;
 use crate::run::Runner;
-use crate::{ErrorKind, Result, env_file, terminal};
+use crate::{ErrorKind, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "This is not a sandbox: the script can do whatever you can.")]
@@ -24,35 +23,8 @@ pub(super) struct Arguments {
     #[command(flatten)]
     setup: Setup,
     /// End the script after this long [default: its execution_timeout, else 300]
-    #[arg(long, value_name = "SECONDS", value_parser = super::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
     timeout: Option<Duration>,
-}
-
-/// What `run` and `serve --allow-run` both take.
-#[derive(clap::Args)]
-pub(super) struct Setup {
-    /// Give the script the variables in this file, over those that it inherits
-    #[arg(long, value_name = "FILE")]
-    env_file: Vec<PathBuf>,
-    /// The interpreter [default: python3]
-    #[arg(long, value_name = "PROGRAM")]
-    python: Option<OsString>,
-    /// Record the run here [default: token_usage.jsonl in the user's data folder]
-    #[arg(long, value_name = "FILE")]
-    ledger: Option<PathBuf>,
-}
-
-impl Setup {
-    pub fn apply(&self, mut runner: Runner) -> Result<Runner> {
-        if let Some(python) = &self.python {
-            runner = runner.python(python);
-        }
-        if let Some(ledger) = &self.ledger {
-            runner = runner.ledger(ledger);
-        }
-        let variables = env_file::read(&self.env_file)?;
-        Ok(variables.into_iter().fold(runner, |runner, (name, value)| runner.env(name, value)))
-    }
 }
 
 /// The script has a process group of its own, which Ctrl-C does not reach.

@@ -5,8 +5,8 @@ use serde_json::json;
 use skills_core::wording::DEFAULT_SEARCH_LIMIT;
 use skills_runtime::Hit;
 
+use super::program::{Passed, Program};
 use super::tree::Tree;
-use super::{Passed, Program};
 use crate::terminal;
 
 #[derive(clap::Args)]

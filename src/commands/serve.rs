@@ -1,27 +1,23 @@
 //! `serve`
 
 use std::env;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::Uri;
 use axum::http::uri::Authority;
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::prelude::*;
-
-use super::run::Setup;
-use super::tree::{self, Tree};
-use super::{Passed, Program};
-use crate::run::Runner;
-use crate::secrets::TOKEN;
-use crate::serve::{Named, RunTool, Server, http, stdio};
-use crate::{Doing, Error, ErrorKind, Result, terminal};
 use skills_runtime::mcp::WithSkills;
 use skills_runtime::{OwnedCatalog, Watched};
 
-/// rmcp's own events are off, since they quote what callers sent.
-const DEFAULT_LOG: &str = "skillbake=warn,skills_runtime=warn";
+use super::flags;
+use super::load;
+use super::program::{Passed, Program};
+use super::setup::Setup;
+use super::tree::Tree;
+use crate::run::Runner;
+use crate::secrets::TOKEN;
+use crate::serve::{Guard, Named, RunTool, Server, http, logging, stdio};
+use crate::{Doing, Error, ErrorKind, Result, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -43,13 +39,13 @@ pub(super) struct Arguments {
     #[command(flatten)]
     setup: Setup,
     /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
-    #[arg(long, value_name = "ADDR", value_parser = address)]
+    #[arg(long, value_name = "ADDR", value_parser = flags::address)]
     http: Option<SocketAddr>,
     /// Also accept this Host, as NAME or NAME:PORT
-    #[arg(long, value_name = "HOST", requires = "http", value_parser = host)]
+    #[arg(long, value_name = "HOST", requires = "http", value_parser = flags::host)]
     allow_host: Vec<Authority>,
     /// Also accept browsers from this origin, such as `https://app.example.com`
-    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = origin)]
+    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = flags::origin)]
     allow_origin: Vec<String>,
     /// Serve beyond loopback without a token
     #[arg(long, requires = "http")]
@@ -58,39 +54,8 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "BYTES", requires = "http", default_value_t = 1 << 20)]
     max_body: usize,
     /// How long a client may take over its headers, its body, or reading on
-    #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = super::seconds)]
+    #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = flags::seconds)]
     timeout: Duration,
-}
-
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
-    let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
-    let on_loopback = port.parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
-    on_loopback
-        .or_else(|_| text.parse())
-        .map_err(|_| "give a port such as 8080, or an address such as 0.0.0.0:8080")
-}
-
-fn host(text: &str) -> Result<Authority, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|_| !text.contains(['*', '@']))
-        .ok_or("give one name such as skills.example.com, without a scheme")
-}
-
-/// As browsers send it: no path, and no port that the scheme implies.
-fn origin(text: &str) -> Result<String, &'static str> {
-    let uri = text.parse::<Uri>().ok().filter(|uri| uri.path() == "/" && !text.contains('*'));
-    match uri.as_ref().and_then(|uri| Some((uri.scheme_str()?, uri.host()?, uri.port_u16()))) {
-        Some(
-            (scheme @ "http", host, Some(80))
-            | (scheme @ "https", host, Some(443))
-            | (scheme, host, None),
-        ) => Ok(format!("{scheme}://{}", host.to_lowercase())),
-        Some((scheme, host, Some(port))) => {
-            Ok(format!("{scheme}://{}:{port}", host.to_lowercase()))
-        }
-        None => Err("give a scheme and one host, such as https://app.example.com"),
-    }
 }
 
 fn token() -> Result<Option<String>> {
@@ -107,23 +72,6 @@ fn token() -> Result<Option<String>> {
         )
     };
     usable.map(|token| Some(token.to_owned())).ok_or_else(unusable)
-}
-
-fn start_logging() -> Result<()> {
-    let filter = env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
-    let targets = filter.as_deref().unwrap_or(DEFAULT_LOG).parse::<Targets>();
-    let targets = targets.map_err(|error| {
-        Error::new(
-            ErrorKind::InvalidInput,
-            format!("RUST_LOG is no filter such as skills_runtime=info: {error}"),
-        )
-    })?;
-    // This fails only where the program that calls `main` has set a subscriber of its own.
-    let _ = tracing_subscriber::registry()
-        .with(targets)
-        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
-        .try_init();
-    Ok(())
 }
 
 fn named(
@@ -152,7 +100,7 @@ fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
     };
     let source = arguments.tree.source(program).ok_or_else(no_tree)?;
     let skills = Watched::start(source.clone(), move |outcome| {
-        tree::report(&source, outcome);
+        load::report(&source, outcome);
         match outcome.has_errors() {
             true => terminal::note(
                 "error: the tree does not compile; any skills from before are served until it does",
@@ -169,7 +117,7 @@ fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
 }
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    start_logging()?;
+    logging::start()?;
     let server = server(&arguments, program)?;
     let server = if arguments.unpack { server.with_unpack() } else { server };
     let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
@@ -186,6 +134,5 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         ));
     }
     let Arguments { allow_host: hosts, allow_origin: origins, max_body, timeout, .. } = arguments;
-    http::serve(server, http::Options { address, hosts, origins, token, max_body, timeout })
-        .map(|()| true)
+    http::serve(server, address, Guard { hosts, origins, token, max_body, timeout }).map(|()| true)
 }

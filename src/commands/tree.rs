@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use skills_compiler::{Level, Outcome, Source};
+use skills_compiler::Source;
 use skills_runtime::{Catalog, OwnedCatalog, Skill};
 
-use super::Program;
-use crate::terminal::count;
-use crate::{Error, ErrorKind, Result, findings, folder, terminal};
+use super::load;
+use super::program::Program;
+use crate::{Error, ErrorKind, Result, disk, terminal};
 
 pub(super) const DEFAULT_TREE: &str = "skills";
 
@@ -80,7 +80,7 @@ impl Tree {
 
     pub fn catalog(&self, program: &Program) -> Result<Catalog> {
         match self.source(program) {
-            Some(source) => load(&source, source.compile()).map(OwnedCatalog::leak),
+            Some(source) => load::catalog(&source).map(OwnedCatalog::leak),
             None => Ok(self.built_in(program)),
         }
     }
@@ -101,9 +101,9 @@ impl Tree {
     /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
     pub fn refuse_overlap(&self, output: &Path, program: &Program) -> Result<()> {
         let Some(source) = self.source(program) else { return Ok(()) };
-        let (tree, resolved) = (folder::resolve(source.root())?, folder::resolve(output)?);
+        let (tree, resolved) = (disk::resolve(source.root())?, disk::resolve(output)?);
         let is_read = |inside: &Path| {
-            inside.as_os_str().is_empty() || !source.leaves_out(&folder::slashed(inside))
+            inside.as_os_str().is_empty() || !source.leaves_out(&disk::slashed(inside))
         };
         if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {
             let help = "name a folder outside it, or one that `exclude` in skills.toml leaves out";
@@ -139,31 +139,5 @@ impl Sources {
         };
         let dir = path.map(tree).or(self.dir.clone()).or_else(|| default_tree(program));
         Source::new(dir.unwrap_or(DEFAULT_TREE.into())).with_config(self.config.clone())
-    }
-}
-
-/// The catalog, with the errors or one line about the warnings on stderr.
-pub(super) fn load(source: &Source, outcome: Outcome) -> Result<OwnedCatalog> {
-    report(source, &outcome);
-    OwnedCatalog::try_from(outcome).map_err(|error| {
-        Error::new(
-            ErrorKind::BadTree,
-            format!("the tree {} does not compile", source.root().display()),
-        )
-        .caused_by(error)
-    })
-}
-
-pub(super) fn report(source: &Source, outcome: &Outcome) {
-    let errors: Vec<_> =
-        outcome.findings().iter().filter(|finding| finding.level() == Level::Error).collect();
-    findings::excerpts(errors.iter().copied()).for_each(|text| terminal::note_colored(&text));
-    findings::summary(errors.iter().copied()).lines().for_each(terminal::note);
-    if let warnings @ 1.. = outcome.findings().len() - errors.len() {
-        terminal::note(format_args!(
-            "warning: {} has {}, which `check` shows",
-            source.root().display(),
-            count(warnings, "warning")
-        ));
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::Passed;
+use super::program::Passed;
 use crate::ledger::{self, Total, Totals};
 use crate::terminal::{self, bar};
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::Passed;
+use super::program::Passed;
 use super::tree::DEFAULT_TREE;
 use crate::{pack, terminal};
 

@@ -1,8 +1,10 @@
 //! Tests whether requests reach the right skill.
 
 mod cases;
+mod chat;
 mod json;
 mod judge;
+mod pick;
 mod yaml;
 
 use std::cell::LazyCell;
@@ -13,25 +15,9 @@ use serde::Serialize;
 use skills_runtime::Catalog;
 
 pub(crate) use self::judge::Judge;
+pub(crate) use self::pick::Menu;
+use self::pick::Pick;
 use crate::{Result, terminal};
-
-/// What a pick may go by.
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Menu {
-    /// What the MCP server shows and searches
-    Served,
-    /// Names and descriptions, which an installed skill routes on
-    Descriptions,
-}
-
-/// Where a phrase was routed.
-#[derive(Clone)]
-enum Pick {
-    Skill(&'static str),
-    Nothing,
-    /// The judge's reply was of no use, for this reason.
-    Unusable(String),
-}
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Score {

@@ -9,7 +9,7 @@ const HELP: &str = "`triggering` holds `should_trigger` and `should_not_trigger`
 /// Each phrase, and whether it should trigger. Other tools keep their own keys beside `triggering`.
 pub(super) fn triggering(text: &str) -> Result<Vec<(String, bool)>, String> {
     let at = |offset: usize, why: &str| {
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+        let line = skills_core::code::line_of(text, offset);
         format!("{why} at line {line}\n{HELP}")
     };
     let root = parse_yaml(text, 0..text.len(), "the file", MAX_BYTES)

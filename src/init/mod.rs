@@ -1,6 +1,7 @@
 //! Sets up a repository that already has skills.
 
 mod plan;
+mod toml;
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use skills_compiler::{Outcome, Source};
 
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
-use crate::{Error, ErrorKind, Result, findings, folder};
+use crate::{Error, ErrorKind, Result, disk};
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
 const MAX_ROUNDS: usize = 12;
@@ -37,7 +38,7 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
         ));
     }
     let [whole, inner] = trees;
-    let name = folder::resolve(project)?
+    let name = disk::resolve(project)?
         .file_name()
         .map_or("skills".into(), |name| name.to_string_lossy().into_owned());
     let mut settled = settle(whole, Plan::of_project(&name, project))?;
@@ -53,7 +54,7 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
         (set_up.source.settings_path(), plan.to_toml()),
     ];
     for (file, text) in files.into_iter().skip(usize::from(!has_findings)) {
-        folder::write_new(&file, text.as_bytes(), false)?;
+        disk::write_new(&file, text.as_bytes(), false)?;
         set_up.written.push(file);
     }
     Ok(SetUp { left_out: plan.left_out, ..set_up })
@@ -81,7 +82,7 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
                 format!("nothing was written, since no skill can be served{reasons}\n\n{fault}"),
             ));
         } else {
-            baseline = findings::baseline(&draft)?;
+            baseline = crate::baseline::of(&draft)?;
         }
     }
     Err(Error::new(

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
-use std::process::Command;
 
 use skills_compiler::{Finding, Outcome, Rule};
 use skills_core::ENTRY;
@@ -13,42 +12,27 @@ const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv"
 
 #[derive(Default)]
 pub(super) struct Plan {
-    name: String,
-    summary_fallback: bool,
-    searched: bool,
-    is_one_skill: bool,
-    fields: BTreeSet<String>,
-    include: BTreeSet<String>,
+    pub name: String,
+    pub summary_fallback: bool,
+    pub searched: bool,
+    pub is_one_skill: bool,
+    pub fields: BTreeSet<String>,
+    pub include: BTreeSet<String>,
     /// Folders that git ignores.
-    ignored: Vec<String>,
+    pub ignored: Vec<String>,
     pub left_out: Vec<LeftOut>,
 }
 
 /// A skill, or a file of one, that cannot be served.
 pub(crate) struct LeftOut {
     pub path: String,
-    why: String,
+    pub why: String,
 }
 
 impl fmt::Display for LeftOut {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", skills_core::Printable(&self.path), self.why)
     }
-}
-
-/// JSON's strings are TOML's too, but for DEL.
-fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
-
-/// A glob for exactly this path. What a glob cannot spell becomes `?`.
-fn glob(path: &str) -> String {
-    let piece = |c: char| match c {
-        '*' | '?' | '[' | ']' => format!("[{c}]"),
-        '\\' | '{' | '!' | '\u{FFFD}' => "?".into(),
-        _ => c.into(),
-    };
-    string(&path.chars().map(piece).collect::<String>())
 }
 
 fn folder_of(entry: &str) -> &str {
@@ -63,13 +47,9 @@ impl Plan {
 
     /// For a tree that is a whole project, where build folders lie beside the skills.
     pub fn of_project(name: &str, root: &Path) -> Self {
-        let listed = Command::new("git")
-            .args(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])
-            .current_dir(root)
-            .output();
-        let listed = listed
-            .map(|output| String::from_utf8_lossy(&output.stdout).into_owned())
-            .unwrap_or_default();
+        let ignored =
+            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let listed = crate::git(root, &ignored).unwrap_or_default();
         let is_walked = |folder: &&str| {
             !folder.split('/').any(|part| part.starts_with('.') || NOT_AUTHORED.contains(&part))
         };
@@ -185,50 +165,5 @@ impl Plan {
             pair[1],
             format!("[duplicate-name] {kind} served from {}", skills_core::Printable(pair[0])),
         )
-    }
-
-    pub fn to_toml(&self) -> String {
-        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
-        let mut toml = format!(
-            "# The settings of these skills, for skillbake. Every key is optional.\nname = {}\n\n\
-             # Commands in this project use this tree without --dir.\ndefault_tree = true\n",
-            string(&self.name)
-        );
-        if self.summary_fallback {
-            toml += "\n# A skill without `metadata.summary` is listed by the start of its description.\nsummary_fallback = true\n";
-        }
-        if self.searched {
-            toml += "\n# These are too many to list in a tool's description, so agents search for them.\nrouting = \"search\"\n";
-        }
-        if !self.fields.is_empty() {
-            toml += &format!(
-                "\n# Frontmatter keys of our own.\nfields = {}\n",
-                list(self.fields.iter().map(|key| string(key)).collect())
-            );
-        }
-        if !self.include.is_empty() {
-            toml += &format!(
-                "\n# Dot-folders that hold skills.\ninclude = {}\n",
-                list(self.include.iter().map(|path| glob(path)).collect())
-            );
-        }
-        if !self.ignored.is_empty() || !self.left_out.is_empty() {
-            let ignored = self
-                .ignored
-                .iter()
-                .map(|folder| format!("  {}, # built, not authored\n", glob(folder)));
-            let left_out = self
-                .left_out
-                .iter()
-                .map(|left| format!("  {}, # {}\n", glob(&left.path), left.why));
-            toml += &format!(
-                "\n# Not served. Take a line out once its cause is mended.\nexclude = [\n{}]\n",
-                ignored.chain(left_out).collect::<String>()
-            );
-        }
-        if self.is_one_skill {
-            toml += "\n[rules]\n# The skill's folder is the repository, which a clone may call anything.\nname-mismatch = \"allow\"\n";
-        }
-        toml
     }
 }

@@ -1,67 +1,19 @@
-//! token_usage.jsonl: one line a run. Every later release must read what this one writes.
+//! token_usage.jsonl: one line a run.
 
+mod entry;
 mod totals;
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+pub use self::entry::Reporting;
+pub(crate) use self::entry::{Entry, Status, Usage, VERSION};
 pub(crate) use self::totals::{Total, Totals};
 use crate::Doing;
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) const VERSION: u64 = 1;
 const FILE_NAME: &str = "token_usage.jsonl";
-
-/// How a run ended.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
-    Ok,
-    Failed,
-    Timeout,
-}
-
-/// What a script said of its tokens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Reporting {
-    /// It gave a usable `_usage`, which may be an explicit zero.
-    Reported,
-    /// It gave no `_usage`.
-    #[default]
-    Unreported,
-    /// It gave a `_usage` that cannot be used.
-    Malformed,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Usage {
-    #[serde(rename = "usage")]
-    pub reporting: Reporting,
-    /// What the run is charged.
-    pub tokens: u64,
-    pub model: Option<String>,
-    pub input_tokens: Option<u64>,
-    pub output_tokens: Option<u64>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub version: u64,
-    pub time: jiff::Timestamp,
-    pub skill: String,
-    pub status: Status,
-    /// It failed, but exited with 0, so it could have reported its tokens.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub ran_to_end: bool,
-    pub duration_ms: u64,
-    #[serde(flatten)]
-    pub usage: Usage,
-}
 
 /// `named`, or else the ledger in the user's data folder.
 pub(crate) fn path(named: Option<&Path>) -> Result<PathBuf> {

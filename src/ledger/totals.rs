@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Entry, Reporting, Status, VERSION};
+use super::entry::{Entry, Reporting, Status, VERSION};
 use crate::Doing;
 use crate::Result;
 

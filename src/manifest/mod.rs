@@ -4,11 +4,10 @@ mod tags;
 
 use serde::Serialize;
 use serde_json::Value;
-
 use skills_runtime::{Catalog, Skill};
 
 use crate::Doing;
-use crate::{Result, folder};
+use crate::{Result, disk};
 
 #[derive(Serialize)]
 struct Manifest {
@@ -37,7 +36,7 @@ struct Entry {
 pub fn render(catalog: &Catalog) -> Result<String> {
     let mut skills = catalog.skills().map(entry).collect::<Result<Vec<_>>>()?;
     skills.sort_by_key(|entry| entry.id);
-    folder::to_json(&Manifest { version: "1.0.0", skills })
+    disk::to_json(&Manifest { version: "1.0.0", skills })
 }
 
 fn entry(skill: Skill) -> Result<Entry> {

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use skills_core::sha256_hex;
+use skills_runtime::Catalog;
 
-use super::Pack;
 use super::readme::{self, README};
-use crate::folder::{self, Difference, Listing, Stamp};
+use crate::disk;
+use crate::listing::{self, Difference, Listing, Stamp};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const INDEX: &str = "index.json";
@@ -18,9 +19,8 @@ const SCHEMA_VERSION: u64 = 1;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Index {
     schema_version: u64,
-    pack_version: String,
-    source: String,
-    source_commit: Option<String>,
+    #[serde(flatten)]
+    release: Release,
     pub content_digest: String,
     skills: Vec<SkillEntry>,
     /// These two let `verify` name the file that broke `content_digest`.
@@ -32,6 +32,14 @@ pub(super) struct Index {
     /// Keys that somebody else added.
     #[serde(skip)]
     has_more: bool,
+}
+
+/// Where a pack comes from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Release {
+    pub pack_version: String,
+    pub source: String,
+    pub source_commit: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,8 +56,8 @@ struct FileEntry {
 }
 
 impl Index {
-    pub fn new(pack: &Pack) -> Self {
-        let skills = pack.catalog.skills().map(|skill| SkillEntry {
+    pub fn new(catalog: &Catalog, release: Release) -> Self {
+        let skills = catalog.skills().map(|skill| SkillEntry {
             name: skill.name().into(),
             description: skill.description().into(),
             files: skill
@@ -57,12 +65,10 @@ impl Index {
                 .map(|file| FileEntry { path: file.path().into(), sha256: file.sha256().into() })
                 .collect(),
         });
-        let files = pack.catalog.skills().flat_map(|skill| skill.files());
+        let files = catalog.skills().flat_map(|skill| skill.files());
         Self {
             schema_version: SCHEMA_VERSION,
-            pack_version: pack.version.clone(),
-            source: pack.source.clone(),
-            source_commit: pack.source_commit.clone(),
+            release,
             content_digest: String::new(),
             skills: skills.collect(),
             executables: files
@@ -145,13 +151,13 @@ impl Index {
     /// Fills in the digests, once every file is added.
     pub fn seal(&mut self) -> Result<()> {
         (self.content_digest, self.index_digest) = (self.compute_digest(), None);
-        self.index_digest = Some(sha256_hex(folder::to_json(self)?.as_bytes()));
+        self.index_digest = Some(sha256_hex(disk::to_json(self)?.as_bytes()));
         Ok(())
     }
 
     /// How the pack at `pack`, which holds `found`, differs from this index.
     pub fn differences(mut self, pack: &Path, found: &Listing) -> Result<Vec<Difference>> {
-        let mut differences = folder::differences(found, &self.listing());
+        let mut differences = listing::differences(found, &self.listing());
         differences.retain(|difference| difference.path() != INDEX);
         let (content_digest, index_digest) =
             (self.content_digest.clone(), self.index_digest.clone());
@@ -169,7 +175,7 @@ impl Index {
             }
         };
         if self.has_more || !is_unedited || content_digest != self.content_digest {
-            differences.push(folder::changed(INDEX));
+            differences.push(listing::changed(INDEX));
         }
         Ok(differences)
     }

@@ -1,18 +1,16 @@
 //! What `npx skills add` finds in a repository, as of `skills` 1.7.4.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use serde_json::Value;
 use skills_compiler::__private::identity;
-use skills_compiler::Source;
-use skills_core::{ENTRY, Printable};
+use skills_core::ENTRY;
 use skills_runtime::Skill;
 use walkdir::WalkDir;
 
-use crate::Doing;
-use crate::{Error, ErrorKind, Result, folder};
+use crate::{Result, disk};
 
 const CONTAINERS: [&str; 4] =
     ["skills", "skills/.curated", "skills/.experimental", "skills/.system"];
@@ -51,27 +49,7 @@ const AGENTS: [&str; 30] = [
 ];
 const NEVER_ENTERED: [&str; 5] = ["node_modules", ".git", "dist", "build", "__pycache__"];
 /// The one reason for a skip that authors choose.
-const INTERNAL: &str = "`metadata.internal` is true";
-
-/// A skill that the installer ships though it is not authored, or misses though it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Surprise {
-    path: String,
-    message: String,
-}
-
-impl Surprise {
-    /// Its SKILL.md, within the repository.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-}
-
-impl fmt::Display for Surprise {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", Printable(&self.path), Printable(&self.message))
-    }
-}
+pub(super) const INTERNAL: &str = "`metadata.internal` is true";
 
 /// Why the installer would skip or thin out this skill of a pack.
 pub(super) fn objection(skill: Skill) -> Option<String> {
@@ -98,54 +76,37 @@ fn installed_name(text: &str) -> Result<String, &'static str> {
     if is_internal { Err(INTERNAL) } else { Ok(name) }
 }
 
-fn read_name(folder: &Path) -> Result<String, &'static str> {
+pub(super) fn read_name(folder: &Path) -> Result<String, &'static str> {
     installed_name(&String::from_utf8_lossy(
         &fs::read(folder.join(ENTRY)).map_err(|_| "it cannot be read")?,
     ))
 }
 
-/// Compares what `npx skills add` would take from the repository at `repo` with the skills of the
-/// tree at `tree`, which is usually its `skills` folder. `config` names settings that lie elsewhere.
-///
-/// # Errors
-///
-/// If the repository cannot be read, or the tree holds no skill.
-pub fn verify_source(
-    repo: impl AsRef<Path>,
-    tree: impl AsRef<Path>,
-    config: Option<&Path>,
-) -> Result<Vec<Surprise>> {
-    let repo = repo.as_ref().canonicalize().on("read", repo.as_ref())?;
-    let tree = folder::resolve(tree.as_ref())?;
-    let outcome = Source::new(&tree).with_config(config.map(Path::to_owned)).compile();
-    let authored: BTreeSet<PathBuf> =
-        outcome.skill_folders().map(|folder| tree.join(folder)).collect();
-    if authored.is_empty() {
-        let why = outcome.findings().first().map_or("", |finding| finding.message());
-        return Err(Error::new(
-            ErrorKind::BadTree,
-            format!("found no authored skill in {} ({why})", tree.display()),
-        ));
+/// The name and the folder of each skill that it would take from `repo`.
+pub(super) fn search(repo: &Path) -> Vec<(String, PathBuf)> {
+    let lock = read_json(&repo.join("skills-lock.json"));
+    let locked = lock["skills"]
+        .as_object()
+        .filter(|_| lock["version"].is_number())
+        .into_iter()
+        .flat_map(|skills| skills.keys());
+    let mut search =
+        Search { repo, locked: locked.map(|name| normalized(name)).collect(), found: Vec::new() };
+    search.consider(repo);
+    if search.found.is_empty() {
+        search.walk(repo, 1, false);
+        for container in CONTAINERS.iter().map(|path| repo.join(path)).chain(search.agent_folders())
+        {
+            search.walk(&container, 3, false);
+        }
+        for container in plugin_folders(repo) {
+            search.walk(&container, 1, false);
+        }
     }
-    let shipped = Search::run(&repo);
-    let surprise = |folder: &Path, message: String| Surprise {
-        path: folder::slashed(folder.join(ENTRY).strip_prefix(&repo).unwrap_or(folder)),
-        message,
-    };
-    let strays = shipped.iter().filter(|(_, folder)| !authored.contains(folder)).map(|(name, folder)| {
-        surprise(folder, format!("the installer ships `{name}`, which is no authored skill: move it, or set `metadata.internal: true`"))
-    });
-    let missed = authored.iter().filter(|folder| shipped.iter().all(|(_, other)| other != *folder)).filter_map(|folder| {
-        let why = match read_name(folder) {
-            Err(INTERNAL) => return None,
-            Err(why) => why,
-            Ok(name) if shipped.iter().any(|(other, _)| *other == name) => "another of that name is found first",
-            Ok(_) if shipped.iter().any(|(_, other)| *other == repo) => "a SKILL.md at the root ends its search",
-            Ok(_) => "it does not look there; keep skills within three levels of skills/, and not behind a symlink",
-        };
-        Some(surprise(folder, format!("the installer misses this authored skill: {why}")))
-    });
-    Ok(strays.chain(missed).collect())
+    if search.found.is_empty() {
+        search.walk(repo, 5, true);
+    }
+    search.found
 }
 
 struct Search<'a> {
@@ -155,34 +116,7 @@ struct Search<'a> {
     found: Vec<(String, PathBuf)>,
 }
 
-impl<'a> Search<'a> {
-    fn run(repo: &'a Path) -> Vec<(String, PathBuf)> {
-        let lock = read_json(&repo.join("skills-lock.json"));
-        let locked = lock["skills"]
-            .as_object()
-            .filter(|_| lock["version"].is_number())
-            .into_iter()
-            .flat_map(|skills| skills.keys());
-        let mut search =
-            Self { repo, locked: locked.map(|name| normalized(name)).collect(), found: Vec::new() };
-        search.consider(repo);
-        if search.found.is_empty() {
-            search.walk(repo, 1, false);
-            for container in
-                CONTAINERS.iter().map(|path| repo.join(path)).chain(search.agent_folders())
-            {
-                search.walk(&container, 3, false);
-            }
-            for container in plugin_folders(repo) {
-                search.walk(&container, 1, false);
-            }
-        }
-        if search.found.is_empty() {
-            search.walk(repo, 5, true);
-        }
-        search.found
-    }
-
+impl Search<'_> {
     fn agent_folders(&self) -> [PathBuf; AGENTS.len()] {
         AGENTS.map(|agent| self.repo.join(agent).join("skills"))
     }
@@ -255,7 +189,7 @@ fn plugin_folders(repo: &Path) -> Vec<PathBuf> {
             .collect::<Vec<_>>()
     });
     folders
-        .filter_map(|folder| folder::resolve(&folder).ok())
+        .filter_map(|folder| disk::resolve(&folder).ok())
         .filter(|folder| folder.starts_with(repo))
         .collect()
 }

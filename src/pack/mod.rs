@@ -12,29 +12,29 @@ mod index;
 mod installer;
 mod readme;
 pub(crate) mod site;
+mod surprises;
+mod verify;
 
 use std::fs;
 use std::path::Path;
 
 use skills_core::ENTRY;
+pub use skills_install::{Difference, DifferenceKind};
 use skills_runtime::Catalog;
 
-use self::index::{INDEX, Index};
-pub use self::installer::{Surprise, verify_source};
-use crate::Doing;
+use self::index::{INDEX, Index, Release};
+pub use self::surprises::{Surprise, verify_source};
+use self::verify::refuse_unless_replaceable;
+pub use self::verify::verify;
 use crate::Staging;
-use crate::folder::Listing;
-use crate::{Error, ErrorKind, Result, folder, select};
-pub use skills_install::{Difference, DifferenceKind};
+use crate::{Error, ErrorKind, Result, disk, listing, select};
 
 /// A pack to be written. The same catalog and options always give the same bytes.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Pack {
     catalog: Catalog,
-    version: String,
-    source: String,
-    source_commit: Option<String>,
+    release: Release,
     site: bool,
     uploads: bool,
     readme: Option<String>,
@@ -47,9 +47,11 @@ impl Pack {
     pub fn new(catalog: &Catalog) -> Self {
         Self {
             catalog: *catalog,
-            version: "0.0.0".into(),
-            source: catalog.name().into(),
-            source_commit: None,
+            release: Release {
+                pack_version: "0.0.0".into(),
+                source: catalog.name().into(),
+                source_commit: None,
+            },
             site: false,
             uploads: false,
             readme: None,
@@ -58,18 +60,21 @@ impl Pack {
     }
 
     /// Sets `pack_version` in index.json. The default is `0.0.0`.
-    pub fn version(self, version: impl Into<String>) -> Self {
-        Self { version: version.into(), ..self }
+    pub fn version(mut self, version: impl Into<String>) -> Self {
+        self.release.pack_version = version.into();
+        self
     }
 
     /// Sets `source` in index.json. The default is the catalog's name.
-    pub fn source(self, source: impl Into<String>) -> Self {
-        Self { source: source.into(), ..self }
+    pub fn source(mut self, source: impl Into<String>) -> Self {
+        self.release.source = source.into();
+        self
     }
 
     /// Sets `source_commit` in index.json. The default is null.
-    pub fn source_commit(self, commit: impl Into<String>) -> Self {
-        Self { source_commit: Some(commit.into()), ..self }
+    pub fn source_commit(mut self, commit: impl Into<String>) -> Self {
+        self.release.source_commit = Some(commit.into());
+        self
     }
 
     /// Whether to add `.well-known/agent-skills/`, for a static host.
@@ -107,7 +112,7 @@ impl Pack {
     /// If `out` holds anything but an unedited pack, lies in the skills' own tree, or cannot be
     /// written. It is then left as it was.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<String> {
-        let out = folder::resolve(out.as_ref())?;
+        let out = disk::resolve(out.as_ref())?;
         let (Some(parent), Some(name)) = (out.parent(), out.file_name()) else {
             return Err(Error::new(
                 ErrorKind::Other,
@@ -119,13 +124,13 @@ impl Pack {
         let found = refuse_unless_replaceable(&out)?;
 
         let draft = staging.draft(name);
-        let mut index = Index::new(self);
+        let mut index = Index::new(&self.catalog, self.release.clone());
         for skill in self.catalog.skills() {
-            folder::write_skill(&draft.join("skills").join(skill.name()), skill)?;
+            disk::write_skill(&draft.join("skills").join(skill.name()), skill)?;
         }
         let mut add = |path: &str, bytes: &[u8]| {
             index.add_other(path, bytes);
-            folder::write_new(&draft.join(path), bytes, false)
+            disk::write_new(&draft.join(path), bytes, false)
         };
         add(
             readme::README,
@@ -144,7 +149,7 @@ impl Pack {
             add(&site::path(INDEX), index.as_bytes())?;
         }
         index.seal()?;
-        folder::write_new(&draft.join(INDEX), folder::to_json(&index)?.as_bytes(), false)?;
+        disk::write_new(&draft.join(INDEX), disk::to_json(&index)?.as_bytes(), false)?;
 
         let faults = verify(&draft)?;
         if !faults.is_empty() {
@@ -152,7 +157,7 @@ impl Pack {
                 ErrorKind::Other,
                 format!(
                     "the disk did not keep the pack as it was written ({})",
-                    folder::summarize(&faults)
+                    listing::summarize(&faults)
                 ),
             ));
         }
@@ -182,43 +187,4 @@ impl Pack {
             None => Ok(()),
         }
     }
-}
-
-/// Returns what `out` holds.
-fn refuse_unless_replaceable(out: &Path) -> Result<Listing> {
-    if !out.exists() || fs::read_dir(out).on("use", out)?.next().is_none() {
-        return Ok(Listing::new());
-    }
-    let refuse = |why: String| {
-        Error::new(
-            ErrorKind::WouldLoseWork,
-            format!(
-                "{why}\n{} was left untouched: name a new or empty folder, or delete it",
-                out.display()
-            ),
-        )
-    };
-    let index = Index::read(out).map_err(|error| refuse(error.to_string()).caused_by(error))?;
-    let found = folder::scan(out)?;
-    let mut at_risk = index.differences(out, &found)?;
-    at_risk.retain(folder::is_work);
-    match at_risk.is_empty() {
-        true => Ok(found),
-        false => Err(refuse(format!(
-            "replacing the pack would lose files that it did not write ({})",
-            folder::summarize(&at_risk)
-        ))),
-    }
-}
-
-/// Every file of the pack at `dir` that is changed, missing or extra. A `.git` at its root is ignored.
-///
-/// # Errors
-///
-/// If `dir` is no pack, or cannot be read.
-pub fn verify(dir: impl AsRef<Path>) -> Result<Vec<Difference>> {
-    let (index, dir) = (Index::read(dir.as_ref())?, folder::resolve(dir.as_ref())?);
-    let mut differences = index.differences(&dir, &folder::scan(&dir)?)?;
-    differences.retain(|difference| difference.path() != ".git");
-    Ok(differences)
 }

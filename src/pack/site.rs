@@ -3,16 +3,18 @@
 use std::io::{Cursor, Write};
 
 use serde::Serialize;
-use skills_core::Size;
+use skills_core::first_units;
 use skills_core::sha256_hex;
 use skills_runtime::{CatalogRef, SkillRef};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use crate::Doing;
-use crate::{Result, folder};
-
 pub(crate) use super::index::INDEX;
+use crate::Doing;
+use crate::{Result, disk};
+
+/// The installer silently skips an entry with a longer one, and shows SKILL.md's own text anyway.
+const MAX_DESCRIPTION: usize = 1024;
 
 #[derive(Serialize)]
 struct Discovery<'a> {
@@ -75,26 +77,15 @@ pub(crate) fn index(
         skills.push(Entry {
             name: skill.name(),
             r#type: "archive",
-            description: within_limit(skill.description()),
+            description: first_units(skill.description(), MAX_DESCRIPTION),
             url: archive_name(skill),
             digest: format!("sha256:{digest}"),
         });
     }
-    folder::to_json(&Discovery {
+    disk::to_json(&Discovery {
         schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
         skills,
     })
-}
-
-/// The installer silently skips an entry over 1,024 UTF-16 units, and shows SKILL.md's own text anyway.
-fn within_limit(description: &str) -> &str {
-    let mut ends = description
-        .char_indices()
-        .map(|(at, c)| at + c.len_utf8())
-        .take(1024)
-        .collect::<Vec<_>>()
-        .into_iter();
-    &description[..ends.rfind(|&end| Size::of(&description[..end]).units <= 1024).unwrap_or(0)]
 }
 
 /// Why the installer would not get this skill whole from the index.

@@ -15,8 +15,9 @@ mod cancel;
 mod group;
 mod output;
 mod process;
-mod python;
+mod requirements;
 mod usage;
+mod workspace;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -30,7 +31,7 @@ pub use self::cancel::Cancel;
 use self::cancel::Waiter;
 pub use self::output::{Outcome, Output};
 use self::process::Finished;
-use self::python::Workspace;
+use self::workspace::{Python, Workspace};
 pub use crate::ledger::Reporting;
 use crate::ledger::{self, Entry, Ledger, Status};
 use crate::{Error, ErrorKind, Result, select};
@@ -44,10 +45,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 pub struct Runner {
     pub(crate) catalog: OwnedCatalog,
     timeout: Option<Duration>,
-    python: OsString,
-    env: Vec<(OsString, OsString)>,
+    python: Python,
     ledger: Option<PathBuf>,
-    waiter: Waiter,
 }
 
 pub(crate) fn require_script(skill: SkillRef) -> Result<()> {
@@ -67,15 +66,9 @@ impl Runner {
     }
 
     pub(crate) fn of(catalog: OwnedCatalog) -> Self {
-        let python = if cfg!(windows) { "python" } else { "python3" }.into();
-        Self {
-            catalog,
-            timeout: None,
-            python,
-            env: Vec::new(),
-            ledger: None,
-            waiter: Waiter::default(),
-        }
+        let program = if cfg!(windows) { "python" } else { "python3" }.into();
+        let python = Python { program, env: Vec::new(), waiter: Waiter::default() };
+        Self { catalog, timeout: None, python, ledger: None }
     }
 
     /// Overrides the skill's `execution_timeout`. Without either, a script has 300 seconds.
@@ -84,13 +77,14 @@ impl Runner {
     }
 
     /// Names the Python interpreter.
-    pub fn python(self, python: impl Into<OsString>) -> Self {
-        Self { python: python.into(), ..self }
+    pub fn python(mut self, python: impl Into<OsString>) -> Self {
+        self.python.program = python.into();
+        self
     }
 
     /// Adds a variable to the environment that scripts inherit.
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
-        self.env.push((name.into(), value.into()));
+        self.python.env.push((name.into(), value.into()));
         self
     }
 
@@ -101,13 +95,13 @@ impl Runner {
 
     /// Ends a running script and its children as soon as `cancel` is called.
     pub fn cancel_with(mut self, cancel: &Cancel) -> Self {
-        self.waiter.cancel = cancel.clone();
+        self.python.waiter.cancel = cancel.clone();
         self
     }
 
     /// Ends them once `flag` is set, which is looked at every 10 ms. It suits a signal handler.
     pub fn cancel_on(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.waiter.flag = Some(flag);
+        self.python.waiter.flag = Some(flag);
         self
     }
 
@@ -177,12 +171,12 @@ impl Runner {
         warnings: &mut Vec<String>,
     ) -> Result<Finished> {
         require_script(skill)?;
-        let workspace = Workspace::new(self, skill)?;
+        let workspace = Workspace::new(&self.python, &self.catalog.get(), skill)?;
         let mut command = workspace.command(&workspace.interpreter()?)?;
         command.arg(workspace.skill_folder.join(SCRIPT)).envs(variables);
         let timeout = self.timeout.or(skill.execution_timeout()).unwrap_or(DEFAULT_TIMEOUT);
         let before = workspace.files();
-        let finished = process::run(command, arguments, timeout, &self.waiter)?;
+        let finished = process::run(command, arguments, timeout, &self.python.waiter)?;
         warnings.extend(workspace.files().difference(&before).next().map(|file| {
             format!(
                 "the script wrote {}, which goes with its temporary folder: keep data in the folder that SKILL_DATA_DIR names",
@@ -205,7 +199,7 @@ impl std::fmt::Debug for Runner {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Runner")
             .field("catalog", &self.catalog)
-            .field("python", &self.python)
+            .field("python", &self.python.program)
             .finish_non_exhaustive()
     }
 }

@@ -2,8 +2,8 @@
 
 use super::answer::Answer;
 use super::process::{Ending, Finished};
-use super::{Reporting, usage};
-use crate::ledger::Usage;
+use super::usage;
+use crate::ledger::{Reporting, Usage};
 
 /// How a script ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Starts a new skill that passes its tree's own checks.
 
+mod created;
 mod entry;
 mod placeholders;
 mod splice;
@@ -8,13 +9,14 @@ mod template;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use skills_compiler::{Finding, Level, Source};
 use skills_core::name_fault;
 
+use self::created::Created;
 use self::placeholders::Placeholders;
-use crate::{Error, ErrorKind, Result, folder};
+use crate::git;
+use crate::{Error, ErrorKind, Result};
 
 const NEW_SETTINGS: &str =
     "# The settings of this tree. Every key is optional.\nname = \"skills\"\n";
@@ -31,38 +33,6 @@ pub(crate) struct NewSkill<'a> {
     pub description: Option<&'a str>,
     pub script: bool,
     pub template: Option<&'a Path>,
-}
-
-/// What has been created, which is removed again unless it is kept.
-#[derive(Default)]
-struct Created {
-    files: Vec<PathBuf>,
-    folders: Vec<PathBuf>,
-}
-
-impl Created {
-    fn note_missing(&mut self, folder: &Path) {
-        let missing = folder
-            .ancestors()
-            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
-        self.folders.extend(missing.map(Path::to_owned));
-    }
-
-    fn file(&mut self, path: PathBuf, bytes: &[u8], executable: bool) -> Result<()> {
-        self.note_missing(path.parent().unwrap_or(&path));
-        folder::write_new(&path, bytes, executable)?;
-        self.files.push(path);
-        Ok(())
-    }
-}
-
-impl Drop for Created {
-    fn drop(&mut self) {
-        // A folder that somebody else has put a file in since stays.
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
-        self.folders.sort();
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-    }
 }
 
 impl NewSkill<'_> {
@@ -116,7 +86,7 @@ impl NewSkill<'_> {
             commit: head_commit(root),
             name,
         };
-        let files = template::files(self, &placeholders, &settings)?;
+        let files = template::files(self.template, self.script, &placeholders, &settings)?;
         let is_new_tree = fs::read_dir(root)
             .into_iter()
             .flatten()
@@ -157,8 +127,7 @@ impl NewSkill<'_> {
         caused
             .iter()
             .for_each(|finding| crate::terminal::note_colored(&(finding.colored() + "\n")));
-        created.folders.clear();
-        Ok(std::mem::take(&mut created.files))
+        Ok(created.keep())
     }
 }
 
@@ -188,10 +157,5 @@ fn refusal(why: &str, findings: &[Finding]) -> Error {
 
 fn head_commit(root: &Path) -> String {
     let existing = root.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-    let output =
-        Command::new("git").args(["rev-parse", "--verify", "HEAD"]).current_dir(existing).output();
-    let output = output.ok().filter(|output| output.status.success());
-    output.map_or("uncommitted".into(), |output| {
-        String::from_utf8_lossy(&output.stdout).trim().to_owned()
-    })
+    git(existing, &["rev-parse", "--verify", "HEAD"]).unwrap_or("uncommitted".into())
 }

@@ -7,10 +7,10 @@ use skills_compiler::__private::Settings;
 use skills_core::ENTRY;
 use walkdir::WalkDir;
 
+use super::entry;
 use super::placeholders::{Placeholders, replace};
-use super::{NewSkill, entry};
 use crate::Doing;
-use crate::{Error, ErrorKind, Result, folder};
+use crate::{Error, ErrorKind, Result, disk};
 
 pub(super) const SCRIPT: &str = "scripts/main.py";
 /// A template that is only a script.
@@ -25,7 +25,8 @@ pub(super) struct NewFile {
 }
 
 pub(super) fn files(
-    skill: &NewSkill,
+    template: Option<&Path>,
+    wants_script: bool,
     placeholders: &Placeholders,
     settings: &Settings,
 ) -> Result<Vec<NewFile>> {
@@ -33,14 +34,13 @@ pub(super) fn files(
         let text = [OUR_ENTRY, if has_script { ON_SCRIPT } else { "" }].concat();
         NewFile { path: ENTRY.into(), bytes: text.into(), executable: false }
     };
-    let mut files = match skill.template.map(|template| (template, template.join(SCRIPT_TEMPLATE)))
-    {
+    let mut files = match template.map(|template| (template, template.join(SCRIPT_TEMPLATE))) {
         Some((template, script)) if script.is_file() && !template.join(ENTRY).exists() => {
             let bytes = fs::read(&script).on("read", &script)?;
             vec![our_entry(true), NewFile { path: SCRIPT.into(), bytes, executable: true }]
         }
         Some((template, _)) => read(template)?,
-        None => vec![our_entry(skill.script)],
+        None => vec![our_entry(wants_script)],
     };
     for file in &mut files {
         file.path = file.path.replace("{{name}}", &placeholders.name);
@@ -59,7 +59,7 @@ pub(super) fn files(
             Err(_) => {}
         }
     }
-    if skill.script && files.iter().all(|file| file.path != SCRIPT) {
+    if wants_script && files.iter().all(|file| file.path != SCRIPT) {
         files.push(NewFile {
             path: SCRIPT.into(),
             bytes: include_bytes!("main.py").into(),
@@ -98,9 +98,11 @@ fn read(template: &Path) -> Result<Vec<NewFile>> {
         let entry = entry.on("read", template)?;
         if entry.file_type().is_file() {
             files.push(NewFile {
-                path: folder::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
+                path: disk::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
                 bytes: fs::read(entry.path()).on("read", entry.path())?,
-                executable: folder::is_executable(entry.path()).unwrap_or(false),
+                executable: skills_core::disk::is_executable(
+                    &entry.metadata().on("read", entry.path())?,
+                ),
             });
         }
     }

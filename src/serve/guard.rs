@@ -14,7 +14,7 @@ use subtle::ConstantTimeEq;
 
 use crate::address::is_loopback;
 
-pub(super) struct Guard {
+pub(crate) struct Guard {
     pub hosts: Vec<Authority>,
     pub origins: Vec<String>,
     pub token: Option<String>,

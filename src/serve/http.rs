@@ -15,7 +15,6 @@ use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_io_timeout::TimeoutStream;
 use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
@@ -30,26 +29,17 @@ use crate::{Result, terminal};
 const BACKLOG: u32 = 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-pub(crate) struct Options {
-    pub address: SocketAddr,
-    pub hosts: Vec<Authority>,
-    pub origins: Vec<String>,
-    pub token: Option<String>,
-    pub max_body: usize,
-    pub timeout: Duration,
-}
-
-pub(crate) fn serve(server: Server, options: Options) -> Result<()> {
+pub(crate) fn serve(server: Server, address: SocketAddr, guard: Guard) -> Result<()> {
     let runtime = tokio::runtime::Runtime::new().doing("start the server")?;
     runtime.block_on(async {
         let stop = stop_signal().doing("watch for signals")?;
-        let listener = bind(options.address).doing(&format!("listen on {}", options.address))?;
+        let listener = bind(address).doing(&format!("listen on {address}"))?;
         terminal::note(format_args!(
             "listening on http://{}/mcp",
             listener.local_addr().doing("listen")?
         ));
-        let timeout = options.timeout;
-        accept(listener, router(server, options), timeout, stop).await;
+        let timeout = guard.timeout;
+        accept(listener, router(server, address, guard), timeout, stop).await;
         Ok(())
     })
 }
@@ -62,31 +52,28 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-fn router(
-    server: Server,
-    Options { address, mut hosts, origins, token, max_body, timeout }: Options,
-) -> Router {
+fn router(server: Server, address: SocketAddr, mut guard: Guard) -> Router {
     let config = StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
-        .with_max_request_body_bytes(max_body)
+        .with_max_request_body_bytes(guard.max_body)
         .disable_allowed_hosts();
     let server = server.with_client_name(super::session::client_name);
-    let server = if token.is_some() { server.with_private_cache() } else { server };
+    let server = if guard.token.is_some() { server.with_private_cache() } else { server };
     let (handler, pressure) = (server.clone(), Pressure::new());
     let service = StreamableHttpService::new(
         move || Ok(handler.clone()),
         Arc::new(NeverSessionManager::default()),
         config,
     );
-    let site = well_known::router(server.clone(), token.is_some(), pressure.clone());
+    let site = well_known::router(server.clone(), guard.token.is_some(), pressure.clone());
     let exchange = Arc::new(Exchange { service, server, pressure });
     // An address cannot be rebound as a name can, so the one that we listen on is safe to allow.
-    hosts.extend(
+    guard.hosts.extend(
         address.to_string().parse::<Authority>().ok().and_then(|own| own.host().parse().ok()),
     );
 
-    let guard = Arc::new(Guard { hosts, origins, token, max_body, timeout });
+    let guard = Arc::new(guard);
     let browsers = guard.clone();
     let cors = CorsLayer::new()
         .allow_origin(AllowOrigin::predicate(move |origin, _| browsers.allows_origin(origin)))

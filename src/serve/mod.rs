@@ -4,6 +4,7 @@ mod exchange;
 mod guard;
 pub(crate) mod http;
 mod lines;
+pub(crate) mod logging;
 mod message;
 mod pressure;
 mod run_tool;
@@ -23,8 +24,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_runtime::mcp::SkillServer;
 
+pub(crate) use self::guard::Guard;
 pub(crate) use self::run_tool::RunTool;
-use self::session::client_name;
 
 pub(crate) type Server = SkillServer<Named>;
 

@@ -92,23 +92,15 @@ impl RunTool {
         context: RequestContext<RoleServer>,
     ) -> CallToolResult {
         let catalog = (self.catalog)();
-        let client = super::client_name(&context).or_else(|| Some(context.client_info()?.name));
+        let client =
+            super::session::client_name(&context).or_else(|| Some(context.client_info()?.name));
         let tools = Tools::new(&catalog).for_client(&client.unwrap_or_default());
         let result = tokio::select! {
             result = self.run(catalog, given) => result,
             () = context.ct.cancelled() => Err("The run was cancelled.".into()),
         };
-        let fitted = |text: String| {
-            match tools.fit(text.clone()) {
-            whole if whole == text => whole,
-            _ => tools.fit(format!(
-                "[The script ran. Its {} bytes are more than this host takes, so only the start follows.]\n{text}",
-                text.len()
-            )),
-        }
-        };
         match result {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(fitted(text))]),
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(fitted(&tools, &text))]),
             Err(text) => CallToolResult::error(vec![ContentBlock::text(tools.fit(text))]),
         }
     }
@@ -167,4 +159,14 @@ fn reply(output: &Output) -> Result<String, String> {
         (None, Outcome::Answered) => Ok(output.json().to_owned()),
         (None, _) => Err(output.json().to_owned()),
     }
+}
+
+/// A model that took a cut answer for a failure would run the script again.
+fn fitted(tools: &Tools, answer: &str) -> String {
+    let fitted = tools.fit(answer.into());
+    if fitted == answer {
+        return fitted;
+    }
+    let (bytes, rest) = (answer.len(), "are more than this host takes, so only the start follows");
+    tools.fit(format!("[The script ran. Its {bytes} bytes {rest}.]\n{fitted}"))
 }

@@ -15,7 +15,6 @@ use tokio::sync::Mutex;
 
 use super::Server;
 use super::pressure::Pressure;
-
 use crate::Doing;
 use crate::Result;
 use crate::pack::site;

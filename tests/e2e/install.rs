@@ -193,7 +193,7 @@ fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
 
 #[test]
 fn a_file_saved_after_the_decision_is_kept() {
-    use skills_install::shared::{Staging, folder};
+    use skills_install::shared::{Staging, disk, listing};
     let scratch = Scratch::new();
     for is_removed in [false, true] {
         let dir = format!("agent-{is_removed}");
@@ -204,9 +204,9 @@ fn a_file_saved_after_the_decision_is_kept() {
         scratch.chmod(&format!("{dir}/s/locked"), 0o555);
         let (staging, found) = (
             Staging::open(&scratch.path(&dir), "t").unwrap(),
-            folder::scan(&scratch.path(&format!("{dir}/s"))).unwrap(),
+            listing::scan(&scratch.path(&format!("{dir}/s"))).unwrap(),
         );
-        folder::write_new(&staging.draft("s").join("edited"), b"new", false).unwrap();
+        disk::write_new(&staging.draft("s").join("edited"), b"new", false).unwrap();
         scratch
             .write(&format!("{dir}/s/notes/mine"), "mine")
             .write(&format!("{dir}/s/edited"), "mine");

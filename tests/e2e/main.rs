@@ -18,6 +18,7 @@ mod released;
 mod routing;
 mod scaffold;
 mod stdio;
+mod structure;
 mod support;
 mod watch;
 mod wrapper;

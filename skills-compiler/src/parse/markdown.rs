@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
-
 use skills_core::shell::is_shell;
 
 use super::commands::{Run, runs};

@@ -1,12 +1,13 @@
 //! Reads the settings and the baseline from the disk.
 
+use std::fs;
+use std::path::Path;
+
 use super::baseline::{BASELINE, Baseline};
 use super::{Settings, TREE_SETTINGS, parse};
 use crate::finding::Place;
 use crate::read::Drafts;
 use crate::{Finding, Rule, paths};
-use std::fs;
-use std::path::Path;
 
 const MAX_BYTES: u64 = 4 << 20;
 

@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use skills_core::Budget;
+use skills_core::hosts::Host;
 use skills_core::wording::Menu;
 
 use self::baseline::Baseline;
@@ -20,7 +21,6 @@ use crate::filter::Filter;
 use crate::finding::Document;
 use crate::text::Located;
 use crate::{Finding, Level, Rule};
-use skills_core::hosts::Host;
 
 /// The name of the settings file at a tree's root.
 pub(crate) const TREE_SETTINGS: &str = "skills.toml";

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use skills_core::Budget;
+use skills_core::near::{did_you_mean, nearest};
 use toml::de::DeTable;
 
 use super::levels::{Override, Rules};
@@ -11,7 +12,6 @@ use super::{Prompts, Settings};
 use crate::finding::Document;
 use crate::text::{Located, one_line};
 use crate::{Finding, Level, Rule, lookalike};
-use skills_core::near::{did_you_mean, nearest};
 
 const KEYS: &[&str] = &[
     "name",

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use skills_core::hosts::{HOSTS, Host};
+use skills_core::name_fault;
+use skills_core::near::did_you_mean;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::filter::Glob;
-use skills_core::name_fault;
-use skills_core::near::did_you_mean;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 

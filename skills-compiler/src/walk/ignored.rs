@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use skills_core::near::nearest;
+
 use super::found::Folder;
 use crate::filter::Glob;
 use crate::finding::Place;
 use crate::settings::{Settings, TREE_SETTINGS};
 use crate::{Finding, Rule, paths};
-use skills_core::near::nearest;
 
 /// For a file outside any skill that is not the settings in use.
 pub(super) fn settings_file(path: &str) -> Option<Finding> {

@@ -9,6 +9,8 @@ fn a_baseline_survives_moved_lines_hides_nothing_new_and_reports_what_is_gone() 
     assert!(baseline.ends_with(
         "broken-link | demo/SKILL.md | gone.md, demo\nbroken-link | demo/SKILL.md | lost.md, demo\n"
     ));
+    let tree = tree.file("skills.baseline", baseline.replace('\n', "\r"));
+    tree.gives(&[]);
     let tree = tree
         .file("skills.baseline", format!("\u{feff}{}", baseline.replace('\n', " \r\n")))
         .body("\n\n[b](lost.md)\n[renamed](gone.md)");

@@ -7,7 +7,7 @@ use skills_core::Printable;
 use skills_runtime::{Catalog, Skill};
 
 use crate::terminal::{self, count};
-use crate::{Agent, Condition, ErrorKind, Installer, Result, status};
+use crate::{Agent, Condition, Error, ErrorKind, Installer, Result, status};
 
 #[derive(Clone, Copy)]
 pub enum Job {
@@ -167,4 +167,11 @@ pub fn list(catalog: &Catalog) -> Result<bool> {
         ]
     };
     terminal::say(terminal::table(&catalog.skills().map(row).collect::<Vec<_>>())).map(|()| true)
+}
+
+pub fn read(catalog: &Catalog, request: &str) -> Result<bool> {
+    let answer = catalog
+        .read(request)
+        .map_err(|miss| Error::new(ErrorKind::UnknownSkill, miss.to_string()))?;
+    terminal::emit(&answer.to_string()).map(|()| true)
 }

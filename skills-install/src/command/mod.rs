@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use skills_runtime::Catalog;
 
 use self::jobs::{ChangeArguments, Job, Places};
-use crate::{Error, ErrorKind, terminal};
+use crate::terminal;
 
 /// Install this program's skills for an agent, or read them
 #[derive(Clone, Debug, clap::Args)]
@@ -44,10 +44,7 @@ impl SkillsCommand {
             Action::Uninstall(change) => change.run(Job::Uninstall, catalog, None),
             Action::Status(places) => places.status(catalog, None),
             Action::List => jobs::list(catalog),
-            Action::Read { name } => match catalog.read(name) {
-                Ok(answer) => terminal::emit(&answer.to_string()).map(|()| true),
-                Err(miss) => Err(Error::new(ErrorKind::UnknownSkill, miss.to_string())),
-            },
+            Action::Read { name } => jobs::read(catalog, name),
         })
     }
 }

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-
 use skills_core::{Budget, Size};
 
 use super::cache::Cache;

@@ -9,6 +9,7 @@ use skills_core::wording::BREAK;
 use skills_core::{Size, Text};
 
 pub use self::order::{skill_count, tree_count, trees};
+#[cfg(feature = "mcp")]
 use crate::Catalog;
 use crate::catalog::{Merged, Parts, Slot};
 

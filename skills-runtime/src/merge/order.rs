@@ -1,9 +1,10 @@
 //! Gathers the different trees of several catalogs, and sorts their skills.
 
-use crate::Catalog;
-use crate::catalog::Slot;
 use skills_core::compare;
 use skills_core::tables::Tree;
+
+use crate::Catalog;
+use crate::catalog::Slot;
 
 /// The tree at `index` among all that the catalogs have.
 const fn tree_at(catalogs: &[Catalog], index: usize) -> Option<&'static Tree> {

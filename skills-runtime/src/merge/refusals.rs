@@ -1,12 +1,13 @@
 //! Why trees cannot be served together. Each check writes its message, and says whether it did.
 
+use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::{Budget, Size, Text, compare, strip_prefix};
+
 use crate::Skill;
 use crate::budget::{spent, write_overrun};
 use crate::catalog::Merged;
 use crate::catalog::split_name;
 use crate::request::uri_prefix;
-use skills_core::tables::{At, Tree, TreeCell};
-use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 impl Merged {
     /// Whether a tree with this URI prefix has a skill of this name.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use serde_json::json;
-use skills_core::Room;
+use skills_core::first_units;
 use skills_core::hosts::{HOSTS, Shown};
 use skills_core::wording::FROM;
 use skills_runtime::tools::Tools;
@@ -76,7 +76,7 @@ fn shown(text: &str, shown: Shown, has_asked: bool) -> String {
         Shown::FirstLine(units) => (text.lines().next().unwrap_or_default(), units),
         Shown::IfAsked(_) | Shown::Never => ("", 0),
     };
-    text[..Room { units, ..Room::ENDLESS }.fit(text.as_bytes())].to_owned()
+    first_units(text, units).to_owned()
 }
 
 /// Reads on as an agent would.

@@ -5,13 +5,13 @@ mod hosts;
 use std::cmp::Reverse;
 
 use serde::Serialize;
-
 use skills_core::{Budget, Size};
 use skills_runtime::__private::{limit, used};
 use skills_runtime::{Catalog, Skill};
 
-use super::tree::{self, Tree};
-use super::{Passed, Program};
+use super::load;
+use super::program::{Passed, Program};
+use super::tree::Tree;
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         Some(source) => {
             let outcome = source.compile();
             passed = !outcome.has_errors();
-            tree::report(&source, &outcome);
+            load::report(&source, &outcome);
             let loaded = skills_runtime::OwnedCatalog::try_from(outcome.despite_budgets());
             loaded
                 .map_err(|_| {

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 
 use skills_compiler::{Mended, Source};
 
+use super::program::{Passed, Program};
 use super::tree::Sources;
-use super::{Passed, Program};
 use crate::terminal::{self, count};
-use crate::{Result, findings, folder};
+use crate::{Result, findings};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -88,8 +88,8 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
 
 fn write_baseline(source: &Source) -> Result<()> {
     let file = source.baseline_path();
-    let text = findings::baseline(source)?;
-    folder::replace_file(&file, text.as_bytes())?;
+    let text = crate::baseline::of(source)?;
+    crate::replace_file(&file, text.as_bytes())?;
     terminal::note(format_args!("wrote {}", file.display()));
     Ok(())
 }

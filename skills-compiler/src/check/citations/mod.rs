@@ -4,12 +4,13 @@ mod dead;
 mod outside;
 mod scan;
 
+use std::collections::HashSet;
+
 use self::scan::{Citations, MAX_FINDINGS};
 use crate::finding::Finding;
 use crate::paths;
 use crate::resolve::{Flat, Skill};
 use crate::settings::Settings;
-use std::collections::HashSet;
 
 /// Adds to `findings`, but nothing for a place or a path that has one there.
 pub(super) fn check<'a>(

@@ -1,8 +1,9 @@
 //! `outside-path`: files that do not travel with the skill.
 
+use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
+
 use super::scan::{Citations, is_path_character};
 use crate::rule::Rule;
-use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
 
 const PLUGIN_ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/"];
 

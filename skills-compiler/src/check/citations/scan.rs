@@ -1,10 +1,11 @@
 //! Finds paths in the text of SKILL.md.
 
+use std::ops::Range;
+
 use crate::parse::markdown;
 use crate::paths;
 use crate::resolve::{Flat, Skill};
 use crate::rule::Rule;
-use std::ops::Range;
 
 pub(super) const MAX_FINDINGS: usize = 1000;
 

@@ -1,13 +1,14 @@
 //! The fields of the Agent Skills specification, those that hosts add, and those that `require` names.
 
+use skills_core::name_fault;
+use skills_core::near::{did_you_mean, distance, nearest};
+
 use super::checker::{Checker, OPENING};
 use super::node::{Field, Node};
 use super::script::SCRIPT_FIELDS;
 use crate::fix::Fix;
 use crate::text::Located;
 use crate::{Rule, lookalike};
-use skills_core::name_fault;
-use skills_core::near::{did_you_mean, distance, nearest};
 
 pub(crate) const SPECIFIED: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];

@@ -1,17 +1,19 @@
-//! Writes files from the tables, and compares what a folder holds with what it should.
+//! Compares what a folder holds with what it should.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::fs::{self, OpenOptions};
-use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::fs::{self};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use skills_core::Printable;
+use skills_core::disk::is_executable;
 use skills_runtime::SkillRef;
 use walkdir::WalkDir;
 
 use crate::Result;
+use crate::disk::slashed;
 use crate::error::Doing;
 
 /// What identifies a file. Anything but a regular file has an empty digest.
@@ -110,8 +112,10 @@ pub fn scan(folder: &Path) -> Result<Listing> {
             entries.skip_current_dir();
         }
         let sha256 = if kind.is_file() { digest(path).on("read", path)? } else { String::new() };
-        let stamp =
-            Stamp { sha256, executable: kind.is_file() && is_executable(path) == Some(true) };
+        let stamp = Stamp {
+            sha256,
+            executable: kind.is_file() && is_executable(&entry.metadata().on("read", path)?),
+        };
         found.insert(slashed(path.strip_prefix(folder).unwrap_or(path)), stamp);
     }
     Ok(found)
@@ -153,74 +157,8 @@ pub fn edits(found: &Listing, expected: &Listing) -> Vec<Difference> {
     differences(found, expected).into_iter().filter(|difference| !is_litter(difference)).collect()
 }
 
-/// JSON as every output and file of ours has it.
-pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value).doing("write JSON")? + "\n")
-}
-
 /// The first few differences, for a refusal.
 pub fn summarize(differences: &[Difference]) -> String {
     let shown: Vec<_> = differences.iter().take(5).map(Difference::to_string).collect();
     shown.join(", ") + if differences.len() > shown.len() { ", ..." } else { "" }
-}
-
-pub fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
-/// `None` where the disk has no such bit.
-pub fn is_executable(file: &Path) -> Option<bool> {
-    #[cfg(unix)]
-    return Some(std::os::unix::fs::MetadataExt::mode(&fs::metadata(file).ok()?) & 0o100 != 0);
-    #[cfg(not(unix))]
-    return (file, None).1;
-}
-
-/// Writes a file that must not exist yet, so that names equal but for case cannot overwrite each other.
-pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
-    if let Some(parent) = file.parent() {
-        fs::create_dir_all(parent).on("create", parent)?;
-    }
-    let mode = if executable { 0o777 } else { 0o666 };
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
-    #[cfg(not(unix))]
-    let _ = mode;
-    options
-        .write(true)
-        .create_new(true)
-        .open(file)
-        .and_then(|mut opened| opened.write_all(bytes))
-        .on("write", file)
-}
-
-/// Writes one file in one step, with the permissions of any that was there.
-pub fn replace_file(file: &Path, bytes: &[u8]) -> Result<()> {
-    let file = resolve(file)?;
-    let (parent, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
-    let staging = crate::staging::Staging::open(parent, "file")?;
-    write_new(&staging.draft(name), bytes, false)?;
-    staging.replace(name, &Listing::new())
-}
-
-pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {
-    skill.files().try_for_each(|file| {
-        write_new(&folder.join(file.path()), file.bytes(), file.is_executable())
-    })
-}
-
-/// `path` without symlinks or `..`, whether or not it exists yet.
-pub fn resolve(path: &Path) -> Result<PathBuf> {
-    let mut resolved = PathBuf::new();
-    for part in std::path::absolute(path).on("resolve", path)?.components() {
-        match part {
-            std::path::Component::ParentDir => drop(resolved.pop()),
-            part => resolved.push(part),
-        }
-        if resolved.symlink_metadata().is_ok() {
-            resolved = resolved.canonicalize().on("resolve", &resolved)?;
-        }
-    }
-    Ok(resolved)
 }

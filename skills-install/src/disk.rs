@@ -1,0 +1,44 @@
+//! Paths, and new files.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use skills_runtime::SkillRef;
+
+use crate::Result;
+use crate::error::Doing;
+
+/// Writes a file that must not exist yet, and the folders above it.
+pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
+    skills_core::disk::write_new(file, bytes, executable).on("write", file)
+}
+
+pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {
+    skill.files().try_for_each(|file| {
+        write_new(&folder.join(file.path()), file.bytes(), file.is_executable())
+    })
+}
+
+/// JSON as every output and file of ours has it.
+pub fn to_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value).doing("write JSON")? + "\n")
+}
+
+pub fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// `path` without symlinks or `..`, whether or not it exists yet.
+pub fn resolve(path: &Path) -> Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).on("resolve", path)?.components() {
+        match part {
+            std::path::Component::ParentDir => drop(resolved.pop()),
+            part => resolved.push(part),
+        }
+        if resolved.symlink_metadata().is_ok() {
+            resolved = resolved.canonicalize().on("resolve", &resolved)?;
+        }
+    }
+    Ok(resolved)
+}

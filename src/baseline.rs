@@ -1,0 +1,26 @@
+//! Works out a tree's baseline.
+
+use skills_compiler::{Finding, Source};
+
+use crate::{Error, ErrorKind, Result};
+
+/// The baseline under which `source` has no finding that one can hold.
+pub(crate) fn of(source: &Source) -> Result<String> {
+    let mut text = String::new();
+    // A refused skill is checked no further, so accepting its fault can show more.
+    for _ in 0..4 {
+        let outcome = source.clone().with_baseline(&text).compile();
+        if outcome.skill_folders().len() == 0 {
+            let why = outcome.findings().first().map(Finding::to_string).unwrap_or_default();
+            return Err(Error::new(
+                ErrorKind::BadTree,
+                format!("no baseline was written, since no skill was read\n\n{why}"),
+            ));
+        }
+        if std::mem::replace(&mut text, outcome.baseline()) == text || outcome.findings().is_empty()
+        {
+            break;
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,33 @@
+//! The flags that `run` and `serve --allow-run` both take.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::run::Runner;
+use crate::{Result, env_file};
+
+#[derive(clap::Args)]
+pub(super) struct Setup {
+    /// Give the script the variables in this file, over those that it inherits
+    #[arg(long, value_name = "FILE")]
+    env_file: Vec<PathBuf>,
+    /// The interpreter [default: python3]
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<OsString>,
+    /// Record the run here [default: token_usage.jsonl in the user's data folder]
+    #[arg(long, value_name = "FILE")]
+    ledger: Option<PathBuf>,
+}
+
+impl Setup {
+    pub fn apply(&self, mut runner: Runner) -> Result<Runner> {
+        if let Some(python) = &self.python {
+            runner = runner.python(python);
+        }
+        if let Some(ledger) = &self.ledger {
+            runner = runner.ledger(ledger);
+        }
+        let variables = env_file::read(&self.env_file)?;
+        Ok(variables.into_iter().fold(runner, |runner, (name, value)| runner.env(name, value)))
+    }
+}

@@ -1,0 +1,65 @@
+//! Writes a plan as skills.toml, with a reason beside each setting.
+
+use super::plan::Plan;
+
+/// JSON's strings are TOML's too, but for DEL.
+fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+/// A glob for exactly this path. What a glob cannot spell becomes `?`.
+fn glob(path: &str) -> String {
+    let piece = |c: char| match c {
+        '*' | '?' | '[' | ']' => format!("[{c}]"),
+        '\\' | '{' | '!' | '\u{FFFD}' => "?".into(),
+        _ => c.into(),
+    };
+    string(&path.chars().map(piece).collect::<String>())
+}
+
+impl Plan {
+    pub fn to_toml(&self) -> String {
+        let list = |items: Vec<String>| format!("[{}]", items.join(", "));
+        let mut toml = format!(
+            "# The settings of these skills, for skillbake. Every key is optional.\nname = {}\n\n\
+             # Commands in this project use this tree without --dir.\ndefault_tree = true\n",
+            string(&self.name)
+        );
+        if self.summary_fallback {
+            toml += "\n# A skill without `metadata.summary` is listed by the start of its description.\nsummary_fallback = true\n";
+        }
+        if self.searched {
+            toml += "\n# These are too many to list in a tool's description, so agents search for them.\nrouting = \"search\"\n";
+        }
+        if !self.fields.is_empty() {
+            toml += &format!(
+                "\n# Frontmatter keys of our own.\nfields = {}\n",
+                list(self.fields.iter().map(|key| string(key)).collect())
+            );
+        }
+        if !self.include.is_empty() {
+            toml += &format!(
+                "\n# Dot-folders that hold skills.\ninclude = {}\n",
+                list(self.include.iter().map(|path| glob(path)).collect())
+            );
+        }
+        if !self.ignored.is_empty() || !self.left_out.is_empty() {
+            let ignored = self
+                .ignored
+                .iter()
+                .map(|folder| format!("  {}, # built, not authored\n", glob(folder)));
+            let left_out = self
+                .left_out
+                .iter()
+                .map(|left| format!("  {}, # {}\n", glob(&left.path), left.why));
+            toml += &format!(
+                "\n# Not served. Take a line out once its cause is mended.\nexclude = [\n{}]\n",
+                ignored.chain(left_out).collect::<String>()
+            );
+        }
+        if self.is_one_skill {
+            toml += "\n[rules]\n# The skill's folder is the repository, which a clone may call anything.\nname-mismatch = \"allow\"\n";
+        }
+        toml
+    }
+}

@@ -1,0 +1,44 @@
+//! Takes back what a refused `new` has written.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::{Result, disk};
+
+/// What has been created, which is removed again unless it is kept.
+#[derive(Default)]
+pub(super) struct Created {
+    files: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
+}
+
+impl Created {
+    pub fn note_missing(&mut self, folder: &Path) {
+        let missing = folder
+            .ancestors()
+            .take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
+        self.folders.extend(missing.map(Path::to_owned));
+    }
+
+    /// Keeps it all, and gives the files.
+    pub fn keep(mut self) -> Vec<PathBuf> {
+        self.folders.clear();
+        std::mem::take(&mut self.files)
+    }
+
+    pub fn file(&mut self, path: PathBuf, bytes: &[u8], executable: bool) -> Result<()> {
+        self.note_missing(path.parent().unwrap_or(&path));
+        disk::write_new(&path, bytes, executable)?;
+        self.files.push(path);
+        Ok(())
+    }
+}
+
+impl Drop for Created {
+    fn drop(&mut self) {
+        // A folder that somebody else has put a file in since stays.
+        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
+        self.folders.sort();
+        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
