@@ -42,5 +42,8 @@ pub use text::{Printable, Size, Text, compare, strip_prefix};
 
 /// The file that makes a folder a skill.
 pub const ENTRY: &str = "SKILL.md";
+/// The record that `install` keeps beside the skills that it wrote.
+pub const RECEIPT: &str = ".skillbake-receipt.json";
+
 /// What hosts replace with the skill's own folder.
 pub const ROOT_PLACEHOLDERS: [&str; 2] = ["{baseDir}/", "${CLAUDE_SKILL_DIR}/"];

@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use skills_core::name_fault;
+use skills_core::{RECEIPT, name_fault};
 
 use crate::disk;
 use crate::error::Doing;
@@ -15,7 +15,6 @@ use crate::origin::Origin;
 use crate::staging::Staging;
 use crate::{Error, ErrorKind, Result};
 
-const RECEIPT: &str = ".skillbake-receipt.json";
 const VERSION: u64 = 1;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

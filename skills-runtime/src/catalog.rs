@@ -3,9 +3,9 @@
 use core::cmp::Ordering;
 use core::fmt;
 
-use skills_core::compare;
 use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::Menu;
+use skills_core::{Text, compare};
 
 use crate::{FileRef, SkillRef};
 
@@ -218,6 +218,17 @@ impl fmt::Debug for CatalogRef<'_> {
             .field("name", &self.name())
             .field("skills", &self.0.len())
             .finish()
+    }
+}
+
+/// Writes a catalog's name for a message about two of them. Many have the default name.
+pub(crate) const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
+    text.push("`").push(tree.menu().name).push("`");
+    #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
+    if let Tree::Embedded { origin, .. } = tree
+        && compare(tree.menu().name, other.menu().name).is_eq()
+    {
+        text.push(" (from ").push(origin).push(")");
     }
 }
 

@@ -45,13 +45,15 @@ fn compare(
     let (old, new) = (files(embedded), files(&on_disk));
     let paths: BTreeSet<_> =
         old.symmetric_difference(&new).map(|(path, ..)| path.as_str()).collect();
-    let what = if paths.is_empty() {
-        "its settings or its shared package".into()
-    } else {
-        Vec::from_iter(paths).join(", ")
+    let (what, or_config) = match paths.is_empty() {
+        true => (
+            "its settings or its shared package".into(),
+            " Pass any `config` that include_skills! was given.",
+        ),
+        false => (Vec::from_iter(paths).join(", "), ""),
     };
     Err(format!(
-        "the embedded catalog differs from `{tree}` in {what}. \
+        "the embedded catalog differs from `{tree}` in {what}.{or_config} \
          Name the tree in build.rs with `cargo::rerun-if-changed`; after a bare chmod, touch the file."
     ))
 }

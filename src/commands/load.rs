@@ -20,6 +20,7 @@ pub(super) fn catalog(source: &Source) -> Result<OwnedCatalog> {
 }
 
 pub(super) fn report(source: &Source, outcome: &Outcome) {
+    super::project::warn_if_part(source);
     let errors: Vec<_> =
         outcome.findings().iter().filter(|finding| finding.level() == Level::Error).collect();
     findings::excerpts(errors.iter().copied()).for_each(|text| terminal::note_colored(&text));

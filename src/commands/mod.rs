@@ -13,6 +13,7 @@ mod manifest;
 mod new;
 mod pack;
 mod program;
+mod project;
 mod read;
 mod run;
 mod search;
@@ -42,6 +43,7 @@ fn named_command(program: &Program) -> clap::Command {
 /// Check, serve, pack, install and run Agent Skills.
 ///
 /// Commands work on the skills that are compiled into this program, or with --dir on a tree on disk.
+/// `check`, `new` and `eval` always need one on disk.
 #[derive(Parser)]
 #[command(
     version,

@@ -7,9 +7,8 @@ use skills_runtime::{Catalog, OwnedCatalog, Skill};
 
 use super::load;
 use super::program::Program;
+use super::project::{self, DEFAULT_TREE, default_tree};
 use crate::{Error, ErrorKind, Result, disk, terminal};
-
-pub(super) const DEFAULT_TREE: &str = "skills";
 
 /// For commands that work on the embedded catalog unless told otherwise.
 #[derive(clap::Args)]
@@ -36,44 +35,12 @@ pub(super) struct Sources {
     pub config: Option<PathBuf>,
 }
 
-/// The tree in `project` whose settings say `default_tree = true`.
-pub(super) fn declared_in(project: &Path) -> Option<PathBuf> {
-    let is_declared = |tree: &PathBuf| {
-        let source = Source::new(tree);
-        // Faulty settings must be reported, and not make a command fall back on other skills.
-        let is_asked = || {
-            std::fs::read(source.settings_path())
-                .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains("default_tree"))
-        };
-        source.settings().map_or_else(|_| is_asked(), |settings| settings.default_tree)
-    };
-    [project.to_owned(), within(project, DEFAULT_TREE)].into_iter().find(is_declared)
-}
-
-fn within(folder: &Path, name: &str) -> PathBuf {
-    if folder == Path::new(".") { name.into() } else { folder.join(name) }
-}
-
-/// Looks from the working folder up to the repository's root.
-fn default_tree(program: &Program) -> Option<PathBuf> {
-    let mut project = PathBuf::from(".");
-    for above in std::env::current_dir().ok().filter(|_| program.is_stock)?.ancestors() {
-        if let found @ Some(_) = declared_in(&project) {
-            return found;
-        }
-        if above.join(".git").exists() {
-            break;
-        }
-        project = within(&project, "..");
-    }
-    None
-}
-
 impl Tree {
     pub fn source(&self, program: &Program) -> Option<Source> {
         let dir = self
             .dir
             .clone()
+            .map(project::tree_at)
             .or_else(|| (!self.builtin).then(|| default_tree(program)).flatten())?;
         Some(Source::new(dir).with_config(self.config.clone()))
     }
@@ -90,7 +57,11 @@ impl Tree {
         let tree = Path::new(DEFAULT_TREE);
         let is_there = |skill: Skill| tree.join(skill.folder()).is_dir();
         if !self.builtin && tree.is_dir() && !program.embedded.skills().any(is_there) {
-            let or_init = if program.is_stock { ", or run `skillbake init` once" } else { "" };
+            let or_init = match (program.is_stock, project::has_settings(tree)) {
+                (false, _) => "",
+                (true, false) => ", or run `skillbake init` once",
+                (true, true) => ", or write `default_tree = true` in its skills.toml",
+            };
             terminal::note(format_args!(
                 "note: using the built-in skills; for those in ./{DEFAULT_TREE}, pass --dir {DEFAULT_TREE}{or_init}"
             ));
@@ -127,17 +98,10 @@ impl Sources {
 
     /// `path` is a tree, or a project whose tree is its `skills` folder.
     pub fn source_at(&self, path: Option<PathBuf>, program: &Program) -> Source {
-        let tree = |path: PathBuf| {
-            let inner = within(&path, DEFAULT_TREE);
-            if !Source::new(&path).settings_path().exists()
-                && Source::new(&inner).settings_path().exists()
-            {
-                inner
-            } else {
-                path
-            }
-        };
-        let dir = path.map(tree).or(self.dir.clone()).or_else(|| default_tree(program));
+        let dir = path
+            .map(project::tree_in)
+            .or_else(|| self.dir.clone().map(project::tree_at))
+            .or_else(|| default_tree(program));
         Source::new(dir.unwrap_or(DEFAULT_TREE.into())).with_config(self.config.clone())
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::program::Passed;
-use super::tree::DEFAULT_TREE;
+use super::project::DEFAULT_TREE;
 use crate::{pack, terminal};
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub(super) fn run(arguments: Arguments) -> Passed {
         Some(repo) => {
             let tree = arguments
                 .dir
-                .or_else(|| super::tree::declared_in(&repo))
+                .or_else(|| super::project::declared_in(&repo))
                 .unwrap_or_else(|| repo.join(DEFAULT_TREE));
             report(
                 &pack::verify_source(repo, tree, arguments.config.as_deref()).map_err(|error| {

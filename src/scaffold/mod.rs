@@ -3,6 +3,7 @@
 mod created;
 mod entry;
 mod placeholders;
+mod project;
 mod splice;
 mod template;
 
@@ -18,7 +19,7 @@ use self::placeholders::Placeholders;
 use crate::git;
 use crate::{Error, ErrorKind, Result};
 
-const NEW_SETTINGS: &str =
+pub(crate) const NEW_SETTINGS: &str =
     "# The settings of this tree. Every key is optional.\nname = \"skills\"\n";
 const ENV_TEMPLATE: &str = "\
 # Variables for the scripts. Copy this to .env, keep that out of git, and pass it with
@@ -70,7 +71,11 @@ impl NewSkill<'_> {
                 "a category is a plain folder inside the tree, as in `ops/deploy-app`",
             ));
         }
-        let home = root.join(category).join(&name);
+        let before = source.compile();
+        let is_project = settings.default_tree && project::is_root(root);
+        let usual = project::usual_folder(&before).filter(|_| is_project && category.is_empty());
+        let missed_before = is_project.then(|| project::missed_by_installer(source));
+        let home = root.join(usual.unwrap_or(category)).join(&name);
         if home.symlink_metadata().is_ok() {
             return Err(Error::new(
                 ErrorKind::Other,
@@ -78,7 +83,6 @@ impl NewSkill<'_> {
             ));
         }
 
-        let before = source.compile();
         let placeholders = Placeholders {
             summary: self.summary.map(str::to_owned),
             description: self.description.map(str::to_owned),
@@ -127,6 +131,11 @@ impl NewSkill<'_> {
         caused
             .iter()
             .for_each(|finding| crate::terminal::note_colored(&(finding.colored() + "\n")));
+        if missed_before.is_some_and(|missed| project::missed_by_installer(source) > missed) {
+            crate::terminal::note(
+                "warning: `npx skills add` now misses more of these skills: `verify --source .` says which",
+            );
+        }
         Ok(created.keep())
     }
 }

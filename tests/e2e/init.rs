@@ -80,3 +80,38 @@ fn the_tree_is_the_skills_folder_or_the_one_skill_if_that_is_all() {
     scratch.write("c/README.md", "").run("init c").gave(1, &["holds no skill"]);
     assert_eq!(scratch.snapshot("c").len(), 1);
 }
+
+#[test]
+fn a_project_that_new_started_can_be_set_up_and_then_stands_for_its_tree() {
+    let scratch = Scratch::new();
+    scratch.run("new deploy").ok();
+    scratch.run("list").gave(0, &["write `default_tree = true`"]);
+    scratch.run("init").gave(0, &["wrote skills/skills.toml"]);
+    let settings = scratch.read("skills/skills.toml");
+    assert!(settings.contains("name = \"skills\""));
+    scratch.write("skills/skills.toml", settings + "exclude = [\"deploy/secret.txt\"]");
+    scratch.write("skills/deploy/secret.txt", "").run("init").gave(1, &["exists already"]);
+    assert_eq!(each(&scratch.run("list --json").json(), "name"), ["deploy"]);
+    scratch.run("read deploy/secret.txt --dir .").gave(1, &["Unknown document"]);
+    scratch.run("check --deny-warnings --dir .").gave(0, &["skills: 1 skill"]);
+}
+
+#[test]
+fn a_tree_that_is_the_project_takes_new_and_installed_skills_without_harm() {
+    let scratch = Scratch::new();
+    for folder in ["a/deep/one", "a/deep/two", "b/deep/three"] {
+        plain(&scratch, folder, "---\n");
+    }
+    scratch.run("init").ok();
+    scratch.run("list --dir a").gave(1, &["a is only a part of the tree `.`", "pass --dir ."]);
+    assert_eq!(scratch.run("new four").gave(0, &["a/deep/four/SKILL.md"]).stderr, "");
+    scratch.run("verify --source .").ok();
+    scratch.run("new skills/five").gave(0, &["now misses more"]);
+
+    scratch.run("install --agent claude-code one").ok();
+    plain(&scratch, ".agents/skills/added", "---\n");
+    scratch.write("skills-lock.json", r#"{"version": 1, "skills": {"added": {}}}"#);
+    scratch.run("check --deny-warnings").ok();
+    plain(&scratch, ".claude/skills/authored", "---\n");
+    scratch.run("check --deny-warnings").gave(1, &["hidden-skill", ".claude/skills/authored"]);
+}

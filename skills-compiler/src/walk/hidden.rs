@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use skills_core::ENTRY;
+use skills_core::{ENTRY, RECEIPT};
 
 use super::list::{MAX_ENTRIES, MAX_LEVELS};
 use crate::filter::Filter;
@@ -50,7 +50,7 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
     for _ in 0..MAX_ENTRIES {
         let Some((path, level)) = pending.pop_front() else { break };
         if root.join(&path).join(ENTRY).is_file() {
-            skills.push(path);
+            skills.extend((!is_installed(root, &path)).then_some(path));
         } else if level < MAX_LEVELS {
             let entries = fs::read_dir(root.join(&path)).into_iter().flatten().flatten();
             let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -61,6 +61,18 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
     }
     skills.sort();
     skills
+}
+
+/// Whether `install` or `npx skills add` put this copy here, by the records that they keep.
+fn is_installed(root: &Path, skill: &str) -> bool {
+    let key = format!("\"{}\": {{", paths::file_name(skill));
+    let records = [root.join(paths::parent(skill)).join(RECEIPT), root.join("skills-lock.json")];
+    let names_it = |record: &PathBuf| {
+        record.is_file() && fs::read_to_string(record).is_ok_and(|text| text.contains(&key))
+    };
+    skill.starts_with('.')
+        && paths::parent(skill).ends_with("/skills")
+        && records.iter().any(names_it)
 }
 
 pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {

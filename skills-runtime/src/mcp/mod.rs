@@ -33,8 +33,10 @@ use std::sync::Arc;
 
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use skills_core::render;
 
 use self::cache::Cache;
+use crate::catalog::write_title;
 use crate::tools::{Hidden, Tools};
 use crate::{Catalog, OwnedCatalog};
 
@@ -205,11 +207,16 @@ impl<H> SkillServer<H> {
                 context.extensions.insert(Served(tools.catalog.clone()));
                 return Ok(Some(tools));
             }
-            Some(Served(outer)) if outer.get() != tools.catalog.get() => format!(
-                "with_skills was given two different catalogs, `{}` and `{}`: join them with merge_catalogs! and call it once",
-                tools.catalog.get().name(),
-                outer.get().name()
-            ),
+            Some(Served(outer)) if outer.get() != tools.catalog.get() => render(|text| {
+                let (inner, outer) = (tools.catalog.get().lead(), outer.get().lead());
+                write_title(
+                    inner,
+                    outer,
+                    text.push("with_skills was given two different catalogs, "),
+                );
+                write_title(outer, inner, text.push(" and "));
+                text.push(": join them with merge_catalogs! and call it once");
+            }),
             Some(_) if !self.guides.is_empty() => {
                 "with_guides must come after the last with_skills".into()
             }

@@ -20,8 +20,8 @@ pub(super) fn definition(tools: &Tools, name: &str) -> Option<Tool> {
 
 pub(super) fn clash(name: &str) -> ErrorData {
     let message = format!(
-        "the server already has a tool called `{name}`, which with_skills would hide: rename it, \
-         set `tool_prefix`, or if it serves another catalog, join the two with merge_catalogs!"
+        "the server already has a tool called `{name}`. If that is from another with_skills, join the \
+         catalogs with merge_catalogs! and call it once; if it is your own, rename it or set `tool_prefix`"
     );
     ErrorData::internal_error(message, None)
 }

@@ -7,6 +7,7 @@ use crate::Skill;
 use crate::budget::{spent, write_overrun};
 use crate::catalog::Merged;
 use crate::catalog::split_name;
+use crate::catalog::write_title;
 use crate::request::uri_prefix;
 
 impl Merged {
@@ -28,14 +29,13 @@ impl Merged {
         while index < self.len() {
             let (first, second) = (self.at(index - 1), self.at(index));
             if compare(first.name(), second.name()).is_eq() {
-                message
-                    .push("[duplicate-name]: the catalogs `")
-                    .push(Tree::menu(first.tree).name)
-                    .push("` and `");
-                message
-                    .push(Tree::menu(second.tree).name)
-                    .push("` both have a skill `")
-                    .push(first.name());
+                write_title(
+                    first.tree,
+                    second.tree,
+                    message.push("[duplicate-name]: the catalogs "),
+                );
+                write_title(second.tree, first.tree, message.push(" and "));
+                message.push(" both have a skill `").push(first.name());
                 message.push("`; rename one or leave it out with `exclude`, or if they are two versions of one library, depend on only one");
                 return true;
             }

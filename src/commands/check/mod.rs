@@ -50,6 +50,7 @@ enum Format {
 
 pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let source = arguments.sources.source_at(arguments.path, program);
+    super::project::warn_if_part(&source);
     if arguments.fix || arguments.diff {
         let mended = source.mend();
         let tally = format!(

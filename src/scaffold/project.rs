@@ -1,0 +1,28 @@
+//! Where a new skill belongs in a tree that is a whole project.
+
+use std::path::Path;
+
+use skills_compiler::{Outcome, Source};
+
+use crate::pack::verify_source;
+
+/// Whether a `default_tree` is its project, and not the project's `skills` folder.
+pub(super) fn is_root(tree: &Path) -> bool {
+    tree.join(".git").exists() || tree.canonicalize().is_ok_and(|real| !real.ends_with("skills"))
+}
+
+/// The folder that holds more than half of the skills.
+pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
+    let mut parents: Vec<_> = tree
+        .skill_folders()
+        .map(|folder| folder.rsplit_once('/').map_or("", |(parent, _)| parent))
+        .collect();
+    parents.sort();
+    parents.chunk_by(|a, b| a == b).find(|same| 2 * same.len() > parents.len()).map(|same| same[0])
+}
+
+/// The installer looks deep only while it finds nothing near the root, so one skill can hide many.
+pub(super) fn missed_by_installer(source: &Source) -> usize {
+    let settings = source.settings_path();
+    verify_source(source.root(), source.root(), Some(&settings)).map_or(0, |missed| missed.len())
+}
