@@ -7,10 +7,22 @@ use std::vec::Vec;
 /// Fewer items than this are not worth a thread.
 const SMALLEST_SHARE: usize = 8;
 
+fn threads_for(items: usize) -> usize {
+    thread::available_parallelism().map_or(1, usize::from).min(items / SMALLEST_SHARE).max(1)
+}
+
 /// Maps `items` in order.
 pub fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let threads = cores.min(items.len() / SMALLEST_SHARE);
+    map_on(threads_for(items.len()), items, work)
+}
+
+/// Cuts `items` into a run for each thread, and maps the runs in order.
+pub fn map_runs<T: Sync, U: Send>(items: &[T], work: impl Fn(&[T]) -> U + Sync) -> Vec<U> {
+    let threads = threads_for(items.len());
+    map_on(threads, items.chunks(items.len().div_ceil(threads).max(1)).collect(), work)
+}
+
+fn map_on<T: Send, U: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
     let mut results: Vec<Option<U>> = items.iter().map(|_| None).collect();
     let queue = Mutex::new(items.into_iter().zip(&mut results));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();

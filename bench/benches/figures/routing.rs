@@ -1,13 +1,15 @@
 //! How fast search is, and how often it is right.
 
 use std::path::Path;
+use std::process::Command;
 
 use bm25::{Document, Language, SearchEngine, SearchEngineBuilder};
 use serde_json::Value;
 use skills_compiler::Source;
 use skills_runtime::Catalog;
 
-use crate::{medians, time, tree};
+use crate::serve::Session;
+use crate::{example, medians, time, tree};
 
 /// Stemmed BM25 without stop words, over name and description.
 fn peer(catalog: &Catalog) -> SearchEngine<&'static str> {
@@ -41,6 +43,12 @@ pub fn speed() {
     for (name, [first, later]) in ["skillbake", "the bm25 crate"].iter().zip(times) {
         println!("{name}: first query {first:.1} ms, later ones {later:.3} ms");
     }
+    let server = example("baked", 1000);
+    let [first, memory] =
+        medians(11, 1, |_| Session::start(Command::new(&server).arg("serve")).0.search())[0];
+    println!(
+        "a new server: first query {first:.1} ms, which adds {memory:.1} MB of private memory"
+    );
 }
 
 /// Each request of a skill's own `evals/evals.json` that is meant for it.

@@ -10,6 +10,8 @@ const INITIALIZE: &str = r#"{"jsonrpc":"2.0","id":0,"method":"initialize","param
 const READ: &str = r#"{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"skill://demo-00005/SKILL.md"}}"#;
 const CALL: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read_skill","arguments":{"skill_name":"demo-00005"}}}"#;
 
+const SEARCH: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search_skills","arguments":{"query":"demo 00005"}}}"#;
+
 pub struct Session {
     child: Child,
     output: BufReader<ChildStdout>,
@@ -33,6 +35,13 @@ impl Session {
         let mut line = String::new();
         self.output.read_line(&mut line).unwrap();
         line
+    }
+
+    /// The milliseconds that a search takes, and the private MB that it adds.
+    pub fn search(&mut self) -> [f64; 2] {
+        let before = private_memory(&self.child);
+        let seconds = time(|| assert!(self.ask(SEARCH).contains("- demo-00005:")));
+        [seconds * 1e3, private_memory(&self.child) - before]
     }
 
     fn read(&mut self, request: &str) {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
-use std::thread;
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
+use skills_core::parallel;
 use skills_core::tables::SkillCell;
 
 use super::aliases::ALIASES;
-use super::words::{is_cjk, is_stop_word, words};
+use super::stop_words::is_stop_word;
+use super::words::{is_cjk, words};
 use crate::SkillRef;
 
 /// A part of a skill, and the weight of a word in it.
@@ -40,9 +41,6 @@ const ALIAS: f32 = 0.8;
 /// The weighted count from which a skill fully counts as having a word. Otherwise passing mentions in
 /// bodies would make a telling word look common.
 const TELLING: f32 = 0.5;
-
-/// The fewest skills that are worth a thread.
-const SMALLEST_SHARE: usize = 64;
 
 pub(crate) struct Index {
     /// The position of each routed skill in the catalog.
@@ -89,47 +87,31 @@ impl Index {
             (lengths.iter().sum::<usize>() as f32 / lengths.len() as f32).max(1.0)
         };
         let mean_lengths: Vec<_> = fields.iter().map(mean_length).collect();
-        let count = |first: u32, skills: &[SkillRef]| {
+        let count = |skills: &[(u32, SkillRef)]| {
             // Only the tree's own words are hashed, so no caller can provoke collisions.
             let mut found = FxHashMap::<Box<str>, Vec<(u32, f32)>>::default();
-            for (number, skill) in (first..).zip(skills) {
+            for &(number, ref skill) in skills {
                 for ((field, weight), mean_length) in fields.iter().zip(&mean_lengths) {
                     let text = field(skill);
                     let length = text.len() as f32 / mean_length;
                     let weight = weight / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-                    let mut add = |word: &str| match found.get_mut(word) {
+                    let add = |word: &str| match found.get_mut(word) {
                         Some(counts) => match counts.last_mut() {
                             Some((last, count)) if *last == number => *count += weight,
                             _ => counts.push((number, weight)),
                         },
                         None => _ = found.insert(word.into(), vec![(number, weight)]),
                     };
-                    // By line, so that one accent does not send a whole body through normalisation.
-                    text.lines().for_each(|line| words(line, &mut add));
+                    words(text, add);
                 }
             }
             found
         };
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let share = skills.len().div_ceil(cores).max(SMALLEST_SHARE);
-        let found = thread::scope(|scope| {
-            let (own, rest) = skills.split_at(share.min(skills.len()));
-            let start = |(number, part): (usize, _)| {
-                let work = move || count((number * share) as u32, part);
-                (thread::Builder::new().spawn_scoped(scope, work), work)
-            };
-            let others: Vec<_> = (1..).zip(rest.chunks(share)).map(start).collect();
-            let mut found = count(0, own);
-            for (thread, work) in others {
-                // Where no thread can be had, its share is done here.
-                for (word, counts) in
-                    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(work)
-                {
-                    found.entry(word).or_default().extend(counts);
-                }
-            }
-            found
-        });
+        let mut runs = parallel::map_runs(&Vec::from_iter((0..).zip(skills)), count).into_iter();
+        let mut found = runs.next().unwrap_or_default();
+        for (word, counts) in runs.flatten() {
+            found.entry(word).or_default().extend(counts);
+        }
         let mut spellings: Vec<_> = found
             .into_iter()
             .map(|(text, counts)| Spelling { text, stem: OnceLock::new(), counts: counts.into() })

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod index;
+mod stop_words;
 mod words;
 
 pub(crate) use self::index::{DESCRIPTION, Index, WHOLE_SKILL};

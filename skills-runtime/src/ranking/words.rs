@@ -2,144 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Sorted, for binary search.
-const STOP_WORDS: [&str; 124] = [
-    "a",
-    "about",
-    "after",
-    "all",
-    "also",
-    "am",
-    "an",
-    "and",
-    "any",
-    "anything",
-    "are",
-    "as",
-    "at",
-    "be",
-    "been",
-    "before",
-    "but",
-    "by",
-    "can",
-    "could",
-    "d",
-    "did",
-    "do",
-    "does",
-    "doesn",
-    "don",
-    "each",
-    "etc",
-    "every",
-    "everything",
-    "for",
-    "from",
-    "get",
-    "give",
-    "got",
-    "had",
-    "has",
-    "have",
-    "here",
-    "how",
-    "i",
-    "if",
-    "in",
-    "into",
-    "is",
-    "isn",
-    "it",
-    "its",
-    "just",
-    "keep",
-    "keeps",
-    "let",
-    "like",
-    "ll",
-    "m",
-    "may",
-    "me",
-    "more",
-    "most",
-    "my",
-    "need",
-    "no",
-    "not",
-    "now",
-    "of",
-    "on",
-    "only",
-    "or",
-    "our",
-    "out",
-    "over",
-    "own",
-    "please",
-    "re",
-    "really",
-    "s",
-    "should",
-    "so",
-    "some",
-    "something",
-    "still",
-    "such",
-    "t",
-    "than",
-    "that",
-    "the",
-    "their",
-    "them",
-    "then",
-    "there",
-    "these",
-    "they",
-    "this",
-    "those",
-    "to",
-    "too",
-    "up",
-    "us",
-    "use",
-    "used",
-    "uses",
-    "using",
-    "ve",
-    "very",
-    "via",
-    "want",
-    "wants",
-    "was",
-    "we",
-    "were",
-    "what",
-    "when",
-    "where",
-    "whether",
-    "which",
-    "while",
-    "who",
-    "why",
-    "will",
-    "with",
-    "won",
-    "would",
-    "you",
-    "your",
-];
-const CJK_STOP_WORDS: [&str; 16] = [
-    "一个", "一下", "使用", "可以", "如何", "怎么", "或者", "用于", "以及", "进行", "这个", "通过",
-    "需要", "什么", "帮我", "时候",
-];
 /// Particles, which end a word as a space would.
 const CJK_PARTICLES: &str = "的了吗呢吧和与及或把请是のをがはにでとへもや";
-
-/// Whether a word from [`words`] says nothing about a topic.
-pub(super) fn is_stop_word(word: &str) -> bool {
-    STOP_WORDS.binary_search(&word).is_ok() || CJK_STOP_WORDS.contains(&word)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Script {
@@ -166,26 +30,22 @@ fn script(c: char) -> Script {
 ///
 /// Manifests store these words as tags, so later releases split text in the same way. Needs the feature `search`.
 pub fn words(text: &str, mut visit: impl FnMut(&str)) {
-    // An accent or a Hangul syllable may be saved in parts, and is still the same word.
-    let text = match text.is_ascii() {
-        true => text.to_ascii_lowercase(),
-        false => text.nfc().collect::<String>().to_lowercase(),
-    };
+    let text = lower_case(text);
     let mut rest = text.as_str();
-    while let Some(first) = rest.chars().next() {
-        let kind = script(first);
+    loop {
         // Most text is ASCII, which needs no decoding.
-        let is_alike = |byte: &u8| byte.is_ascii() && script(char::from(*byte)) == kind;
-        let mut end = rest.bytes().take_while(is_alike).count();
+        let is_gap = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric();
+        rest = &rest[rest.bytes().take_while(is_gap).count()..];
+        let Some(first) = rest.chars().next() else { return };
+        let mut end = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let kind = if end > 0 { Script::Spaced } else { script(first) };
         if !rest.as_bytes().get(end).is_none_or(u8::is_ascii) {
             end += rest[end..].find(|c| script(c) != kind).unwrap_or(rest.len() - end);
         }
-        if kind == Script::Spaced {
+        if end == 1 {
             // Without these signs, C, C# and C++ would be one word.
-            end += ["++", "#"]
-                .iter()
-                .find(|sign| end == 1 && rest[end..].starts_with(**sign))
-                .map_or(0, |sign| sign.len());
+            let sign = ["++", "#"].into_iter().find(|sign| rest[end..].starts_with(sign));
+            end += sign.map_or(0, str::len);
         }
         let run;
         (run, rest) = rest.split_at(end);
@@ -195,6 +55,30 @@ pub fn words(text: &str, mut visit: impl FnMut(&str)) {
             Script::Cjk => pairs(run, &mut visit),
         }
     }
+}
+
+/// Composed too, since an accent or a Hangul syllable may be saved in parts. That is slow, so it
+/// is done only between the spaces around what is not ASCII.
+fn lower_case(text: &str) -> String {
+    let mut lower = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(odd) = first_non_ascii(rest.as_bytes()) {
+        let is_space = |c: char| c.is_ascii_whitespace();
+        let start = rest[..odd].rfind(is_space).map_or(0, |at| at + 1);
+        let end = rest[odd..].find(is_space).map_or(rest.len(), |length| odd + length);
+        lower += &rest[..start];
+        lower += &rest[start..end].nfc().collect::<String>().to_lowercase();
+        rest = &rest[end..];
+    }
+    lower += rest;
+    lower.make_ascii_lowercase();
+    lower
+}
+
+fn first_non_ascii(bytes: &[u8]) -> Option<usize> {
+    const STEP: usize = 64;
+    let near = bytes.chunks(STEP).position(|chunk| !chunk.is_ascii())? * STEP;
+    bytes[near..].iter().position(|byte| !byte.is_ascii()).map(|at| near + at)
 }
 
 fn pairs(run: &str, visit: &mut impl FnMut(&str)) {
@@ -213,6 +97,24 @@ pub(super) fn is_cjk(word: &str) -> bool {
 }
 
 #[test]
-fn stop_words_are_sorted() {
-    assert!(STOP_WORDS.is_sorted());
+fn lowering_in_pieces_equals_lowering_the_whole() {
+    let pieces = [
+        "A",
+        "e",
+        "\u{301}",
+        "Σ",
+        ".",
+        " ",
+        "\n",
+        "İ",
+        "\u{1100}",
+        "\u{1161}",
+        "—",
+        &"x".repeat(63),
+    ];
+    let count = pieces.len();
+    for number in 0..count.pow(4) {
+        let text: String = (0..4).map(|place| pieces[number / count.pow(place) % count]).collect();
+        assert_eq!(lower_case(&text), text.nfc().collect::<String>().to_lowercase());
+    }
 }
