@@ -6,30 +6,13 @@ use std::sync::OnceLock;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use skills_core::parallel;
-use skills_core::tables::SkillCell;
 
 use super::aliases::ALIASES;
+use super::fields::{Field, Weights};
 use super::stop_words::is_stop_word;
 use super::words::{is_cjk, words};
 use crate::SkillRef;
 
-/// A part of a skill, and the weight of a word in it.
-pub(crate) type Field = (for<'a> fn(&SkillRef<'a>) -> &'a str, f32);
-
-/// docs/routing.md says how these numbers were chosen.
-pub(crate) const WHOLE_SKILL: &[Field] = &[
-    (|skill| skill.name(), 2.0),
-    (|skill| skill.description(), 1.0),
-    (own_summary, 1.0),
-    (|skill| skill.text(SkillCell::WhenToUse), 1.0),
-    (|skill| skill.text(SkillCell::Headings), 0.3),
-    (body, 0.1),
-];
-/// What a host shows of an installed skill.
-pub(crate) const DESCRIPTION: &[Field] = WHOLE_SKILL.split_at(2).0;
-
-/// How much a field's length counts against it.
-const LENGTH_EFFECT: f32 = 0.75;
 /// How slowly a repeated word stops adding to the score.
 const SATURATION: f32 = 1.2;
 /// The worth of a stem that only starts like the query's, as "containerize" does for "container".
@@ -61,53 +44,33 @@ fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into()
 }
 
-/// A summary that was cut from the description would count its words twice.
-fn own_summary<'a>(skill: &SkillRef<'a>) -> &'a str {
-    let letters = |text: &'a str| text.chars().filter(|c| c.is_alphanumeric());
-    let mut description = letters(skill.description());
-    let repeats = letters(skill.summary()).all(|letter| description.next() == Some(letter));
-    if repeats { "" } else { skill.summary() }
-}
-
-fn body<'a>(skill: &SkillRef<'a>) -> &'a str {
-    skill.entry().text().and_then(|text| text.split_once("\n---")).map_or("", |(_, body)| body)
+fn count_words(
+    skills: &[(u32, SkillRef)],
+    weights: &Weights,
+) -> FxHashMap<Box<str>, Vec<(u32, f32)>> {
+    // Only the tree's own words are hashed, so no caller can provoke collisions.
+    let mut found = FxHashMap::<Box<str>, Vec<(u32, f32)>>::default();
+    for &(number, skill) in skills {
+        for (text, weight) in weights.texts(skill) {
+            words(text, |word| match found.get_mut(word) {
+                Some(counts) => match counts.last_mut() {
+                    Some((last, count)) if *last == number => *count += weight,
+                    _ => counts.push((number, weight)),
+                },
+                None => _ = found.insert(word.into(), vec![(number, weight)]),
+            });
+        }
+    }
+    found
 }
 
 impl Index {
     pub fn new<'a>(all: impl Iterator<Item = SkillRef<'a>>, fields: &[Field]) -> Self {
         let (positions, skills): (Vec<_>, Vec<_>) =
             all.enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
-        // Length in bytes is as good a measure as length in words, and needs no second pass.
-        let mean_length = |(field, _): &Field| {
-            let lengths: Vec<_> = skills
-                .iter()
-                .map(|skill| field(skill).len())
-                .filter(|length| *length > 0)
-                .collect();
-            (lengths.iter().sum::<usize>() as f32 / lengths.len() as f32).max(1.0)
-        };
-        let mean_lengths: Vec<_> = fields.iter().map(mean_length).collect();
-        let count = |skills: &[(u32, SkillRef)]| {
-            // Only the tree's own words are hashed, so no caller can provoke collisions.
-            let mut found = FxHashMap::<Box<str>, Vec<(u32, f32)>>::default();
-            for &(number, ref skill) in skills {
-                for ((field, weight), mean_length) in fields.iter().zip(&mean_lengths) {
-                    let text = field(skill);
-                    let length = text.len() as f32 / mean_length;
-                    let weight = weight / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length);
-                    let add = |word: &str| match found.get_mut(word) {
-                        Some(counts) => match counts.last_mut() {
-                            Some((last, count)) if *last == number => *count += weight,
-                            _ => counts.push((number, weight)),
-                        },
-                        None => _ = found.insert(word.into(), vec![(number, weight)]),
-                    };
-                    words(text, add);
-                }
-            }
-            found
-        };
-        let mut runs = parallel::map_runs(&Vec::from_iter((0..).zip(skills)), count).into_iter();
+        let weights = Weights::new(fields, &skills);
+        let numbered = Vec::from_iter((0..).zip(skills));
+        let mut runs = parallel::map_runs(&numbered, |run| count_words(run, &weights)).into_iter();
         let mut found = runs.next().unwrap_or_default();
         for (word, counts) in runs.flatten() {
             found.entry(word).or_default().extend(counts);

@@ -1,9 +1,11 @@
 //! Scores skills against a query.
 
 mod aliases;
+mod fields;
 mod index;
 mod stop_words;
 mod words;
 
-pub(crate) use self::index::{DESCRIPTION, Index, WHOLE_SKILL};
+pub(crate) use self::fields::{DESCRIPTION, WHOLE_SKILL};
+pub(crate) use self::index::Index;
 pub use self::words::words;
