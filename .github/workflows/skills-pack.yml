@@ -16,6 +16,8 @@ concurrency:
 jobs:
   pack:
     runs-on: ubuntu-latest
+    env:
+      TREE: skills # the folder that holds skills.toml
     steps:
       - uses: actions/checkout@v5
         with:
@@ -27,9 +29,9 @@ jobs:
           echo "$PWD/target/debug" >> "$GITHUB_PATH"
       - name: Check, pack and verify
         run: |
-          skillbake check --format github --deny-warnings
-          skillbake verify --source .
-          skillbake pack --dir skills --out "$RUNNER_TEMP/pack" --site \
+          skillbake check --dir "$TREE" --format github --deny-warnings
+          skillbake verify --source . --dir "$TREE"
+          skillbake pack --dir "$TREE" --out "$RUNNER_TEMP/pack" --site \
             --pack-version "0.0.$GITHUB_RUN_NUMBER" --source "$GITHUB_REPOSITORY" --source-commit "$GITHUB_SHA"
           skillbake verify "$RUNNER_TEMP/pack"
           # An artifact keeps no executable bits, but a tar file in it does.

@@ -64,3 +64,33 @@ fn the_readme_shows_a_real_compile_error() {
     };
     assert!(finding.lines().count() > 5 && finding.lines().all(shown), "{finding}");
 }
+
+#[test]
+fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
+    let root = Path::new(ROOT);
+    let pages: Vec<_> =
+        snapshot(&root.join("docs")).into_keys().map(|name| format!("docs/{name}")).collect();
+    for page in pages.iter().map(String::as_str).chain(["README.md"]) {
+        assert!(
+            page == "README.md" || include_str!("../../README.md").contains(&format!("({page})")),
+            "{page}"
+        );
+        let text = std::fs::read_to_string(root.join(page)).unwrap();
+        let prose: String = text.split("```").step_by(2).collect();
+        let links = prose.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (path, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if path.is_empty() {
+                root.join(page)
+            } else {
+                root.join(page).with_file_name(path)
+            };
+            let has_heading = || {
+                let text =
+                    std::fs::read_to_string(&target).unwrap().to_lowercase().replace(' ', "-");
+                text.contains(&format!("#-{heading}\n"))
+            };
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{page}: {link}");
+        }
+    }
+}

@@ -78,14 +78,20 @@ pub fn rebuild() {
 }
 
 pub fn first_build() {
-    for (index, (name, ..)) in USERS.iter().enumerate() {
+    let results = medians(3, USERS.len(), |index| {
         let _ = fs::remove_dir_all(scratch("empty-target"));
         let mut build = user(index, &tree::of(10), &scratch("empty-target"));
         let started = std::time::Instant::now();
         let output = build.output().unwrap();
         assert!(output.status.success());
         let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
-        println!("{name}: {:.1} s, {crates} crates", started.elapsed().as_secs_f64());
+        [started.elapsed().as_secs_f64(), crates as f64]
+    });
+    for ((name, ..), [seconds, crates]) in USERS.iter().zip(&results) {
+        println!(
+            "{name}: {seconds:.1} s (ours is {:.2}x), {crates} crates",
+            results[0][0] / seconds
+        );
     }
 }
 

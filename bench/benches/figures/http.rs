@@ -100,11 +100,10 @@ fn load(address: &str, files: &[File], requests: usize, mut at_fifth: impl FnMut
     assert_eq!(errors, 0);
 }
 
-/// nginx with the very configuration that docs/serving.md gives.
+/// nginx with the very configuration that docs/http.md gives.
 fn nginx(replicas: [&str; 2]) -> Server {
     let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-    let docs =
-        std::fs::read_to_string(Path::new(crate::WORKSPACE).join("docs/serving.md")).unwrap();
+    let docs = std::fs::read_to_string(Path::new(crate::WORKSPACE).join("docs/http.md")).unwrap();
     let (documented, _) = docs.split_once("```nginx\n").unwrap().1.split_once("```").unwrap();
     let site = documented
         .replace("127.0.0.1:8081", replicas[0])

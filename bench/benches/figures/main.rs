@@ -22,8 +22,8 @@ const SECTIONS: [(&str, fn()); 10] = [
     ("search", routing::speed),
     ("http", http::load_and_failover),
     ("ledger", ledger::million_lines),
-    ("relevance", routing::relevance),
     ("tokens", tokens::error),
+    ("relevance", routing::relevance),
 ];
 
 fn main() {
