@@ -207,7 +207,7 @@ rules! {
         "An agent that meets a dead reference guesses at its contents."
         "Correct the path or ship the file. If it names a file of the reader's own project, start it with a placeholder such as `<project>/`.";
     Warn HiddenSkill "hidden-skill"
-        "A left-out folder outside any skill holds skills, and `exclude` does not name it."
+        "A left-out folder outside any skill holds skills that `skillbake install` did not put there, and `exclude` does not name it."
         "Those skills are not served, though some installers find them."
         "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out.";
     Warn IgnoredSetting "ignored-setting"

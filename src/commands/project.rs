@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use skills_compiler::Source;
 
 use super::program::Program;
+use crate::disk;
 use crate::terminal;
 
 pub(super) const DEFAULT_TREE: &str = "skills";
@@ -60,17 +61,22 @@ pub(super) fn has_settings(tree: &Path) -> bool {
 
 /// A part of a tree compiles without that tree's settings, and so ships what they exclude.
 pub(super) fn warn_if_part(source: &Source) {
-    let part = source.root();
-    if source.settings_path().exists() || part.file_name().is_none() {
+    let Ok(part) = source.root().canonicalize() else { return };
+    if source.settings_path().exists() {
         return;
     }
-    let above = part.ancestors().skip(1);
-    let mut above =
-        above.map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
-    if let Some(tree) = above.find(|folder| is_declared(folder)) {
-        let (part, tree) = (part.display(), tree.display());
+    // A repository inside another is a project of its own.
+    let inner = part.ancestors().take_while(|folder| !folder.join(".git").exists());
+    let Some(tree) = inner.filter_map(Path::parent).find(|folder| is_declared(folder)) else {
+        return;
+    };
+    if part
+        .strip_prefix(tree)
+        .is_ok_and(|within| !Source::new(tree).leaves_out(&disk::slashed(within)))
+    {
+        let (part, tree) = (source.root().display(), tree.display());
         terminal::note(format_args!(
-            "warning: {part} is only a part of the tree `{tree}`, so its skills.toml is not read: pass --dir {tree}"
+            "warning: `{part}` is only a part of the tree {tree}, whose skills.toml is not read: give that folder instead"
         ));
     }
 }

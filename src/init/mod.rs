@@ -3,12 +3,14 @@
 mod plan;
 mod toml;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use skills_compiler::{Outcome, Source};
 
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
+use crate::Doing;
 use crate::scaffold::NEW_SETTINGS;
 use crate::{Error, ErrorKind, Result, disk};
 
@@ -26,13 +28,15 @@ pub(crate) struct SetUp {
 pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
     let inner = if project == Path::new(".") { "skills".into() } else { project.join("skills") };
     let trees = [Source::new(project), Source::new(inner)];
-    // What `new` wrote holds no choice of the user's.
-    let started = trees[1].settings_path();
-    let is_started = std::fs::read(&started).is_ok_and(|bytes| bytes == NEW_SETTINGS.as_bytes());
+    // What `new` wrote holds no choice of the user's, so it may give way.
+    let is_from_new = |file: &PathBuf| {
+        !file.is_symlink() && fs::read(file).is_ok_and(|bytes| bytes == NEW_SETTINGS.as_bytes())
+    };
+    let started = trees.iter().map(Source::settings_path).find(is_from_new);
     if let Some(file) = trees
         .iter()
         .flat_map(|tree| [tree.settings_path(), tree.baseline_path()])
-        .find(|file| file.symlink_metadata().is_ok() && !(is_started && *file == started))
+        .find(|file| file.symlink_metadata().is_ok() && Some(file) != started.as_ref())
     {
         let help = "in skills.toml, `summary_fallback = true`, `routing = \"search\"` and `default_tree = true` do the most of \
             what this would, and `check --write-baseline` the rest; or move the file away and run this again";
@@ -41,34 +45,33 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
             format!("{} exists already, and nothing was written: {help}", file.display()),
         ));
     }
-    let [whole, inner] = trees;
-    let name = disk::resolve(project)?
-        .file_name()
-        .map_or("skills".into(), |name| name.to_string_lossy().into_owned());
-    let (plan, baseline, mut set_up) = if is_started {
-        // Receipts may hold the catalog's name already.
-        settle(inner, Plan::new("skills"))?
-    } else {
-        let settled = settle(whole, Plan::of_project(&name, project))?;
-        let left_out = settled.0.left_out.iter().map(|left| left.path.as_str());
-        let is_inner = settled
-            .2
-            .outcome
-            .skill_folders()
-            .chain(left_out)
-            .all(|folder| folder.starts_with("skills/"));
-        if is_inner { settle(inner, Plan::new(&name))? } else { settled }
+    let Some(started) = started else {
+        let folder = disk::resolve(project)?;
+        return write(trees, &folder.file_name().unwrap_or_default().to_string_lossy());
     };
+    fs::remove_file(&started).on("replace", &started)?;
+    // The catalog keeps its name, which receipts may hold.
+    write(trees, "skills")
+        .or_else(|error| disk::write_new(&started, NEW_SETTINGS.as_bytes(), false).and(Err(error)))
+}
+
+/// The tree is `inner` if that holds every skill.
+fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
+    let plan = Plan::of_project(name, whole.root());
+    let mut settled = settle(whole, plan)?;
+    let left_out = settled.0.left_out.iter().map(|left| left.path.as_str());
+    if settled.2.outcome.skill_folders().chain(left_out).all(|folder| folder.starts_with("skills/"))
+    {
+        settled = settle(inner, Plan::new(name))?;
+    }
+    let (plan, baseline, mut set_up) = settled;
     let has_findings = !set_up.outcome.known_findings().is_empty();
     let files = [
         (set_up.source.baseline_path(), baseline),
         (set_up.source.settings_path(), plan.to_toml()),
     ];
     for (file, text) in files.into_iter().skip(usize::from(!has_findings)) {
-        match is_started && file == started {
-            true => crate::replace_file(&file, text.as_bytes())?,
-            false => disk::write_new(&file, text.as_bytes(), false)?,
-        }
+        disk::write_new(&file, text.as_bytes(), false)?;
         set_up.written.push(file);
     }
     Ok(SetUp { left_out: plan.left_out, ..set_up })

@@ -8,7 +8,8 @@ use crate::pack::verify_source;
 
 /// Whether a `default_tree` is its project, and not the project's `skills` folder.
 pub(super) fn is_root(tree: &Path) -> bool {
-    tree.join(".git").exists() || tree.canonicalize().is_ok_and(|real| !real.ends_with("skills"))
+    [".git", "skills"].iter().any(|name| tree.join(name).exists())
+        || tree.canonicalize().is_ok_and(|real| !real.ends_with("skills"))
 }
 
 /// The folder that holds more than half of the skills.

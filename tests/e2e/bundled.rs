@@ -94,3 +94,12 @@ fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
         }
     }
 }
+
+#[test]
+fn the_documented_cases_pass_for_a_new_skill() {
+    let scratch = Scratch::new();
+    scratch.run("new deploy --description Deploys~a~service.~Use~when~asked~to~ship.").ok();
+    let (_, cases) = include_str!("../../docs/eval.md").split_once("```yaml\n").unwrap();
+    scratch.write("skills/deploy/evals/cases.yaml", cases.split_once("```").unwrap().0);
+    scratch.run("eval --min-accuracy 0.9").gave(0, &["2/2"]);
+}

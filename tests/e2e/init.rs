@@ -103,15 +103,38 @@ fn a_tree_that_is_the_project_takes_new_and_installed_skills_without_harm() {
         plain(&scratch, folder, "---\n");
     }
     scratch.run("init").ok();
-    scratch.run("list --dir a").gave(1, &["a is only a part of the tree `.`", "pass --dir ."]);
+    let is_part = |line: &str, from: &str| {
+        Ran::of(scratch.command(line).current_dir(scratch.path(from)), "")
+            .stderr
+            .contains("only a part")
+    };
+    scratch.run("pack --out dist/pack").ok();
+    assert!(
+        is_part("list --dir a", "")
+            && is_part("check .", "a/deep")
+            && is_part("check ..", "a/deep")
+    );
+    assert!(!is_part("list --dir dist/pack", "") && !is_part("check ..", "a"));
     assert_eq!(scratch.run("new four").gave(0, &["a/deep/four/SKILL.md"]).stderr, "");
     scratch.run("verify --source .").ok();
     scratch.run("new skills/five").gave(0, &["now misses more"]);
 
     scratch.run("install --agent claude-code one").ok();
-    plain(&scratch, ".agents/skills/added", "---\n");
-    scratch.write("skills-lock.json", r#"{"version": 1, "skills": {"added": {}}}"#);
     scratch.run("check --deny-warnings").ok();
-    plain(&scratch, ".claude/skills/authored", "---\n");
-    scratch.run("check --deny-warnings").gave(1, &["hidden-skill", ".claude/skills/authored"]);
+    plain(&scratch, ".claude/skills/skills", "---\n");
+    scratch.run("check --deny-warnings").gave(1, &["hidden-skill", ".claude/skills/skills"]);
+}
+
+#[test]
+fn init_after_new_finds_the_skills_that_lie_elsewhere() {
+    let scratch = Scratch::new();
+    plain(&scratch, "plugins/p/old", "---\n");
+    scratch.run("new deploy").ok();
+    scratch.run("init").gave(0, &["2 skills will be served"]);
+    scratch.run("check --deny-warnings").gave(0, &["2 skills, 0 errors, 0 warnings\n"]);
+
+    scratch.run("new one --dir other").ok();
+    let before = scratch.write("other/one/SKILL.md", "broken").snapshot("other");
+    scratch.run("init other").gave(1, &["nothing was written"]);
+    assert_eq!(scratch.snapshot("other"), before);
 }

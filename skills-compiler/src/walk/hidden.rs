@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use skills_core::{ENTRY, RECEIPT};
 
@@ -63,16 +63,11 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
     skills
 }
 
-/// Whether `install` or `npx skills add` put this copy here, by the records that they keep.
+/// Whether `install` put this copy here. Its receipt has a line for each skill, two levels in.
 fn is_installed(root: &Path, skill: &str) -> bool {
-    let key = format!("\"{}\": {{", paths::file_name(skill));
-    let records = [root.join(paths::parent(skill)).join(RECEIPT), root.join("skills-lock.json")];
-    let names_it = |record: &PathBuf| {
-        record.is_file() && fs::read_to_string(record).is_ok_and(|text| text.contains(&key))
-    };
-    skill.starts_with('.')
-        && paths::parent(skill).ends_with("/skills")
-        && records.iter().any(names_it)
+    let receipt = root.join(paths::parent(skill)).join(RECEIPT);
+    let entry = format!("\n    \"{}\": {{", paths::file_name(skill));
+    receipt.is_file() && fs::read_to_string(receipt).is_ok_and(|text| text.contains(&entry))
 }
 
 pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {
