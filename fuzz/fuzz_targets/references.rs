@@ -1,10 +1,11 @@
-//! Any Markdown leaves the frontmatter alone, and each finding renders and points inside its file.
+//! Any Markdown leaves the frontmatter alone, each finding renders and points inside its file, and
+//! fixes leave text.
 #![no_main]
 
 use std::fs;
 use std::sync::LazyLock;
 
-use skills_compiler::{Rule, Source};
+use skills_compiler::Source;
 use tempfile::TempDir;
 
 static TREE: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a scratch folder"));
@@ -16,13 +17,12 @@ libfuzzer_sys::fuzz_target!(|markdown: &str| {
     fs::create_dir_all(skill.join("r")).expect("a folder");
     fs::write(skill.join("SKILL.md"), &entry).expect("a file");
     fs::write(skill.join("r/b.md"), &markdown).expect("a file");
-    for finding in Source::new(TREE.path()).compile().findings() {
-        assert!(
-            matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile | Rule::Portability),
-            "{finding}"
-        );
+    let source = Source::new(TREE.path());
+    for finding in source.compile().findings() {
+        assert!(finding.can_be_lowered(), "{finding}");
         let text = if finding.path() == "a/SKILL.md" { &entry } else { &markdown };
         assert!(finding.line().is_none_or(|line| line <= text.lines().count()));
         assert!(finding.to_string().contains("help"));
     }
+    assert!(source.mend().iter().all(|file| str::from_utf8(file.after()).is_ok()));
 });
