@@ -86,7 +86,7 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
     let mut flag_end = 0;
     for (at, c) in line.char_indices() {
         let one = at..at + c.len_utf8();
-        let code = format_args!("U+{:04X}", u32::from(c));
+        let code = u32::from(c);
         match c {
             _ if is_tag(c) && at >= flag_end => {
                 let run = &line
@@ -123,7 +123,7 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
                 return Some((
                     one,
                     format!(
-                        "the bidirectional control `{code}` reorders what a reviewer sees; the agent reads `{stored}`"
+                        "the bidirectional control `U+{code:04X}` reorders what a reviewer sees; the agent reads `{stored}`"
                     ),
                 ));
             }
@@ -132,7 +132,7 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
                 return Some((
                     one,
                     format!(
-                        "the control character `{code}` stands here, and no editor shows it as text"
+                        "the control character `U+{code:04X}` stands here, and no editor shows it as text"
                     ),
                 ));
             }
