@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::fs::{self};
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 

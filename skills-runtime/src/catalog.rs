@@ -93,12 +93,12 @@ impl Parts {
     }
 
     pub(crate) const fn len(&self) -> usize {
-        if let Self::Merged(merged) = self { merged.order.len() } else { self.tree(0).skills() }
+        if let Self::Merged(merged) = self { merged.len() } else { self.tree(0).skills() }
     }
 
     pub(crate) const fn at(&self, index: usize) -> SkillRef<'_> {
         match self {
-            Self::Merged(merged) => merged.order[index].skill(merged.trees),
+            Self::Merged(merged) => merged.at(index),
             _ => SkillRef { tree: self.tree(0), row: index },
         }
     }
@@ -221,8 +221,13 @@ impl fmt::Debug for CatalogRef<'_> {
     }
 }
 
-/// Writes a catalog's name for a message about two of them. Many have the default name.
-pub(crate) const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
+/// Names two catalogs in a message. Many have the default name, so equal ones get their origins.
+pub(crate) const fn write_titles(first: &Tree, second: &Tree, text: &mut Text) {
+    write_title(first, second, text);
+    write_title(second, first, text.push(" and "));
+}
+
+const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
     text.push("`").push(tree.menu().name).push("`");
     #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
     if let Tree::Embedded { origin, .. } = tree

@@ -7,8 +7,7 @@ use skills_core::Printable;
 use skills_core::near;
 use skills_core::wording::SEARCH_TOOL;
 
-use crate::request::Shown;
-use crate::request::{Form, Request};
+use crate::request::{Form, Request, Shown};
 use crate::{CatalogRef, FileRef, SkillRef};
 
 /// Enough for any likely request, and small enough that no caller's `Result` grows large.

@@ -91,4 +91,6 @@ pub mod __private {
     #[cfg(feature = "disk")]
     pub use crate::fresh::assert_fresh;
     pub use crate::merge::{Merge, skill_count, tree_count, trees};
+    #[cfg(feature = "search")]
+    pub use crate::ranking::is_stop_word;
 }

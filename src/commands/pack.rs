@@ -41,7 +41,8 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     if let Some(file) = &arguments.readme {
         pack = pack.readme(crate::Doing::on(std::fs::read_to_string(file), "read", file)?);
     }
-    pack.is_outside_tree = arguments.tree.source(program).is_some();
+    let tree = arguments.tree.source(program);
+    pack.is_outside_tree = tree.is_some();
     if let Some(version) = arguments.pack_version {
         pack = pack.version(version);
     }
@@ -52,10 +53,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         pack = pack.source_commit(commit);
     }
     let digest = pack.write(&arguments.out)?;
-    let ignored = arguments
-        .tree
-        .source(program)
-        .map(|source| crate::pack::ignored::warnings(&catalog, source.root()));
+    let ignored = tree.map(|source| crate::pack::ignored::warnings(&catalog, source.root()));
     for warning in pack.warnings().into_iter().chain(ignored.into_iter().flatten()) {
         terminal::note(format_args!("warning: {warning}"));
     }

@@ -1,26 +1,18 @@
-//! A skill's tags. Users commit them and run `manifest --check`, so they must never change: this
-//! list is the tags' own, and search may tune its stop words freely.
+//! A skill's tags. Users commit them and run `manifest --check`, so they must never change.
 
 use std::collections::HashSet;
 
+use skills_runtime::__private::is_stop_word;
 use skills_runtime::{Skill, words};
-
-const STOP_WORDS: &str = "a about after all also am an and any anything are as at be been before but by can could d \
-    did do does doesn don each etc every everything for from get give got had has have here \
-    how i if in into is isn it its just keep keeps let like ll m may me more most my need no \
-    not now of on only or our out over own please re really s should so some something still \
-    such t than that the their them then there these they this those to too up us use used \
-    uses using ve very via want wants was we were what when where whether which while who why \
-    will with won would you your 一个 一下 使用 可以 如何 怎么 或者 用于 以及 进行 这个 通过 需要 什么 帮我 时候";
 
 /// Each keyword once, those of the name first.
 pub(super) fn of(skill: Skill) -> Vec<String> {
-    let mut seen: HashSet<String> = STOP_WORDS.split(' ').map(str::to_owned).collect();
+    let mut seen = HashSet::new();
     let mut tags = Vec::new();
     for text in [skill.name(), skill.description()] {
         words(text, |word| {
             let is_keyword = word.len() > 1 && !word.bytes().all(|byte| byte.is_ascii_digit());
-            if is_keyword && seen.insert(word.to_owned()) {
+            if is_keyword && !is_stop_word(word) && seen.insert(word.to_owned()) {
                 tags.push(word.to_owned());
             }
         });

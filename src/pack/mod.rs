@@ -23,6 +23,7 @@ pub use skills_install::{Difference, DifferenceKind};
 use skills_runtime::Catalog;
 
 use self::index::{INDEX, Index, Release};
+pub(crate) use self::surprises::surprises;
 pub use self::surprises::{Surprise, verify_source};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use skills_compiler::Source;
+use skills_compiler::{Outcome, Source};
 use skills_core::{ENTRY, Printable};
 
 use super::installer::{self, INTERNAL, read_name};
@@ -45,18 +45,23 @@ pub fn verify_source(
     let repo = repo.as_ref().canonicalize().on("read", repo.as_ref())?;
     let tree = disk::resolve(tree.as_ref())?;
     let outcome = Source::new(&tree).with_config(config.map(Path::to_owned)).compile();
-    let authored: BTreeSet<PathBuf> =
-        outcome.skill_folders().map(|folder| tree.join(folder)).collect();
-    if authored.is_empty() {
+    if outcome.skill_folders().len() == 0 {
         let why = outcome.findings().first().map_or("", |finding| finding.message());
         return Err(Error::new(
             ErrorKind::BadTree,
             format!("found no authored skill in {} ({why})", tree.display()),
         ));
     }
-    let shipped = installer::search(&repo);
+    Ok(surprises(&repo, &tree, &outcome))
+}
+
+/// The same for a tree that is compiled already. Both paths are resolved.
+pub(crate) fn surprises(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Surprise> {
+    let authored: BTreeSet<PathBuf> =
+        outcome.skill_folders().map(|folder| tree.join(folder)).collect();
+    let shipped = installer::search(repo);
     let surprise = |folder: &Path, message: String| Surprise {
-        path: disk::slashed(folder.join(ENTRY).strip_prefix(&repo).unwrap_or(folder)),
+        path: disk::slashed(folder.join(ENTRY).strip_prefix(repo).unwrap_or(folder)),
         message,
     };
     let strays = shipped.iter().filter(|(_, folder)| !authored.contains(folder)).map(|(name, folder)| {
@@ -72,5 +77,5 @@ pub fn verify_source(
         };
         Some(surprise(folder, format!("the installer misses this authored skill: {why}")))
     });
-    Ok(strays.chain(missed).collect())
+    strays.chain(missed).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
-use std::fs::{self};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

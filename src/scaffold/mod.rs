@@ -74,7 +74,7 @@ impl NewSkill<'_> {
         let before = source.compile();
         let is_project = settings.default_tree && project::is_root(root);
         let usual = project::usual_folder(&before).filter(|_| is_project && category.is_empty());
-        let missed_before = is_project.then(|| project::missed_by_installer(source));
+        let missed_before = is_project.then(|| project::missed_by_installer(root, &before));
         let home = root.join(usual.unwrap_or(category)).join(&name);
         if home.symlink_metadata().is_ok() {
             return Err(Error::new(
@@ -131,7 +131,7 @@ impl NewSkill<'_> {
         caused
             .iter()
             .for_each(|finding| crate::terminal::note_colored(&(finding.colored() + "\n")));
-        if missed_before.is_some_and(|missed| project::missed_by_installer(source) > missed) {
+        if missed_before.is_some_and(|missed| project::missed_by_installer(root, &after) > missed) {
             crate::terminal::note(
                 "warning: `npx skills add` now misses more of these skills: `verify --source .` says which",
             );

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use skills_compiler::{Outcome, Source};
+use skills_compiler::Outcome;
 
-use crate::pack::verify_source;
+use crate::pack::surprises;
 
 /// Whether a `default_tree` is its project, and not the project's `skills` folder.
 pub(super) fn is_root(tree: &Path) -> bool {
@@ -23,7 +23,7 @@ pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
 }
 
 /// The installer looks deep only while it finds nothing near the root, so one skill can hide many.
-pub(super) fn missed_by_installer(source: &Source) -> usize {
-    let settings = source.settings_path();
-    verify_source(source.root(), source.root(), Some(&settings)).map_or(0, |missed| missed.len())
+pub(super) fn missed_by_installer(root: &Path, tree: &Outcome) -> usize {
+    let root = root.canonicalize().ok().filter(|_| tree.skill_folders().len() > 0);
+    root.map_or(0, |root| surprises(&root, &root, tree).len())
 }

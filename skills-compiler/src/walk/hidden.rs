@@ -1,6 +1,6 @@
 //! Skills in folders that are left out.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fs;
 use std::path::Path;
 
@@ -50,7 +50,7 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
     for _ in 0..MAX_ENTRIES {
         let Some((path, level)) = pending.pop_front() else { break };
         if root.join(&path).join(ENTRY).is_file() {
-            skills.extend((!is_installed(root, &path)).then_some(path));
+            skills.push(path);
         } else if level < MAX_LEVELS {
             let entries = fs::read_dir(root.join(&path)).into_iter().flatten().flatten();
             let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -59,15 +59,21 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
             }));
         }
     }
+    let mut receipts = HashMap::new();
+    skills.retain(|skill| {
+        let folder = root.join(paths::parent(skill));
+        let receipt = receipts.entry(folder).or_insert_with_key(|folder| receipt_in(folder));
+        // It has a line for each skill that `install` put there, two levels in.
+        !receipt.contains(&format!("\n    \"{}\": {{", paths::file_name(skill)))
+    });
     skills.sort();
     skills
 }
 
-/// Whether `install` put this copy here. Its receipt has a line for each skill, two levels in.
-fn is_installed(root: &Path, skill: &str) -> bool {
-    let receipt = root.join(paths::parent(skill)).join(RECEIPT);
-    let entry = format!("\n    \"{}\": {{", paths::file_name(skill));
-    receipt.is_file() && fs::read_to_string(receipt).is_ok_and(|text| text.contains(&entry))
+/// Empty where there is none.
+fn receipt_in(folder: &Path) -> String {
+    let file = Some(folder.join(RECEIPT)).filter(|file| file.is_file());
+    file.and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default()
 }
 
 pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {

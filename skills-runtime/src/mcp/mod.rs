@@ -36,7 +36,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_core::render;
 
 use self::cache::Cache;
-use crate::catalog::write_title;
+use crate::catalog::write_titles;
 use crate::tools::{Hidden, Tools};
 use crate::{Catalog, OwnedCatalog};
 
@@ -208,13 +208,8 @@ impl<H> SkillServer<H> {
                 return Ok(Some(tools));
             }
             Some(Served(outer)) if outer.get() != tools.catalog.get() => render(|text| {
-                let (inner, outer) = (tools.catalog.get().lead(), outer.get().lead());
-                write_title(
-                    inner,
-                    outer,
-                    text.push("with_skills was given two different catalogs, "),
-                );
-                write_title(outer, inner, text.push(" and "));
+                text.push("with_skills was given two different catalogs, ");
+                write_titles(tools.catalog.get().lead(), outer.get().lead(), text);
                 text.push(": join them with merge_catalogs! and call it once");
             }),
             Some(_) if !self.guides.is_empty() => {

@@ -5,9 +5,7 @@ use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 use crate::Skill;
 use crate::budget::{spent, write_overrun};
-use crate::catalog::Merged;
-use crate::catalog::split_name;
-use crate::catalog::write_title;
+use crate::catalog::{Merged, split_name, write_titles};
 use crate::request::uri_prefix;
 
 impl Merged {
@@ -29,12 +27,8 @@ impl Merged {
         while index < self.len() {
             let (first, second) = (self.at(index - 1), self.at(index));
             if compare(first.name(), second.name()).is_eq() {
-                write_title(
-                    first.tree,
-                    second.tree,
-                    message.push("[duplicate-name]: the catalogs "),
-                );
-                write_title(second.tree, first.tree, message.push(" and "));
+                message.push("[duplicate-name]: the catalogs ");
+                write_titles(first.tree, second.tree, message);
                 message.push(" both have a skill `").push(first.name());
                 message.push("`; rename one or leave it out with `exclude`, or if they are two versions of one library, depend on only one");
                 return true;

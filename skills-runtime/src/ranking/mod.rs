@@ -8,4 +8,5 @@ mod words;
 
 pub(crate) use self::fields::{DESCRIPTION, WHOLE_SKILL};
 pub(crate) use self::index::Index;
+pub use self::stop_words::is_stop_word;
 pub use self::words::words;

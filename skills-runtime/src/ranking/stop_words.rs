@@ -1,4 +1,5 @@
-//! Words that say nothing about a topic.
+//! Words that say nothing about a topic. Manifests leave them out of tags, which users commit, so
+//! this list never changes: a word that only search should skip needs a list of its own.
 
 use std::sync::LazyLock;
 
@@ -14,7 +15,7 @@ const STOP_WORDS: &str = "\
     will with won would you your 一个 一下 使用 可以 如何 怎么 或者 用于 以及 进行 这个 通过 需要 什么 帮我 时候";
 
 /// For a word from [`words`](super::words()).
-pub(super) fn is_stop_word(word: &str) -> bool {
+pub fn is_stop_word(word: &str) -> bool {
     static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SET.contains(word)
 }
