@@ -5,8 +5,21 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use skills_compiler::Source;
+use skills_compiler::{Rule, Source};
 use tempfile::TempDir;
+
+/// The rules that the text of a file can break.
+const OF_CONTENTS: [Rule; 9] = [
+    Rule::BrokenLink,
+    Rule::MissingFile,
+    Rule::Portability,
+    Rule::DeadPath,
+    Rule::OutsidePath,
+    Rule::HiddenText,
+    Rule::DamagedFile,
+    Rule::BrokenScript,
+    Rule::StrayFile,
+];
 
 static TREE: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a scratch folder"));
 
@@ -19,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|markdown: &str| {
     fs::write(skill.join("r/b.md"), &markdown).expect("a file");
     let source = Source::new(TREE.path());
     for finding in source.compile().findings() {
-        assert!(finding.can_be_lowered(), "{finding}");
+        assert!(OF_CONTENTS.contains(&finding.rule()), "{finding}");
         let text = if finding.path() == "a/SKILL.md" { &entry } else { &markdown };
         assert!(finding.line().is_none_or(|line| line <= text.lines().count()));
         assert!(finding.to_string().contains("help"));

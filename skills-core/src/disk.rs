@@ -17,9 +17,10 @@ pub fn is_executable(_: &Metadata) -> bool {
 }
 
 /// Writes a file that must not exist yet, so that names equal but for case cannot overwrite each other.
-pub fn write_new(file: &Path, bytes: &[u8], is_executable: bool) -> io::Result<()> {
+/// It gets no permission beyond those in `most`.
+pub fn write_new(file: &Path, bytes: &[u8], is_executable: bool, most: u32) -> io::Result<()> {
     file.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mode = if is_executable { 0o777 } else { 0o666 };
+    let mode = if is_executable { most } else { most & 0o666 };
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);

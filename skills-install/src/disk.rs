@@ -10,7 +10,7 @@ use crate::error::Doing;
 
 /// Writes a file that must not exist yet, and the folders above it.
 pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
-    skills_core::disk::write_new(file, bytes, executable).on("write", file)
+    skills_core::disk::write_new(file, bytes, executable, 0o777).on("write", file)
 }
 
 pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {

@@ -25,7 +25,8 @@ impl Origin {
     }
 
     pub fn of_folder(tree: &Path) -> Self {
-        let git = |arguments: &[&str]| crate::git::git(tree, arguments);
+        let git =
+            |arguments: &[&str]| Some(crate::git::git(tree, arguments)?.trim_start().to_owned());
         let within = git(&["rev-parse", "--show-prefix"]).unwrap_or_default();
         // A shallow clone lacks the first commit, and a local one the remote.
         let first = git(&["rev-list", "--max-parents=0", "--first-parent", "HEAD"]);

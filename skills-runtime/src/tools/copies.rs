@@ -47,7 +47,7 @@ pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> 
         fs::remove_dir_all(&draft)?;
     }
     for (path, (bytes, is_executable)) in contents {
-        disk::write_new(&draft.join(path), bytes, *is_executable)?;
+        disk::write_new(&draft.join(path), bytes, *is_executable, 0o755)?;
     }
     fs::rename(&draft, &folder)?;
     prune(root, name, &copies);
