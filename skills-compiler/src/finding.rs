@@ -22,6 +22,8 @@ pub struct Finding {
     pub(crate) root: Option<Arc<str>>,
     /// No table can be made with this fault, whatever the settings say.
     pub(crate) is_fatal: bool,
+    /// It is a warning even where its rule is denied.
+    pub(crate) is_mild: bool,
 }
 
 impl Finding {
@@ -41,6 +43,7 @@ impl Finding {
             fix: None,
             root: None,
             is_fatal: !rule.can_be_lowered(),
+            is_mild: false,
         }
     }
 

@@ -12,6 +12,7 @@
 
 // Each group of modules imports only from those above it, and a test holds that.
 mod fix;
+mod listing;
 mod lookalike;
 mod paths;
 mod read;
@@ -52,6 +53,7 @@ pub use source::Source;
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::listing::{Forecast, Installed, forecast};
     pub use crate::parse::frontmatter::{
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use skills_core::Budget;
+use skills_core::description::Standing;
 
 use crate::finding::Finding;
-use crate::resolve::Resolved;
+use crate::resolve::{Resolved, wording};
 use crate::rule::Level;
 use crate::settings::{Settings, baseline};
 use crate::tables::Tables;
@@ -42,6 +43,12 @@ impl Outcome {
     /// The folder of each skill that was found, faulty ones too, relative to the tree.
     pub fn skill_folders(&self) -> impl ExactSizeIterator<Item = &str> {
         self.resolved.skills.iter().map(|skill| skill.folder.path.as_str())
+    }
+
+    /// The routing step that the tree is on.
+    #[doc(hidden)]
+    pub fn routing(&self) -> Standing {
+        wording::with_description(&self.resolved.skills, &self.settings, |text| text.standing())
     }
 
     /// The tables, unless the tree is refused. This is where files are hashed.

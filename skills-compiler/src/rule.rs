@@ -185,7 +185,7 @@ rules! {
     Deny DescriptionBudget "description-budget"
         "The description of `read_skill` is over `budgets.description` or `budgets.description_bytes`."
         "Hosts cut it without a word, and the skills past the cut are never picked."
-        "Shorten the costliest summaries, set `routing = \"search\"`, or raise the budget.";
+        "Shorten the costliest summaries, set `routing = \"auto\"`, or raise the budget.";
     Deny InstructionsBudget "instructions-budget"
         "The server's instructions are over `budgets.instructions`."
         "Hosts cut them without a word."
@@ -193,7 +193,7 @@ rules! {
     Deny SurfaceBudget "surface-budget"
         "The JSON that the catalog adds to `tools/list` is over `budgets.surface`."
         "Every conversation pays for it."
-        "Shorten the costliest summaries, set `routing = \"search\"`, or raise the budget.";
+        "Shorten the costliest summaries, set `routing = \"auto\"`, or raise the budget.";
     Deny BrokenLink "broken-link"
         "A relative link or image in SKILL.md is missing, left out or outside the tree."
         "An agent that meets a dead reference guesses at its contents."
@@ -263,11 +263,15 @@ rules! {
         "The agent gets two versions at once, or a path in place of the contents."
         "Finish the merge, or check out again with `core.symlinks=true`.";
     Deny HostLimit "host-limit"
-        "A host that `hosts` names would skip, refuse or rewrite the skill. Without `hosts` it never fires."
+        "A host that `hosts` names would skip, refuse, rewrite or cut the skill. A reference file that it cuts is only a warning, since the model is told and can read on. Without `hosts` it never fires."
         "The skill works here, and not where it is installed or uploaded."
         "Follow the finding's help, or take the host out of `hosts`.";
     Warn StaleBaseline "stale-baseline"
         "An entry of skills.baseline matches no finding."
         "It would hide the same fault if that came back."
         "Delete the line, as `skillbake check --fix` does.";
+    Warn ListingBudget "listing-budget"
+        "A host that `hosts` names would describe only some of the skills once they are installed."
+        "The model knows the others by name at most, and seldom picks them."
+        "Shorten the descriptions by as much as the finding says, install fewer skills, or serve them.";
 }

@@ -59,7 +59,9 @@ impl Writer {
         self.text(at(TreeCell::Name), &settings.name);
         self.text(at(TreeCell::Intro), &settings.intro.text);
         self.text(at(TreeCell::UriPrefix), &settings.uri_prefix);
-        self.text(at(TreeCell::Description), &wording::description(skills, settings));
+        let (step, description) = wording::description(skills, settings);
+        self.text(at(TreeCell::Description), &description);
+        self.number(at(TreeCell::Step), step as u64);
         self.text(at(TreeCell::Instructions), &wording::instructions(settings));
         self.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
         self.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
@@ -69,7 +71,8 @@ impl Writer {
             settings.page_bytes.as_ref().map_or(0, |(bytes, _)| *bytes as u64),
         );
         self.number(at(TreeCell::AlwaysLoad), settings.always_load.into());
-        self.number(at(TreeCell::Searched), settings.searched.into());
+        self.number(at(TreeCell::Routing), settings.routing as u64);
+        self.number(at(TreeCell::FooterLimit), settings.footer.unwrap_or(0) as u64);
         self.number(at(TreeCell::TtlMs), settings.ttl_ms);
         self.number(at(TreeCell::PublicCache), settings.public_cache.into());
         self.number(at(TreeCell::Skills), skills.len() as u64);
@@ -91,6 +94,8 @@ impl Writer {
         let (at, script) = (|cell| At::skill(row, cell), &skill.script);
         self.text(at(SkillCell::Name), &skill.name);
         self.text(at(SkillCell::Summary), &skill.summary.text);
+        self.number(at(SkillCell::IsFallback), skill.summary.is_fallback.into());
+        self.list(at(SkillCell::Footer), &skill.folded);
         self.text(at(SkillCell::Description), &skill.description.text);
         self.text(at(SkillCell::Frontmatter), &skill.json);
         self.text(at(SkillCell::WhenToUse), &skill.when_to_use);
@@ -125,7 +130,7 @@ impl Writer {
 pub(crate) fn text_bound(skills: &[Skill], settings: &Settings) -> u64 {
     let per_file = 2 * settings.uri_prefix.len() + 512;
     let bound = |skill: &Skill| {
-        let files: usize = skill.files.iter().map(|file| 9 * file.path.len() + per_file).sum();
+        let files: usize = skill.files.iter().map(|file| 11 * file.path.len() + per_file).sum();
         (files
             + 3 * skill.json.len()
             + 2 * (skill.entry().text.len() + skill.summary.text.len() + skill.folder.path.len()))

@@ -1,6 +1,6 @@
 //! All that we know of each host. docs/hosts.md is generated from this table.
 
-use crate::Room;
+use crate::{Room, Size};
 
 /// A program, or an upload route, that takes skills.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +15,8 @@ pub struct Host {
     pub mcp: Option<Mcp>,
     /// Where it looks for installed skills.
     pub folders: Option<Folders>,
+    /// How it lists installed skills to its model, where that was measured.
+    pub listing: Option<Listing>,
     /// What it skips, refuses or rewrites in an installed or uploaded skill.
     pub limits: &'static [Limit],
 }
@@ -47,6 +49,36 @@ pub enum Shown {
     FirstLine(usize),
     /// None of it.
     Never,
+}
+
+/// How a host shortens its list of installed skills, which it sorts by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// It describes every skill.
+    Whole,
+    /// It names every skill, then adds each description that still fits.
+    FirstFit {
+        /// The columns of a terminal that the list may take, beside the host's own skills.
+        columns: usize,
+        /// The characters that it keeps of `description` and `when_to_use` together.
+        longest: usize,
+    },
+    /// It describes skills in XML until one does not fit, then names the rest while they fit.
+    UntilFull {
+        /// The UTF-16 units that described skills may take.
+        units: usize,
+        /// What the markup around each skill takes of them.
+        markup: usize,
+        /// The units that the other names may take.
+        names: usize,
+    },
+    /// It gives a name and a path, never a description.
+    NamesOnly {
+        /// The tokens, of four bytes each, that the list may take.
+        tokens: usize,
+        /// The bytes of a line beside the name, which it has twice.
+        markup: usize,
+    },
 }
 
 /// The parents of a host's `skills` folders.
@@ -87,6 +119,12 @@ pub enum Limit {
     EntryBytes(usize),
     /// The most bytes in any other file.
     FileBytes(usize),
+    /// The most of an installed SKILL.md that its own tool gives the model.
+    EntryRead(Room),
+    /// The most of any other installed file that one call of its own tool gives the model.
+    FileRead(Room),
+    /// The most characters that the same tool gives of one line.
+    LineRead(usize),
 }
 
 /// How much of the instructions' first line the tightest host shows.
@@ -95,7 +133,10 @@ pub const FIRST_LINE: usize = 250;
 pub const LARGE_RESULT: usize = 200_000;
 
 const UNKNOWN: Host =
-    Host { id: "", aliases: &[], title: "", mcp: None, folders: None, limits: &[] };
+    Host { id: "", aliases: &[], title: "", mcp: None, folders: None, listing: None, limits: &[] };
+const fn bytes(bytes: usize) -> Room {
+    Room { bytes, ..Room::ENDLESS }
+}
 
 /// Every host.
 pub const HOSTS: &[Host] = &[
@@ -115,7 +156,13 @@ pub const HOSTS: &[Host] = &[
             home: ".claude",
             variable: Some(("CLAUDE_CONFIG_DIR", "")),
         }),
-        limits: &[Limit::SkipsName("synced"), Limit::ReplacesNumberedArguments],
+        listing: Some(Listing::FirstFit { columns: 23_683, longest: 1536 }),
+        // It counts 25,000 tokens, which are about this many bytes of English.
+        limits: &[
+            Limit::SkipsName("synced"),
+            Limit::ReplacesNumberedArguments,
+            Limit::FileRead(bytes(100_000)),
+        ],
     },
     Host {
         id: "codex",
@@ -129,7 +176,12 @@ pub const HOSTS: &[Host] = &[
             result: Room { json_bytes: 40_000, ..Room::ENDLESS },
         }),
         folders: Some(Folders { project: ".agents", home: ".agents", variable: None }),
-        limits: &[Limit::ListsManualSkills(Some("agents/openai.yaml"))],
+        listing: Some(Listing::NamesOnly { tokens: 5390, markup: 25 }),
+        limits: &[
+            Limit::ListsManualSkills(Some("agents/openai.yaml")),
+            Limit::EntryRead(bytes(40_000)),
+            Limit::FileRead(bytes(40_000)),
+        ],
     },
     Host {
         id: "gemini-cli",
@@ -147,7 +199,13 @@ pub const HOSTS: &[Host] = &[
             home: ".gemini",
             variable: Some(("GEMINI_CLI_HOME", ".gemini")),
         }),
-        limits: &[Limit::ListsManualSkills(None)],
+        listing: Some(Listing::Whole),
+        limits: &[
+            Limit::ListsManualSkills(None),
+            Limit::EntryRead(bytes(65_536)),
+            Limit::FileRead(Room { lines: 2000, ..bytes(65_536) }),
+            Limit::LineRead(2000),
+        ],
     },
     Host {
         id: "copilot-cli",
@@ -165,7 +223,8 @@ pub const HOSTS: &[Host] = &[
             home: ".copilot",
             variable: Some(("COPILOT_HOME", "")),
         }),
-        limits: &[],
+        listing: Some(Listing::UntilFull { units: 15_000, markup: 91, names: 5000 }),
+        limits: &[Limit::FileRead(bytes(20_480))],
     },
     Host {
         id: "opencode",
@@ -183,7 +242,13 @@ pub const HOSTS: &[Host] = &[
             home: ".config/opencode",
             variable: Some(("XDG_CONFIG_HOME", "opencode")),
         }),
-        limits: &[Limit::ListsManualSkills(None)],
+        listing: Some(Listing::Whole),
+        limits: &[
+            Limit::ListsManualSkills(None),
+            Limit::EntryRead(Room { lines: 2000, ..bytes(51_200) }),
+            Limit::FileRead(Room { lines: 2000, ..bytes(51_200) }),
+            Limit::LineRead(2000),
+        ],
     },
     Host {
         id: "cursor",
@@ -233,6 +298,32 @@ pub const HOSTS: &[Host] = &[
         ..UNKNOWN
     },
 ];
+
+impl Limit {
+    /// If the host would not give its model all of this installed file at once: how much it gives,
+    /// how much there is, and of what.
+    pub fn cut(self, path: &str, text: &str) -> Option<(usize, usize, &'static str)> {
+        let is_entry = path == crate::ENTRY;
+        // Scripts are run and assets are copied, so only these are read.
+        let is_reference = !is_entry && (path.ends_with(".md") || path.starts_with("references/"));
+        let over = |most: usize, has: usize, unit| (has > most).then_some((most, has, unit));
+        let within = |room: Room| {
+            over(room.bytes, text.len(), "bytes").or_else(|| {
+                let may_be_over = text.len() > room.lines;
+                over(room.lines, if may_be_over { text.lines().count() } else { 0 }, "lines")
+            })
+        };
+        match self {
+            Self::EntryRead(room) if is_entry => within(room),
+            Self::FileRead(room) if is_reference => within(room),
+            Self::LineRead(most) if is_reference => {
+                let long = text.lines().filter(|line| line.len() > most);
+                over(most, long.map(|line| Size::of(line).units).max()?, "characters of a line")
+            }
+            _ => None,
+        }
+    }
+}
 
 impl Mcp {
     /// The host whose `clientInfo.name` this is.

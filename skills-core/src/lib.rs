@@ -12,10 +12,13 @@ extern crate std;
 mod budget;
 #[cfg(feature = "alloc")]
 pub mod code;
+pub mod description;
 #[cfg(feature = "sha256")]
 mod digest;
 #[cfg(feature = "std")]
 pub mod disk;
+#[cfg(feature = "alloc")]
+pub mod fold;
 pub mod hosts;
 #[cfg(feature = "alloc")]
 mod name;
@@ -24,6 +27,7 @@ pub mod near;
 #[cfg(feature = "std")]
 pub mod parallel;
 mod room;
+pub mod routing;
 #[cfg(feature = "alloc")]
 pub mod shell;
 pub mod tables;

@@ -35,13 +35,25 @@ impl Room {
         self.take(Size::of(text), text.matches('\n').count())
     }
 
-    fn take(self, size: Size, lines: usize) -> Option<Self> {
-        Some(Self {
-            bytes: self.bytes.checked_sub(size.bytes)?,
-            units: self.units.checked_sub(size.units)?,
-            json_bytes: self.json_bytes.checked_sub(size.json_bytes)?,
-            lines: self.lines.checked_sub(lines)?,
-        })
+    /// What is left after a text of this size with so many line breaks, unless that does not fit.
+    pub const fn take(self, size: Size, lines: usize) -> Option<Self> {
+        match (
+            self.bytes.checked_sub(size.bytes),
+            self.units.checked_sub(size.units),
+            self.json_bytes.checked_sub(size.json_bytes),
+            self.lines.checked_sub(lines),
+        ) {
+            (Some(bytes), Some(units), Some(json_bytes), Some(lines)) => {
+                Some(Self { bytes, units, json_bytes, lines })
+            }
+            _ => None,
+        }
+    }
+
+    /// How many bytes fit of one line that JSON does not escape.
+    pub const fn plain_bytes(self) -> usize {
+        let least = if self.bytes < self.units { self.bytes } else { self.units };
+        if least < self.json_bytes { least } else { self.json_bytes }
     }
 
     /// How many bytes of the UTF-8 `text` fit, in whole characters. It reads no further than that.

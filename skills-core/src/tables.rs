@@ -7,8 +7,10 @@
 #[cfg(feature = "alloc")]
 use alloc::{string::String, vec::Vec};
 
-use crate::Budget;
+use crate::description::{Description, Routing};
+use crate::routing::{Entry, Step};
 use crate::wording::Menu;
+use crate::{Budget, Size};
 
 /// A cell that a tree has once.
 #[derive(Clone, Copy, Debug)]
@@ -19,8 +21,12 @@ pub enum TreeCell {
     Intro,
     /// Text: the `uri_prefix` setting.
     UriPrefix,
-    /// Flag: `routing = "search"`.
-    Searched,
+    /// Number: the [`Routing`].
+    Routing,
+    /// Number: the [`Step`] of the description.
+    Step,
+    /// Number: `budgets.footer`, or 0.
+    FooterLimit,
     /// Text: the description of `read_skill`.
     Description,
     /// Text: our instructions followed by the user's.
@@ -56,6 +62,10 @@ pub enum SkillCell {
     Name,
     /// Text: the routing line.
     Summary,
+    /// Flag: `summary_fallback` made that line.
+    IsFallback,
+    /// List: the paths in its footer if that is folded, else empty.
+    Footer,
     /// Text: the frontmatter description.
     Description,
     /// Text: the frontmatter as JSON.
@@ -218,8 +228,23 @@ impl Tree {
             intro: self.text(At::tree(TreeCell::Intro)),
             uri_prefix: self.text(At::tree(TreeCell::UriPrefix)),
             tool_prefix: self.text(At::tree(TreeCell::ToolPrefix)),
-            searched: self.flag(At::tree(TreeCell::Searched)),
+            step: Step::ALL[self.count(At::tree(TreeCell::Step))],
         }
+    }
+
+    /// Its `routing` setting.
+    pub const fn routing(&self) -> Routing {
+        Routing::ALL[self.count(At::tree(TreeCell::Routing))]
+    }
+
+    /// The description that its settings give to these skills.
+    pub const fn description<'a>(&'a self, entries: &'a [Entry<'a>]) -> Description<'a> {
+        let limits = Size {
+            bytes: self.count(At::limit(Budget::DescriptionBytes)),
+            units: self.count(At::limit(Budget::Description)),
+            json_bytes: self.count(At::limit(Budget::Surface)),
+        };
+        Description { menu: self.menu(), routing: self.routing(), limits, entries }
     }
 
     /// The number in a cell.

@@ -3,6 +3,7 @@
 
 use core::fmt;
 
+use crate::routing::Step;
 use crate::{Size, Text};
 
 /// The name of the tool that reads, without any prefix.
@@ -25,6 +26,9 @@ pub const LEAST_PAGE_TEXT: usize = 16;
 
 /// What the footer of a skill with scripts adds, unless they were unpacked.
 pub const SCRIPT_HINT: &str = "\n(Its scripts are not on your disk. To run one, read it and the files that it uses, and save them first.)";
+
+/// After a skill's name and a slash, this asks for the list of all of its files.
+pub const ALL_FILES: &str = "*";
 
 /// Whether a skill's file is there to be run.
 pub fn is_script(path: &str) -> bool {
@@ -86,14 +90,19 @@ pub struct Menu<'a> {
     pub uri_prefix: &'a str,
     /// What the tools' names start with. It holds nothing that JSON escapes.
     pub tool_prefix: &'a str,
-    /// Whether agents search for skills instead of reading a list.
-    pub searched: bool,
+    /// How much the description says of each skill.
+    pub step: Step,
 }
 
 impl Menu<'_> {
+    /// Whether agents search for skills, since the description has no summaries.
+    pub const fn is_searched(&self) -> bool {
+        !matches!(self.step, Step::Lines)
+    }
+
     /// The tools on offer.
     pub const fn tools(&self) -> &'static [Tool] {
-        if self.searched { &[Tool::Read, Tool::Search] } else { &[Tool::Read] }
+        if self.is_searched() { &[Tool::Read, Tool::Search] } else { &[Tool::Read] }
     }
 
     /// Writes a tool's full name.
@@ -144,50 +153,40 @@ impl Menu<'_> {
         )
     }
 
-    /// Writes the description up to the first routing line.
-    pub const fn open(&self, text: &mut Text) {
-        text.push(if self.intro.is_empty() {
+    /// Writes the description up to its list of so many `skills`.
+    pub const fn open(&self, text: &mut Text, skills: usize) {
+        let intro = if self.intro.is_empty() {
             "Read a skill: instructions for one kind of task."
         } else {
             self.intro
-        });
-        if self.searched {
-            self.tool_name(text.push(" Before you start a task, call "), Tool::Search);
-            text.push(" to look it up in the ");
-            text.push(self.name).push(" catalog, then read the best match and follow it.");
-        } else {
-            text.push(" Before you start a task that matches a line below, read that skill and follow it.");
-            text.push("\n\nCatalog ").push(self.name).push(":");
+        };
+        match self.step {
+            Step::Lines => {
+                text.push(intro).push(" Before you start a task that matches a line below, read that skill and follow it.");
+                text.push("\n\nCatalog ").push(self.name).push(":");
+            }
+            Step::Search => {
+                self.tool_name(
+                    text.push(intro).push(" Before you start a task, call "),
+                    Tool::Search,
+                );
+                text.push(" to look it up in the ");
+                text.push(self.name).push(" catalog, then read the best match and follow it.");
+            }
+            // How to search comes first, where no host cuts it.
+            Step::Names | Step::Families | Step::Count => {
+                self.tool_name(text.push("Before you start a task, call "), Tool::Search);
+                text.push(" to find a skill for it, then read that skill here and follow it.");
+                text.push(if self.intro.is_empty() { "" } else { " " }).push(self.intro);
+                text.push("\n\nCatalog ").push(self.name).push(" has ").number(skills);
+                text.push(if skills == 1 { " skill" } else { " skills" });
+            }
         }
     }
 
-    /// Writes one routing line, if this menu lists any.
-    pub const fn line(&self, text: &mut Text, name: &str, summary: &str) {
-        if !self.searched {
-            text.push("\n- ").push(name).push(": ").push(summary);
-        }
-    }
-
-    /// Writes the description after the last routing line.
+    /// Writes the description after its list.
     pub const fn close(&self, text: &mut Text) {
         text.push("\n\nPass <name> for a skill, or <name>/<path> for a file that it lists.");
-    }
-
-    /// The whole description, with a line for each name and summary of `listed`.
-    #[cfg(feature = "alloc")]
-    pub fn description(&self, listed: &[(&str, &str)]) -> alloc::string::String {
-        crate::render(|text| {
-            self.open(text);
-            listed.iter().for_each(|(name, summary)| self.line(text, name, summary));
-            self.close(text);
-        })
-    }
-
-    /// What one routing line adds to the description.
-    pub const fn line_size(&self, name: &str, summary: &str) -> Size {
-        let mut text = Text::new(&mut []);
-        self.line(&mut text, name, summary);
-        text.size()
     }
 
     /// Writes the description of [`SEARCH_TOOL`], which holds nothing that JSON escapes.
@@ -229,7 +228,7 @@ impl Menu<'_> {
             self.input_schema(text.push(tool.title()).push(HINTS), *tool);
             tools = rest;
         }
-        if self.searched {
+        if self.is_searched() {
             self.search_description(&mut text);
         }
         text.size().bytes + description.json_bytes

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use skills_core::tables::SkillCell;
 use skills_core::wording::{BREAK, Header, Menu, SCRIPT_HINT, is_script};
 
 use crate::FileRef;
@@ -34,17 +35,25 @@ impl<'a> AnswerRef<'a> {
     }
 
     pub(crate) fn open_footer(&self, f: &mut dyn fmt::Write) -> fmt::Result {
-        if self.listed().len() > 0 {
+        if self.others().len() > 0 {
             self.menu.open_footer(f)?;
         }
-        if !self.is_on_disk && self.listed().any(|file| is_script(file.path())) {
+        if !self.is_on_disk && self.others().any(|file| is_script(file.path())) {
             f.write_str(SCRIPT_HINT)?;
         }
         Ok(())
     }
 
-    /// The files in the footer.
-    pub(crate) fn listed(&self) -> impl ExactSizeIterator<Item = FileRef<'a>> + use<'a> {
+    /// The lines of the footer.
+    pub(crate) fn listed(&self) -> impl Iterator<Item = Listed<'a>> + use<'a> {
+        let skill = self.file.skill;
+        let folded = if self.file.is_entry() { skill.text(SkillCell::Footer) } else { "" };
+        let files = self.others().take_while(move |_| folded.is_empty()).map(|file| file.path());
+        folded.split_terminator('\n').chain(files).map(move |path| Listed(skill.name(), path))
+    }
+
+    /// After a SKILL.md, the skill's other files.
+    fn others(&self) -> impl ExactSizeIterator<Item = FileRef<'a>> + use<'a> {
         self.file.skill.files().skip(if self.file.is_entry() { 1 } else { usize::MAX })
     }
 }
@@ -63,6 +72,15 @@ impl fmt::Display for AnswerRef<'_> {
         };
         f.write_str(text)?;
         self.open_footer(f)?;
-        self.listed().try_for_each(|file| write!(f, "\n- {file}"))
+        self.listed().try_for_each(|line| write!(f, "{line}"))
+    }
+}
+
+/// A line of the footer: a skill's name, and a path in it.
+pub(crate) struct Listed<'a>(&'a str, &'a str);
+
+impl fmt::Display for Listed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n- {}/{}", self.0, self.1)
     }
 }

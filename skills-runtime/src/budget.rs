@@ -1,6 +1,7 @@
 //! A catalog's budgets, in const code.
 
-use skills_core::tables::{At, Tree};
+use skills_core::routing::Entry;
+use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::{BREAK, Menu};
 use skills_core::{Budget, Size, Text};
 
@@ -12,6 +13,25 @@ pub const MESSAGE_BYTES: usize = 2048;
 /// The limit of one of the catalog's budgets.
 pub const fn limit(catalog: &crate::CatalogRef, budget: Budget) -> usize {
     catalog.lead().count(At::limit(budget))
+}
+
+/// `budgets.footer`, if it is set.
+pub fn footer_limit(catalog: &Catalog) -> Option<usize> {
+    Some(catalog.lead().count(At::tree(TreeCell::FooterLimit))).filter(|limit| *limit > 0)
+}
+
+/// The skills that the model may pick.
+pub fn routing_entries(catalog: &Catalog) -> impl Iterator<Item = Entry<'static>> {
+    catalog.skills().filter(|skill| skill.is_routed()).map(|skill| skill.routing())
+}
+
+/// The routing step that the catalog is on.
+#[cfg(feature = "alloc")]
+pub fn standing(catalog: &Catalog) -> skills_core::description::Standing {
+    let entries = alloc::vec::Vec::from_iter(routing_entries(catalog));
+    let standing = catalog.lead().description(&entries).standing();
+    // A merged catalog folds no names.
+    skills_core::description::Standing { step: catalog.menu().step, ..standing }
 }
 
 /// What the catalog spends of a budget, or `None` for one that each skill has to itself.
@@ -67,9 +87,6 @@ pub const fn host_overrun<'a>(
     if !write_overrun(catalog.lead(), budget, budget.cost(size), &mut message) {
         return None;
     }
-    message
-        .push("; shorten it, or raise `")
-        .push(budget.key())
-        .push("` under `[budgets]` in skills.toml");
+    message.push("; shorten it, or raise `budgets.").push(budget.key()).push("` in skills.toml");
     Some(message.finish())
 }

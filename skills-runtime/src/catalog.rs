@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 use core::fmt;
 
+use skills_core::routing::Step;
 use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::Menu;
 use skills_core::{Text, compare};
@@ -46,6 +47,7 @@ pub struct Merged {
     pub(crate) trees: &'static [&'static Tree],
     /// The skills by name.
     pub(crate) order: &'static [Slot],
+    pub(crate) step: Step,
     pub(crate) description: &'static str,
     pub(crate) instructions: &'static str,
 }
@@ -125,7 +127,10 @@ impl<'a> CatalogRef<'a> {
     }
 
     pub(crate) const fn menu(&self) -> Menu<'a> {
-        self.lead().menu()
+        match self.0 {
+            Parts::Merged(merged) => Menu { step: merged.step, ..self.lead().menu() },
+            _ => self.lead().menu(),
+        }
     }
 
     pub(crate) fn trees(&self) -> impl Iterator<Item = &'a Tree> + use<'a> {
@@ -155,9 +160,10 @@ impl<'a> CatalogRef<'a> {
         self.menu().tool_prefix
     }
 
-    /// Whether agents search for its skills instead of reading a list: `routing = "search"`.
+    /// Whether agents search for its skills instead of reading a line for each: under
+    /// `routing = "search"`, and under `"auto"` when the lines do not fit.
     pub const fn is_searched(&self) -> bool {
-        self.menu().searched
+        self.menu().is_searched()
     }
 
     /// The description of the `read_skill` tool.

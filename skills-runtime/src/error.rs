@@ -3,10 +3,11 @@
 use core::fmt;
 
 use skills_core::Printable;
+use skills_core::wording::{Menu, SEARCH_TOOL};
 #[cfg(feature = "search")]
-use skills_core::near;
-use skills_core::wording::SEARCH_TOOL;
+use skills_core::{description::Routing, near};
 
+use crate::folder::Folder;
 use crate::request::{Form, Request, Shown};
 use crate::{CatalogRef, FileRef, SkillRef};
 
@@ -22,6 +23,9 @@ pub enum ReadErrorKind {
     UnknownSkill,
     /// The skill exists, but has no such file.
     UnknownDocument,
+    /// The request names a folder, in a tree that sets `budgets.footer`. The error displays as the list
+    /// of its files, which `read_skill` gives as an answer.
+    Folder,
 }
 
 /// A miss. It displays as the text of `read_skill`, which lists up to 100 of what there is.
@@ -33,6 +37,7 @@ pub struct ReadErrorRef<'a> {
     catalog: CatalogRef<'a>,
     /// The skill's position, if the request named one.
     skill: Option<u32>,
+    folder: Option<(u32, u16)>,
     pub(crate) form: Form,
     echo: [u8; ECHO_BYTES],
     echo_len: u8,
@@ -40,7 +45,12 @@ pub struct ReadErrorRef<'a> {
 }
 
 impl<'a> ReadErrorRef<'a> {
-    pub(crate) fn new(catalog: CatalogRef<'a>, request: &Request, text: &str) -> Self {
+    pub(crate) fn new(
+        catalog: CatalogRef<'a>,
+        request: &Request,
+        text: &str,
+        folder: Option<Folder>,
+    ) -> Self {
         let skill = request
             .skill
             .and_then(|_| catalog.0.position(request.name).ok())
@@ -51,6 +61,7 @@ impl<'a> ReadErrorRef<'a> {
         Self {
             catalog,
             skill,
+            folder: folder.map(Folder::pack),
             form: request.form,
             echo,
             echo_len: kept as u8,
@@ -60,15 +71,19 @@ impl<'a> ReadErrorRef<'a> {
 
     /// What the request failed to name.
     pub const fn kind(&self) -> ReadErrorKind {
-        if self.skill.is_some() {
-            ReadErrorKind::UnknownDocument
-        } else {
-            ReadErrorKind::UnknownSkill
+        match (self.folder, self.skill) {
+            (Some(_), _) => ReadErrorKind::Folder,
+            (_, Some(_)) => ReadErrorKind::UnknownDocument,
+            _ => ReadErrorKind::UnknownSkill,
         }
     }
 
     pub(crate) fn skill(&self) -> Option<SkillRef<'a>> {
         self.skill.map(|index| self.catalog.0.at(index as usize))
+    }
+
+    pub(crate) fn folder(&self) -> Option<Folder<'a>> {
+        Some(Folder::unpack(self.skill()?, self.folder?))
     }
 
     pub(crate) fn echo(&self) -> &str {
@@ -80,9 +95,13 @@ impl<'a> ReadErrorRef<'a> {
     }
 
     /// Writes what comes before the list.
-    pub(crate) fn write_opening(&self, f: &mut dyn fmt::Write, shown: Shown) -> fmt::Result {
+    pub(crate) fn write_opening(
+        &self,
+        f: &mut dyn fmt::Write,
+        menu: &Menu,
+        shown: Shown,
+    ) -> fmt::Result {
         let (echo, dots) = (Printable(self.echo()), if self.echo_is_cut { "..." } else { "" });
-        let menu = self.catalog.menu();
         if let Some(skill) = self.skill() {
             return write!(
                 f,
@@ -97,7 +116,7 @@ impl<'a> ReadErrorRef<'a> {
             );
         }
         write!(f, "Unknown skill \"{echo}{dots}\".")?;
-        if menu.searched {
+        if menu.is_searched() {
             write!(f, " {}{SEARCH_TOOL} finds a skill by its task.", menu.tool_prefix)?;
         }
         f.write_str(" The skills are:")
@@ -123,8 +142,12 @@ impl<'a> ReadErrorRef<'a> {
     }
 
     /// The whole text, with no pages.
-    pub(crate) fn write(&self, f: &mut dyn fmt::Write, shown: Shown) -> fmt::Result {
-        self.write_opening(f, shown)?;
+    pub(crate) fn write(&self, f: &mut dyn fmt::Write, menu: &Menu, shown: Shown) -> fmt::Result {
+        if let Some(folder) = self.folder() {
+            folder.write_opening(f)?;
+            return folder.files().try_for_each(|file| write!(f, "\n- {file}"));
+        }
+        self.write_opening(f, menu, shown)?;
         let mut lines = self.lines(shown);
         lines.by_ref().take(MAX_LISTED).try_for_each(|line| write!(f, "{line}"))?;
         match lines.count() {
@@ -140,7 +163,14 @@ impl<'a> ReadErrorRef<'a> {
     ) -> std::vec::IntoIter<FileRef<'a>> {
         let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
         let wanted = if self.skill.is_some() { request.path } else { request.name }.to_lowercase();
+        // Only `"auto"` shows families, and a model may ask for one as it is shown: `gke-*`.
+        let family =
+            wanted.split_once('*').filter(|_| self.catalog.lead().routing() == Routing::Auto);
         let mut files: Vec<_> = files.collect();
+        if let Some((start, _)) = family {
+            files.sort_by_key(|file| !file.skill().name().starts_with(start));
+            return files.into_iter();
+        }
         files.sort_by_cached_key(|file| {
             let whole =
                 if self.skill.is_some() { file.path() } else { file.skill().name() }.to_lowercase();
@@ -168,7 +198,7 @@ impl fmt::Display for Line<'_> {
 
 impl fmt::Display for ReadErrorRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f, &|_| true)
+        self.write(f, &self.catalog.menu(), &|_| true)
     }
 }
 

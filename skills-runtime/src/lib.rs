@@ -33,6 +33,7 @@ mod catalog;
 mod citation;
 mod error;
 mod file;
+mod folder;
 #[cfg(feature = "disk")]
 mod fresh;
 #[cfg(feature = "disk")]
@@ -82,15 +83,21 @@ pub use {
 #[doc(hidden)]
 pub mod __private {
     pub use skills_core::Budget;
+    pub use skills_core::routing::Entry;
     pub use skills_core::tables::Tree;
     pub use skills_macros::{assert_unchanged, include_skills};
 
-    pub use crate::budget::{MESSAGE_BYTES, host_overrun, limit, used};
+    #[cfg(feature = "alloc")]
+    pub use crate::budget::standing;
+    pub use crate::budget::{
+        MESSAGE_BYTES, footer_limit, host_overrun, limit, routing_entries, used,
+    };
     pub use crate::catalog::{Parts, Slot};
     pub use crate::citation::unknown_citation;
     #[cfg(feature = "disk")]
     pub use crate::fresh::assert_fresh;
-    pub use crate::merge::{Merge, skill_count, tree_count, trees};
+    pub use crate::merge::{Merge, entries, entry_count, skill_count, tree_count, trees};
     #[cfg(feature = "search")]
     pub use crate::ranking::is_stop_word;
+    pub use crate::skill::when_to_use;
 }

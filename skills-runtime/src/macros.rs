@@ -36,6 +36,7 @@ macro_rules! include_skills {
 ///
 /// The first catalog gives the name, intro, routing and budgets. Every catalog keeps its URIs and
 /// adds its instructions. A tree that several of them have is kept once. Any other name that two of them have, or an overrun budget, fails the build.
+/// Under `routing = "auto"` the description steps down from lines to names, and then to a count.
 #[macro_export]
 macro_rules! merge_catalogs {
     ($($catalog:expr),+ $(,)?) => {{
@@ -47,8 +48,11 @@ macro_rules! merge_catalogs {
         const __SKILLS_ORDER: [$crate::__private::Slot; $crate::__private::skill_count(&__SKILLS_TREES)] =
             $crate::__private::Slot::sorted(&__SKILLS_TREES);
         #[allow(long_running_const_eval)]
+        const __SKILLS_ENTRIES: [$crate::__private::Entry<'static>; $crate::__private::entry_count(&__SKILLS_TREES, &__SKILLS_ORDER)] =
+            $crate::__private::entries(&__SKILLS_TREES, &__SKILLS_ORDER);
+        #[allow(long_running_const_eval)]
         const __SKILLS_MERGE: $crate::__private::Merge =
-            match $crate::__private::Merge::new(&__SKILLS_TREES, &__SKILLS_ORDER, &mut [0; $crate::__private::MESSAGE_BYTES]) {
+            match $crate::__private::Merge::new(&__SKILLS_TREES, &__SKILLS_ORDER, &__SKILLS_ENTRIES, &mut [0; $crate::__private::MESSAGE_BYTES]) {
                 ::core::result::Result::Ok(merge) => merge,
                 ::core::result::Result::Err(message) => ::core::panic!("{}", message),
             };

@@ -2,6 +2,7 @@
 
 use skills_core::tables::Tree;
 
+use crate::folder::Folder;
 use crate::request::{Form, Request, Shown};
 use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef};
 
@@ -15,7 +16,8 @@ impl<'a> CatalogRef<'a> {
     ///
     /// # Errors
     ///
-    /// When there is no such skill or document. The error lists what there is.
+    /// When there is no such skill or document, or the request names a folder. The error lists what
+    /// there is.
     pub fn read(&self, request: &str) -> Result<AnswerRef<'a>, ReadErrorRef<'a>> {
         self.read_among(request, &|_| true)
     }
@@ -34,11 +36,15 @@ impl<'a> CatalogRef<'a> {
         // A name that really holds `#` wins, so each fragment is tried as part of the name first.
         let fragments = request.rmatch_indices('#').take(2).map(|(at, _)| &request[..at]);
         let mut spellings = [request].into_iter().chain(fragments);
-        spellings.find_map(|text| self.find(text, shown)).map(answer).ok_or_else(|| {
-            let tidied =
-                Request::parse(self, Request::tidy(request)).among(shown).as_cited(self, shown);
-            ReadErrorRef::new(*self, &tidied, Request::trim(request))
-        })
+        let tidied =
+            || Request::parse(self, Request::tidy(request)).among(shown).as_cited(self, shown);
+        let folder = || Folder::find(tidied().skill?, tidied().path);
+        // With its slash, `api/` is the folder even beside an `api.md`.
+        let is_folder = request.trim_end().ends_with('/') && folder().is_some();
+        spellings
+            .find_map(|text| self.find(text, shown).filter(|_| !is_folder))
+            .map(answer)
+            .ok_or_else(|| ReadErrorRef::new(*self, &tidied(), Request::trim(request), folder()))
     }
 
     /// The file that `request` names with nothing taken for a fragment.

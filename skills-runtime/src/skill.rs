@@ -3,6 +3,7 @@
 use core::fmt;
 use core::time::Duration;
 
+use skills_core::routing::Entry;
 use skills_core::tables::{At, SkillCell, Tree};
 
 /// A skill of a [`Catalog`](crate::Catalog): a cheap handle to static tables.
@@ -27,6 +28,11 @@ impl<'a> SkillRef<'a> {
     const fn optional(&self, cell: SkillCell) -> Option<&'a str> {
         let text = self.text(cell);
         if text.is_empty() { None } else { Some(text) }
+    }
+
+    pub(crate) const fn routing(&self) -> Entry<'a> {
+        let is_fallback = self.number(SkillCell::IsFallback) != 0;
+        Entry { name: self.name(), summary: self.summary(), is_fallback }
     }
 
     /// Its name.
@@ -107,4 +113,9 @@ impl fmt::Debug for SkillRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Skill").field(&self.name()).finish()
     }
+}
+
+/// The skill's `when_to_use`, or empty.
+pub const fn when_to_use(skill: SkillRef<'_>) -> &str {
+    skill.text(SkillCell::WhenToUse)
 }

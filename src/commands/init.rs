@@ -25,6 +25,7 @@ pub(super) fn run(arguments: Arguments) -> Passed {
         .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))
         .collect();
     lines.push(format!("{} will be served", count(outcome.skill_folders().len(), "skill")));
+    lines.push(crate::routing::text(&outcome.routing()));
     if !left_out.is_empty() {
         lines.push("\nLeft out, in `exclude`:".into());
         lines.extend(left_out.iter().map(|left| format!("  {left}")));
@@ -57,6 +58,7 @@ pub(super) fn run(arguments: Arguments) -> Passed {
             "  skillbake check --fix              # mends {fixable} of the faults above"
         ));
     }
+    lines.push("  skillbake index AGENTS.md          # tells Codex what each skill is for".into());
     lines.push(format!(
         "  claude mcp add skills -- skillbake serve --watch --dir {}",
         quoted(&disk::resolve(source.root())?)

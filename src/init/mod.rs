@@ -11,11 +11,11 @@ use skills_compiler::{Outcome, Source};
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
 use crate::Doing;
-use crate::scaffold::NEW_SETTINGS;
+use crate::scaffold::{NEW_ROUTING, NEW_SETTINGS};
 use crate::{Error, ErrorKind, Result, disk};
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
-const MAX_ROUNDS: usize = 12;
+const MAX_ROUNDS: usize = 13;
 
 pub(crate) struct SetUp {
     pub source: Source,
@@ -29,30 +29,31 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
     let inner = if project == Path::new(".") { "skills".into() } else { project.join("skills") };
     let trees = [Source::new(project), Source::new(inner)];
     // What `new` wrote holds no choice of the user's, so it may give way.
-    let is_from_new = |file: &PathBuf| {
-        !file.is_symlink() && fs::read(file).is_ok_and(|bytes| bytes == NEW_SETTINGS.as_bytes())
+    let from_new = |file: PathBuf| {
+        let text = fs::read_to_string(&file).ok().filter(|_| !file.is_symlink())?;
+        matches!(text.strip_prefix(NEW_SETTINGS)?, "" | NEW_ROUTING).then_some((file, text))
     };
-    let started = trees.iter().map(Source::settings_path).find(is_from_new);
-    if let Some(file) = trees
-        .iter()
-        .flat_map(|tree| [tree.settings_path(), tree.baseline_path()])
-        .find(|file| file.symlink_metadata().is_ok() && Some(file) != started.as_ref())
+    let started = trees.iter().map(Source::settings_path).find_map(from_new);
+    if let Some(file) =
+        trees.iter().flat_map(|tree| [tree.settings_path(), tree.baseline_path()]).find(|file| {
+            file.symlink_metadata().is_ok() && Some(file) != started.as_ref().map(|(file, _)| file)
+        })
     {
-        let help = "in skills.toml, `summary_fallback = true`, `routing = \"search\"` and `default_tree = true` do the most of \
+        let help = "in skills.toml, `summary_fallback = true`, `routing = \"auto\"` and `default_tree = true` do the most of \
             what this would, and `check --write-baseline` the rest; or move the file away and run this again";
         return Err(Error::new(
             ErrorKind::WouldLoseWork,
             format!("{} exists already, and nothing was written: {help}", file.display()),
         ));
     }
-    let Some(started) = started else {
+    let Some((started, text)) = started else {
         let folder = disk::resolve(project)?;
         return write(trees, &folder.file_name().unwrap_or_default().to_string_lossy());
     };
     fs::remove_file(&started).on("replace", &started)?;
     // The catalog keeps its name, which receipts may hold.
     write(trees, "skills")
-        .or_else(|error| disk::write_new(&started, NEW_SETTINGS.as_bytes(), false).and(Err(error)))
+        .or_else(|error| disk::write_new(&started, text.as_bytes(), false).and(Err(error)))
 }
 
 /// The tree is `inner` if that holds every skill.
@@ -85,6 +86,9 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
         if plan.learn(&outcome, source.root()) {
             baseline.clear();
         } else if outcome.findings().is_empty() {
+            if plan.raise_budgets(&outcome) {
+                continue;
+            }
             return Ok((
                 plan,
                 baseline,

@@ -7,6 +7,8 @@ use std::path::Path;
 use skills_compiler::{Finding, Outcome, Rule};
 use skills_core::ENTRY;
 
+use crate::routing::LONGEST_DESCRIPTION;
+
 /// Folders whose skills are test data, or somebody else's.
 const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv", ".tox", ".cache"];
 
@@ -14,7 +16,8 @@ const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv"
 pub(super) struct Plan {
     pub name: String,
     pub summary_fallback: bool,
-    pub searched: bool,
+    /// The budgets `description` and `surface`, if they are raised.
+    pub budgets: Option<(usize, usize)>,
     pub is_one_skill: bool,
     pub fields: BTreeSet<String>,
     pub include: BTreeSet<String>,
@@ -93,9 +96,6 @@ impl Plan {
             let (path, named) = (finding.path(), finding.subjects());
             has_learnt |= match finding.rule() {
                 Rule::MissingSummary => !std::mem::replace(&mut self.summary_fallback, true),
-                Rule::DescriptionBudget | Rule::SurfaceBudget => {
-                    !std::mem::replace(&mut self.searched, true)
-                }
                 Rule::UnknownField if finding.fix().is_none() => {
                     named.take(1).any(|key| self.fields.insert(key.into()))
                 }
@@ -118,6 +118,17 @@ impl Plan {
             };
         }
         has_learnt
+    }
+
+    /// Raises the budgets if that reaches a better routing step, and says whether it did.
+    pub fn raise_budgets(&mut self, outcome: &Outcome) -> bool {
+        let better = outcome.routing().better;
+        let reached = better.iter().find(|(_, needs)| needs.units <= LONGEST_DESCRIPTION);
+        let Some((_, needs)) = reached.filter(|_| self.budgets.is_none()) else { return false };
+        // Beside the description, the surface holds the tools' schemas and JSON's escapes.
+        let surface = (LONGEST_DESCRIPTION + 2048).max(needs.json_bytes.next_multiple_of(1024));
+        self.budgets = Some((LONGEST_DESCRIPTION, surface));
+        true
     }
 
     fn hidden(&mut self, folder: &str) -> bool {

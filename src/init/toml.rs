@@ -28,9 +28,7 @@ impl Plan {
         if self.summary_fallback {
             toml += "\n# A skill without `metadata.summary` is listed by the start of its description.\nsummary_fallback = true\n";
         }
-        if self.searched {
-            toml += "\n# These are too many to list in a tool's description, so agents search for them.\nrouting = \"search\"\n";
-        }
+        toml += "\n# The tool description says as much about each skill as its budget holds.\nrouting = \"auto\"\n";
         if !self.fields.is_empty() {
             toml += &format!(
                 "\n# Frontmatter keys of our own.\nfields = {}\n",
@@ -55,6 +53,13 @@ impl Plan {
             toml += &format!(
                 "\n# Not served. Take a line out once its cause is mended.\nexclude = [\n{}]\n",
                 ignored.chain(left_out).collect::<String>()
+            );
+        }
+        // Dotted keys and no table, so that a setting which is added at the end is still a top-level one.
+        toml += "\n# A longer list of files after a SKILL.md is folded into folders.\nbudgets.footer = 2000\n";
+        if let Some((description, surface)) = self.budgets {
+            toml += &format!(
+                "# Raised, so that agents are told more about these skills.\nbudgets.description = {description}\nbudgets.surface = {surface}\n"
             );
         }
         if self.is_one_skill {

@@ -2,6 +2,8 @@
 
 use skills_runtime::Catalog;
 
+use crate::markdown::as_text;
+
 pub(super) const README: &str = "README.md";
 
 pub(super) fn render(catalog: &Catalog) -> String {
@@ -19,19 +21,4 @@ pub(super) fn render(catalog: &Catalog) -> String {
 
 pub(super) fn row(name: &str, description: &str) -> String {
     format!("| [{name}](skills/{name}/SKILL.md) | {} |\n", as_text(description))
-}
-
-/// One line, in which nothing is Markdown or HTML.
-fn as_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
-        match c {
-            '\\' | '|' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '#' | '~' | '$' => {
-                escaped.extend(['\\', c])
-            }
-            c if c.is_control() => escaped.extend(c.escape_default()),
-            c => escaped.push(c),
-        }
-    }
-    escaped
 }

@@ -21,6 +21,8 @@ use crate::{Error, ErrorKind, Result};
 
 pub(crate) const NEW_SETTINGS: &str =
     "# The settings of this tree. Every key is optional.\nname = \"skills\"\n";
+/// Follows [`NEW_SETTINGS`]. Earlier releases did not write it.
+pub(crate) const NEW_ROUTING: &str = "routing = \"auto\"\n";
 const ENV_TEMPLATE: &str = "\
 # Variables for the scripts. Copy this to .env, keep that out of git, and pass it with
 # `skillbake run NAME --env-file .env`. Names that start with a dot never ship.
@@ -97,7 +99,8 @@ impl NewSkill<'_> {
             .flatten()
             .all(|entry| entry.file_name() == ".skillbake-lock");
         if is_new_tree && !has_own_config {
-            created.file(source.settings_path(), NEW_SETTINGS.as_bytes(), false)?;
+            let settings = [NEW_SETTINGS, NEW_ROUTING].concat();
+            created.file(source.settings_path(), settings.as_bytes(), false)?;
         }
         if files.iter().any(|file| file.path == template::SCRIPT)
             && root.join(".env.template").symlink_metadata().is_err()

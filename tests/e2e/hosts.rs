@@ -1,7 +1,7 @@
 //! Writes the tables of docs/hosts.md from the table of hosts.
 
 use skills_core::Room;
-use skills_core::hosts::{HOSTS, Host, Limit, Shown};
+use skills_core::hosts::{HOSTS, Host, Limit, Listing, Shown};
 
 use crate::support::ROOT;
 
@@ -43,6 +43,24 @@ fn limit(limit: &Limit) -> String {
         Limit::SkillBytes(most) => format!("{most} bytes a skill"),
         Limit::EntryBytes(most) => format!("{most} bytes in SKILL.md"),
         Limit::FileBytes(most) => format!("{most} bytes a file"),
+        Limit::EntryRead(most) => format!("reads {} of SKILL.md", room(*most)),
+        Limit::FileRead(most) => format!("reads {} of a reference at once", room(*most)),
+        Limit::LineRead(most) => format!("reads {most} characters of a reference's line"),
+    }
+}
+
+fn listing(listing: Listing) -> String {
+    match listing {
+        Listing::Whole => "Describes every skill".into(),
+        Listing::FirstFit { columns, longest } => format!(
+            "Names every skill, then adds each description that still fits in {columns} terminal columns. It keeps {longest} characters of `description` and `when_to_use` together"
+        ),
+        Listing::UntilFull { units, markup, names } => format!(
+            "Describes skills until one does not fit in {units} characters, of which each takes {markup} for markup. Names the rest in {names} characters. Skips a skill whose description is over 1024"
+        ),
+        Listing::NamesOnly { tokens, markup } => format!(
+            "Describes none. Names skills until {tokens} tokens of 4 bytes are full; each takes twice its name and {markup} bytes"
+        ),
     }
 }
 
@@ -86,6 +104,9 @@ fn the_hosts_page_is_current() {
             variable,
         ])
     });
+    let listings = table(&["Host", "Its list, in the order of the names"], |host| {
+        Some(vec![host.title.into(), listing(host.listing?)])
+    });
     let limits = table(&["In `hosts`", "Host", "Limits"], |host| {
         let limits: Vec<_> = host.limits.iter().map(limit).collect();
         (!limits.is_empty())
@@ -94,7 +115,7 @@ fn the_hosts_page_is_current() {
 
     let file = format!("{ROOT}/docs/hosts.md");
     let (old, mut tables) =
-        (std::fs::read_to_string(&file).unwrap(), [mcp, folders, limits].into_iter());
+        (std::fs::read_to_string(&file).unwrap(), [mcp, folders, listings, limits].into_iter());
     let paragraphs = old.split_inclusive("\n\n").map(|paragraph| {
         paragraph
             .starts_with("| ")

@@ -2,10 +2,12 @@
 #![cfg(unix)]
 
 mod acting;
+mod auto;
 mod bundled;
 mod check;
 mod client;
 mod drift;
+mod footer;
 mod hosts;
 mod http;
 mod init;

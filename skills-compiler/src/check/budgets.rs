@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use skills_core::wording::Menu;
 use skills_core::{Budget, Size, render};
 
 use crate::finding::Place;
@@ -39,7 +40,7 @@ impl Meter<'_> {
 
     fn report(&mut self, budget: Budget, used: usize, place: Place, detail: &str, fix: &str) {
         let overrun = render(|text| budget.write_overrun(text, used, self.settings.limit(budget)));
-        let help = format!("{fix}, or raise `{}` under `[budgets]` in skills.toml", budget.key());
+        let help = format!("{fix}, or raise `budgets.{}` in skills.toml", budget.key());
         self.findings.extend(
             Rule::from_id(budget.rule())
                 .map(|rule| Finding::new(rule, place, overrun + detail, help)),
@@ -108,9 +109,10 @@ impl Meter<'_> {
 
     /// The description and the surface. Both hold the routing lines, so one error speaks for both.
     fn menu(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
-        let (settings, menu) = (self.settings, self.settings.menu());
-        let size = Size::of(&wording::description(skills, settings));
-        let listed = || skills.iter().filter(|skill| skill.routed && !menu.searched);
+        let settings = self.settings;
+        let (step, description) = wording::description(skills, settings);
+        let (menu, size) = (Menu { step, ..settings.menu() }, Size::of(&description));
+        let listed = || skills.iter().filter(|skill| skill.routed && !menu.is_searched());
         let mut reported = None;
         for (budget, rule, used) in [
             (Budget::Description, Rule::DescriptionBudget, size.units),
@@ -121,15 +123,14 @@ impl Meter<'_> {
                 budget.cost(Size::of(summary)).saturating_sub(settings.limit(Budget::Summary))
             };
             let explained: usize =
-                refused_summaries.iter().filter(|_| !menu.searched).map(excess).sum();
+                refused_summaries.iter().filter(|_| !menu.is_searched()).map(excess).sum();
             if !self.is_over(budget, used - explained)
                 || reported.is_some_and(|other| other == rule || settings.denies(other))
             {
                 continue;
             }
             reported = Some(rule);
-            let cost =
-                |skill: &Skill| budget.cost(menu.line_size(&skill.name, &skill.summary.text));
+            let cost = |skill: &Skill| budget.cost(skill.routing().line_size(usize::MAX));
             let intro = budget.cost(Size::of(menu.intro));
             let place = match listed()
                 .min_by_key(|skill| Reverse(cost(skill)))
@@ -140,10 +141,10 @@ impl Meter<'_> {
             };
             let lines = listed().map(|skill| (format!("`{}`", skill.name), cost(skill)));
             let detail = costliest(lines.chain([("`intro`".into(), intro)]).collect());
-            let fix = if menu.searched {
+            let fix = if menu.is_searched() {
                 "shorten `intro`"
             } else {
-                r#"shorten those lines, set `routing = "search"`"#
+                r#"shorten those lines, set `routing = "auto"` to list as much as fits"#
             };
             self.report(budget, used, place, &detail, fix);
         }

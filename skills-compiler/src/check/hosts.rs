@@ -1,4 +1,4 @@
-//! `host-limit`: what the hosts that `hosts` names would skip, refuse or rewrite.
+//! `host-limit`: what the hosts that `hosts` names would skip, refuse, rewrite or cut.
 
 use std::collections::HashSet;
 
@@ -17,8 +17,10 @@ type Breach = (Place, String, String);
 
 pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
     let mut limits: Vec<(Limit, Vec<&str>)> = Vec::new();
-    for (host, limit) in
-        settings.hosts.iter().flat_map(|host| host.limits.iter().map(move |limit| (host, *limit)))
+    for (host, limit) in settings
+        .hosts
+        .iter()
+        .flat_map(|(host, _)| host.limits.iter().map(move |limit| (host, *limit)))
     {
         match limits.iter_mut().find(|(other, _)| *other == limit) {
             Some((_, hosts)) => hosts.extend((!hosts.contains(&host.id)).then_some(host.id)),
@@ -42,6 +44,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         };
         found.extend(breaches.into_iter().map(finding));
     }
+    found.extend(skills.iter().flat_map(|skill| cut_files(skill, settings)));
     // One fault gives one finding, and the host's says more.
     let spot = |finding: &Finding| Some((finding.path().to_owned(), finding.range()?));
     let told: HashSet<_> = found
@@ -54,6 +57,28 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             || !spot(finding).is_some_and(|spot| told.contains(&spot))
     });
     findings.extend(found);
+}
+
+/// One finding for each file that any of the hosts would cut, however many do.
+fn cut_files<'a>(skill: &'a Skill, settings: &'a Settings) -> impl Iterator<Item = Finding> + 'a {
+    skill.files.iter().filter(|_| !settings.hosts.is_empty()).filter_map(move |file| {
+        let text = file.text()?;
+        let mut cuts = Vec::new();
+        for (host, _) in &settings.hosts {
+            let cut = host.limits.iter().find_map(|limit| limit.cut(&file.path, text));
+            let told = cut
+                .map(|(most, has, unit)| format!("`{}` reads {most} of its {has} {unit}", host.id));
+            cuts.extend(told.filter(|told| !cuts.contains(told)));
+        }
+        let message = format!("this file would be cut once it is installed: {}", cuts.join("; "));
+        let help = match file.path == ENTRY {
+            true => "move what is not always needed into files under references/",
+            false => "split it into smaller files, and wrap long lines",
+        };
+        let place = Place::path(&paths::join(&skill.folder.path, &file.path));
+        let finding = Finding::new(Rule::HostLimit, place, message, help);
+        (!cuts.is_empty()).then_some(Finding { is_mild: file.path != ENTRY, ..finding })
+    })
 }
 
 fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {

@@ -5,6 +5,7 @@ mod citations;
 mod damage;
 mod hidden_text;
 mod hosts;
+mod listing;
 mod names;
 mod portability;
 mod references;
@@ -48,4 +49,5 @@ pub(crate) fn catalog(skills: &[Skill], settings: &Settings, findings: &mut Vec<
     findings.extend(found.into_iter().flatten());
     findings.extend(references.explain(unexplained.into_iter().flatten()));
     hosts::check(skills, settings, findings);
+    listing::check(skills, settings, findings);
 }

@@ -1,5 +1,6 @@
 //! Settles each skill's name, summary and siblings, and so all that an agent is told.
 
+mod footer;
 mod names;
 mod skill;
 mod summaries;
@@ -35,7 +36,7 @@ pub(crate) fn skills(
         let name = names::settle(&skill, settings, findings);
         let summary = summaries::settle(&skill, &name.text, &meant, settings, findings);
         let frontmatter = skill.frontmatter.unwrap_or_default();
-        Skill {
+        let mut skill = Skill {
             name: name.text,
             declared_name: frontmatter.name.unwrap_or_default().text,
             name_span: name.span,
@@ -50,10 +51,13 @@ pub(crate) fn skills(
             body: frontmatter.body,
             outline: skill.outline,
             siblings: Vec::new(),
+            folded: Vec::new(),
             folder: skill.folder,
             entry_path: skill.entry_path,
             files: skill.files,
-        }
+        };
+        skill.folded = footer::fold(&skill, settings);
+        skill
     };
     let mut skills: Vec<_> = parsed.into_iter().map(settle).collect();
     skills.sort_by(|a, b| a.name.cmp(&b.name));

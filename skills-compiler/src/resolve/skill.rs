@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use skills_core::ENTRY;
+use skills_core::routing::Entry;
 
 use super::summaries::Summary;
 use crate::finding::Document;
@@ -33,6 +34,8 @@ pub(crate) struct Skill {
     pub outline: Outline,
     /// The other skills that it refers to.
     pub siblings: Vec<String>,
+    /// The paths in its footer, if that is folded.
+    pub folded: Vec<String>,
     pub folder: Folder,
     /// The path of SKILL.md within the tree.
     pub entry_path: String,
@@ -42,6 +45,21 @@ pub(crate) struct Skill {
 impl Skill {
     pub fn entry(&self) -> Document<'_> {
         parse::entry(&self.entry_path, &self.files)
+    }
+
+    pub fn routing(&self) -> Entry<'_> {
+        Entry {
+            name: &self.name,
+            summary: &self.summary.text,
+            is_fallback: self.summary.is_fallback,
+        }
+    }
+
+    /// The paths in its footer.
+    pub fn listed(&self) -> impl Iterator<Item = &str> {
+        let files = self.folder.files.iter().map(|file| &file.path);
+        let unfolded = files.filter(|path| self.folded.is_empty() && *path != ENTRY);
+        self.folded.iter().chain(unfolded).map(String::as_str)
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {

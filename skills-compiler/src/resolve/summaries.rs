@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use skills_core::description::Routing;
 use skills_core::near::nearest;
+use skills_core::routing::SHORTEST_SUMMARY;
 use skills_core::{Budget, Size, first_units};
 
 use crate::finding::Finding;
@@ -22,6 +24,8 @@ pub(crate) struct Summary {
     pub span: Range<usize>,
     /// Otherwise it is in SKILL.md.
     pub is_in_settings: bool,
+    /// It was cut from the description.
+    pub is_fallback: bool,
 }
 
 /// The summary of the skill that is served as `name`. Refused entries of the settings were `meant` for some.
@@ -36,10 +40,12 @@ pub(super) fn settle(
     let names = [Some(name), skill.declared_name(), Some(&skill.folder.name)];
     let configured = names.into_iter().flatten().find_map(|name| settings.summaries.get(name));
     let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
-    let (text, span) = match (configured.or(frontmatter.summary.as_ref()), fallback) {
+    let written = configured.or(frontmatter.summary.as_ref());
+    let shortest = if settings.routing == Routing::Auto { SHORTEST_SUMMARY } else { 0 };
+    let (text, span) = match (written, fallback) {
         (Some(summary), _) => (one_line(&summary.text), summary.span.clone()),
         (_, Some(description)) => (
-            cut(&one_line(&description.text), settings.limit(Budget::Summary)),
+            cut(&one_line(&description.text), settings.limit(Budget::Summary), shortest),
             description.span.clone(),
         ),
         _ => Default::default(),
@@ -57,7 +63,7 @@ pub(super) fn settle(
             help,
         ));
     }
-    Summary { text, span, is_in_settings: configured.is_some() }
+    Summary { text, span, is_in_settings: configured.is_some(), is_fallback: written.is_none() }
 }
 
 /// Reports the entries that name no skill, and returns the skills that refused entries were meant for.
@@ -90,8 +96,9 @@ pub(super) fn stale_entries(
     meant
 }
 
-/// Cuts `text` to `limit` UTF-16 units: after a sentence, else after a word, else anywhere.
-fn cut(text: &str, limit: usize) -> String {
+/// Cuts `text` to `limit` UTF-16 units: after a sentence, else after a word, else anywhere. A sentence
+/// that ends within the `shortest` characters says too little.
+fn cut(text: &str, limit: usize, shortest: usize) -> String {
     if Size::of(text).units <= limit {
         return text.to_owned();
     }
@@ -99,6 +106,7 @@ fn cut(text: &str, limit: usize) -> String {
         let is_abbreviation =
             ["e.g.", "i.e.", " vs."].iter().any(|short| text[..end].ends_with(short));
         !is_abbreviation
+            && text[..end].chars().count() >= shortest
             && (text[end..].starts_with(' ') || !text[..end].ends_with(['.', '!', '?']))
     };
     let marks = first_units(text, limit).rmatch_indices(['.', '!', '?', '。', '！', '？']);

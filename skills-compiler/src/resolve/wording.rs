@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use skills_core::description::Description;
+use skills_core::routing::Step;
 use skills_core::wording::{BREAK, Header, LEAST_PAGE_TEXT};
-use skills_core::{ENTRY, render};
+use skills_core::{Budget, ENTRY, Size, render};
 
 use super::skill::Skill;
 use crate::settings::Settings;
@@ -14,11 +16,28 @@ const URI_ESCAPES: &AsciiSet =
 /// More than the first line of the instructions can hold.
 const MAX_TOPICS: usize = 40;
 
-pub(crate) fn description(skills: &[Skill], settings: &Settings) -> String {
-    let routed = skills.iter().filter(|skill| skill.routed);
-    settings
-        .menu()
-        .description(&Vec::from_iter(routed.map(|skill| (&*skill.name, &*skill.summary.text))))
+/// Calls `read` with what the tool's description is made from.
+pub(crate) fn with_description<T>(
+    skills: &[Skill],
+    settings: &Settings,
+    read: impl FnOnce(&Description) -> T,
+) -> T {
+    let entries: Vec<_> = skills.iter().filter(|skill| skill.routed).map(Skill::routing).collect();
+    let limits = Size {
+        bytes: settings.limit(Budget::DescriptionBytes),
+        units: settings.limit(Budget::Description),
+        json_bytes: settings.limit(Budget::Surface),
+    };
+    read(&Description {
+        menu: settings.menu(),
+        routing: settings.routing,
+        limits,
+        entries: &entries,
+    })
+}
+
+pub(crate) fn description(skills: &[Skill], settings: &Settings) -> (Step, String) {
+    with_description(skills, settings, |description| description.render())
 }
 
 /// What comes before the user's own instructions.
@@ -66,11 +85,11 @@ fn header(skill: &Skill, path: &str, bytes: usize, settings: &Settings) -> Strin
 /// All of the answer for a SKILL.md but the file itself.
 pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
     let mut text = header(skill, ENTRY, skill.entry().text.len(), settings) + BREAK;
-    for (index, file) in skill.folder.files.iter().filter(|file| file.path != ENTRY).enumerate() {
+    for (index, path) in skill.listed().enumerate() {
         if index == 0 {
             let _ = settings.menu().open_footer(&mut text);
         }
-        text.extend(["\n- ", &skill.name, "/", &file.path]);
+        text.extend(["\n- ", &skill.name, "/", path]);
     }
     text
 }
@@ -78,8 +97,8 @@ pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
 /// The smallest page on which every file of `skill`, and every line of its footer, gets on.
 pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
     let (menu, files) = (settings.menu(), &skill.folder.files);
-    let longest_line =
-        files.iter().skip(1).map(|file| "\n- /".len() + skill.name.len() + file.path.len()).max();
+    let paths = files.iter().skip(1).map(|file| file.path.as_str()).chain(skill.listed());
+    let longest_line = paths.map(|path| "\n- /".len() + skill.name.len() + path.len()).max();
     let page = |path: &str, bytes: usize| {
         let mut frame = header(skill, path, bytes, settings) + BREAK;
         let _ = menu.more(&mut frame, format_args!("{}/{path}", skill.name), bytes + files.len());

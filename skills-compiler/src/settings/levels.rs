@@ -47,7 +47,9 @@ impl Levels {
     pub fn of(&self, finding: &Finding) -> Option<Level> {
         match finding.is_fatal && finding.rule.can_be_lowered() {
             true => Some(Level::Error),
-            false => self.at(finding.rule, Some(finding.path())),
+            false => self
+                .at(finding.rule, Some(finding.path()))
+                .map(|level| if finding.is_mild { Level::Warning } else { level }),
         }
     }
 }

@@ -11,6 +11,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use skills_core::Budget;
+use skills_core::description::Routing;
 use skills_core::hosts::Host;
 use skills_core::wording::Menu;
 
@@ -44,7 +45,8 @@ pub struct Settings {
     /// Whether commands in the tree's project use it without `--dir`.
     pub default_tree: bool,
     pub(crate) fields: Vec<String>,
-    pub(crate) hosts: Vec<&'static Host>,
+    /// Each with the span that names it.
+    pub(crate) hosts: Vec<(&'static Host, Range<usize>)>,
     pub(crate) baseline: Baseline,
     /// The baseline's file, if there is one.
     pub(crate) baseline_file: Option<PathBuf>,
@@ -57,7 +59,9 @@ pub struct Settings {
     pub(crate) page_bytes: Option<(usize, Range<usize>)>,
     pub(crate) always_load: bool,
     pub(crate) prompts: Prompts,
-    pub(crate) searched: bool,
+    pub(crate) routing: Routing,
+    /// `budgets.footer`.
+    pub(crate) footer: Option<usize>,
     pub(crate) summary_fallback: bool,
     pub(crate) filter: Filter,
     pub(crate) shared: Option<Located>,
@@ -88,7 +92,8 @@ impl Default for Settings {
             page_bytes: None,
             always_load: true,
             prompts: Prompts::Manual,
-            searched: false,
+            routing: Routing::List,
+            footer: None,
             summary_fallback: false,
             filter: Filter::default(),
             shared: None,
@@ -140,13 +145,14 @@ impl Settings {
         self.levels.of(finding) == Some(Level::Error) && !self.baseline.holds(finding)
     }
 
+    /// Its step is for the description to work out.
     pub(crate) fn menu(&self) -> Menu<'_> {
         Menu {
             name: &self.name,
             intro: &self.intro.text,
             uri_prefix: &self.uri_prefix,
             tool_prefix: &self.tool_prefix,
-            searched: self.searched,
+            ..Menu::default()
         }
     }
 }

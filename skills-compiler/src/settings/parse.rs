@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use skills_core::Budget;
+use skills_core::description::Routing;
 use skills_core::near::{did_you_mean, nearest};
 use toml::de::DeTable;
 
@@ -150,7 +151,9 @@ impl Parser<'_> {
                 settings.instructions = located(values::string(value)?.trim().replace("\r\n", "\n"))
             }
             "routing" => {
-                settings.searched = values::one_of(value, &[("list", false), ("search", true)])?
+                let choices =
+                    [("list", Routing::List), ("auto", Routing::Auto), ("search", Routing::Search)];
+                settings.routing = values::one_of(value, &choices)?
             }
             "tool_prefix" => settings.tool_prefix = values::tool_prefix(value)? + "_",
             "page_bytes" => {
@@ -169,17 +172,17 @@ impl Parser<'_> {
             "fields" => {
                 settings.fields = values::list(value, |key| values::string(key).map(str::to_owned))?
             }
-            "hosts" => settings.hosts = values::list(value, values::host)?,
+            "hosts" => {
+                settings.hosts = values::list(value, |id| Ok((values::host(id)?, id.span())))?
+            }
             "overrides" => self.overrides(value)?,
             "exclude" => settings.filter.exclude = values::list(value, values::glob)?,
             "include" => settings.filter.include = values::list(value, values::glob)?,
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
-            "budgets" => self.table(
-                key,
-                values::table(value)?,
-                Some(&Budget::ALL.map(Budget::key)),
-                Self::budget,
-            ),
+            "budgets" => {
+                let keys = [&Budget::ALL.map(Budget::key)[..], &["footer"]].concat();
+                self.table(key, values::table(value)?, Some(&keys), Self::budget)
+            }
             "cache" => {
                 self.table(key, values::table(value)?, Some(&["ttl_ms", "scope"]), Self::cache)
             }
@@ -235,8 +238,9 @@ impl Parser<'_> {
 
     fn budget(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
         let limit = values::number(value, 1..Budget::UNLIMITED as u64)?;
-        if let Some(index) = Budget::ALL.iter().position(|budget| budget.key() == key) {
-            self.settings.limits[index] = limit as usize;
+        match Budget::ALL.iter().position(|budget| budget.key() == key) {
+            Some(index) => self.settings.limits[index] = limit as usize,
+            None => self.settings.footer = Some(limit as usize),
         }
         Ok(())
     }

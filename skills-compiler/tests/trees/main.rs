@@ -9,6 +9,7 @@ mod layout;
 mod properties;
 mod references;
 mod registry;
+mod routing;
 mod settings;
 
 use std::fs;

@@ -50,6 +50,9 @@ fn failing(rule: Rule) -> Tree {
         "stale-baseline" => {
             tree.file("skills.baseline", "broken-link | demo/SKILL.md | gone.md, demo")
         }
+        "listing-budget" => (0..150)
+            .fold(tree, |tree, n| tree.skill(&format!("s{n}")))
+            .settings("routing = 'auto'\nhosts = ['copilot-cli', 'codex', 'copilot-cli']"),
         id => panic!("give {id} a failing tree"),
     }
 }

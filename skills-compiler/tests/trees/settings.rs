@@ -1,3 +1,4 @@
+use skills_core::routing::{Entry, Step};
 use skills_core::wording::{BREAK, Menu};
 use skills_core::{Size, render};
 
@@ -55,17 +56,21 @@ fn settings_elsewhere_are_shown_from_the_tree() {
 /// docs/settings.md promises these. They may be lowered, never raised.
 #[test]
 fn our_own_wording_stays_under_its_ceilings() {
-    let cost = |searched| {
-        let menu = Menu { searched, ..Menu::default() };
+    let cost = |step| {
+        let menu = Menu { step, ..Menu::default() };
         let size = Size::of(&render(|text| {
-            menu.open(text);
+            menu.open(text, 100_000);
             menu.close(text);
         }));
-        assert!(menu.line_size("", "").units <= 5 && menu.line_size("", "").json_bytes <= 6);
         (size.bytes, menu.surface(size))
     };
-    assert!(cost(false).0 <= 210 && cost(false).1 <= 560, "{:?}", cost(false));
-    assert!(cost(true).0 <= 240 && cost(true).1 <= 1170, "{:?}", cost(true));
+    let line = Entry { name: "", summary: "", is_fallback: false }.line_size(usize::MAX);
+    assert!(line.units <= 5 && line.json_bytes <= 6);
+    for (step, most) in
+        [(Step::Lines, (210, 560)), (Step::Count, (240, 1170)), (Step::Search, (240, 1170))]
+    {
+        assert!(cost(step).0 <= most.0 && cost(step).1 <= most.1, "{step:?}: {:?}", cost(step));
+    }
     assert!(render(|text| Menu::default().open_instructions(text)).len() + BREAK.len() <= 80);
     let mut footer = String::new();
     Menu::default().open_footer(&mut footer).unwrap();

@@ -170,8 +170,10 @@ pub fn list(catalog: &Catalog) -> Result<bool> {
 }
 
 pub fn read(catalog: &Catalog, request: &str) -> Result<bool> {
-    let answer = catalog
-        .read(request)
-        .map_err(|miss| Error::new(ErrorKind::UnknownSkill, miss.to_string()))?;
-    terminal::emit(&answer.to_string()).map(|()| true)
+    let text = match catalog.read(request) {
+        Ok(answer) => answer.to_string(),
+        Err(list) if list.kind() == skills_runtime::ReadErrorKind::Folder => format!("{list}\n"),
+        Err(miss) => return Err(Error::new(ErrorKind::UnknownSkill, miss.to_string())),
+    };
+    terminal::emit(&text).map(|()| true)
 }

@@ -210,7 +210,9 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)? else {
             return self.inner.call_tool(request, context).await;
         };
-        let Some(tool) = public.tool(&request.name) else {
+        // A caller's guides can take the catalog to a step that has `search_skills`.
+        let visible = self.visible(public.clone(), &context);
+        let Some(tool) = visible.as_ref().unwrap_or(&public).tool(&request.name) else {
             return self.inner.call_tool(request, context).await.map_err(|error| {
                 match error.code {
                     ErrorCode::METHOD_NOT_FOUND
@@ -233,13 +235,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return Err(tools::clash(&request.name));
         }
         let arguments = request.arguments.unwrap_or_default();
-        Ok(tools::call(
-            &self.visible(public.clone(), &context)?,
-            &public.catalog.get(),
-            tool,
-            &arguments,
-        )
-        .into())
+        Ok(tools::call(&visible?, &public.catalog.get(), tool, &arguments).into())
     }
 
     async fn list_prompts(

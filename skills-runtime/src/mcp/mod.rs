@@ -10,7 +10,7 @@
 //! }
 //! ```
 //!
-//! The result serves the `read_skill` tool, `search_skills` under `routing = "search"`, every file
+//! The result serves the `read_skill` tool, `search_skills` for a large catalog, every file
 //! as a resource, skills as prompts, and the Skills extension. All else goes to your server.
 //!
 //! Each read emits a `tracing` event at `INFO` with the target `skills_runtime` and the fields

@@ -76,10 +76,10 @@ pub(super) fn is_absence(error: &ErrorData) -> bool {
 pub(super) fn not_found(tools: &Tools, uri: &str, theirs: ErrorData) -> ErrorData {
     let message = match parse(tools, uri) {
         Some(request) if is_absence(&theirs) => {
-            let miss = ReadErrorRef::new(tools.catalog.get(), &request, uri);
+            let miss = ReadErrorRef::new(tools.catalog.get(), &request, uri, None);
             let mut message = String::new();
             // Writing to a string cannot fail.
-            let _ = miss.write(&mut message, &|skill| tools.shows(skill));
+            let _ = miss.write(&mut message, &tools.menu(), &|skill| tools.shows(skill));
             trace_read(&Err(miss));
             message
         }

@@ -6,6 +6,9 @@ use crate::tools::Read;
 pub(super) fn trace_read(result: &Read) {
     let (skill, path, form, outcome) = match result {
         Ok(answer) => (answer.file.skill().name(), answer.file.path(), answer.form, "hit"),
+        Err(miss) if miss.folder().is_some() => {
+            (miss.skill().map_or("", |skill| skill.name()), "", miss.form, "hit")
+        }
         Err(miss) => (miss.skill().map_or("", |skill| skill.name()), "", miss.form, "miss"),
     };
     let form = match form {

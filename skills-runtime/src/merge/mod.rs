@@ -4,6 +4,8 @@
 mod order;
 mod refusals;
 
+use skills_core::description::Routing;
+use skills_core::routing::Entry;
 use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::BREAK;
 use skills_core::{Size, Text};
@@ -16,6 +18,7 @@ use crate::catalog::{Merged, Parts, Slot};
 /// Trees that can be served together.
 pub struct Merge {
     parts: Merged,
+    entries: &'static [Entry<'static>],
     description: Size,
     instructions: Size,
 }
@@ -25,14 +28,20 @@ impl Merge {
     pub const fn new<'a>(
         trees: &'static [&'static Tree],
         order: &'static [Slot],
+        entries: &'static [Entry<'static>],
         buffer: &'a mut [u8],
     ) -> Result<Self, &'a str> {
-        let parts = Merged { trees, order, description: "", instructions: "" };
+        let step = trees[0].description(entries).unfolded_step();
+        let parts = Merged { trees, order, step, description: "", instructions: "" };
         let (mut description, mut instructions) = (Text::new(&mut []), Text::new(&mut []));
-        write_description(&parts, &mut description);
+        trees[0].description(entries).write_unfolded(&mut description, step);
         write_instructions(trees, &mut instructions);
-        let merge =
-            Self { parts, description: description.size(), instructions: instructions.size() };
+        let merge = Self {
+            parts,
+            entries,
+            description: description.size(),
+            instructions: instructions.size(),
+        };
         let mut message = Text::new(buffer);
         if parts.name_clash(&mut message)
             || parts.uri_clash(&mut message)
@@ -57,7 +66,7 @@ impl Merge {
     }
 
     const fn write(&self, text: &mut Text) {
-        write_description(&self.parts, text);
+        self.parts.trees[0].description(self.entries).write_unfolded(text, self.parts.step);
         write_instructions(self.parts.trees, text);
     }
 
@@ -69,18 +78,41 @@ impl Merge {
     }
 }
 
-const fn write_description(parts: &Merged, text: &mut Text) {
-    let menu = Tree::menu(parts.trees[0]);
-    menu.open(text);
-    let mut index = 0;
-    while !menu.searched && index < parts.len() {
-        let skill = parts.at(index);
+const NO_ENTRY: Entry = Entry { name: "", summary: "", is_fallback: false };
+
+/// Puts each skill that the description may name into `all` as far as it has room, and counts them.
+const fn gather_entries(
+    trees: &[&'static Tree],
+    mut order: &[Slot],
+    all: &mut [Entry<'static>],
+) -> usize {
+    let (names_any, mut count) = (!matches!(trees[0].routing(), Routing::Search), 0);
+    while names_any && let [slot, rest @ ..] = order {
+        let skill = slot.skill(trees);
         if skill.is_routed() {
-            menu.line(text, skill.name(), skill.summary());
+            if count < all.len() {
+                all[count] = skill.routing();
+            }
+            count += 1;
         }
-        index += 1;
+        order = rest;
     }
-    menu.close(text);
+    count
+}
+
+/// How many skills the description may name.
+pub const fn entry_count(trees: &[&'static Tree], order: &[Slot]) -> usize {
+    gather_entries(trees, order, &mut [])
+}
+
+/// Those skills, of which there are `N`.
+pub const fn entries<const N: usize>(
+    trees: &[&'static Tree],
+    order: &[Slot],
+) -> [Entry<'static>; N] {
+    let mut all = [NO_ENTRY; N];
+    gather_entries(trees, order, &mut all);
+    all
 }
 
 /// Our opening once, then each tree's own.
@@ -102,8 +134,10 @@ pub(crate) fn leak(catalogs: &[Catalog]) -> Result<Catalog, String> {
     order::gather(catalogs, trees);
     let order = vec![Slot::FIRST; skill_count(trees)].leak();
     Slot::sort(trees, order);
-    let merge =
-        Merge::new(trees, order, &mut [0; crate::budget::MESSAGE_BYTES]).map_err(str::to_owned)?;
+    let entries = vec![NO_ENTRY; entry_count(trees, order)].leak();
+    gather_entries(trees, order, entries);
+    let merge = Merge::new(trees, order, entries, &mut [0; crate::budget::MESSAGE_BYTES])
+        .map_err(str::to_owned)?;
     let text = skills_core::render(|text| merge.write(text)).leak();
     Ok(Box::leak(Box::new(merge.finish(text.as_bytes()))).catalog())
 }

@@ -1,6 +1,7 @@
 //! Why trees cannot be served together. Each check writes its message, and says whether it did.
 
-use skills_core::tables::{At, Tree, TreeCell};
+use skills_core::tables::{At, TreeCell};
+use skills_core::wording::Menu;
 use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 use crate::Skill;
@@ -69,21 +70,22 @@ impl Merged {
         message: &mut Text,
     ) -> bool {
         let first = self.trees[0];
+        let menu = Menu { step: self.step, ..first.menu() };
         let mut budgets: &[Budget] = &Budget::ALL;
         while let [budget, rest @ ..] = budgets {
             if first.number(At::tree(TreeCell::DeniedBudgets)) >> *budget as u32 & 1 == 1
-                && let Some(used) = spent(&Tree::menu(first), *budget, description, instructions)
+                && let Some(used) = spent(&menu, *budget, description, instructions)
                 && write_overrun(first, *budget, used, message)
             {
                 message.push(" once these catalogs are merged; ");
-                if !matches!(budget, Budget::Instructions) {
+                if !matches!(budget, Budget::Instructions) && !menu.is_searched() {
                     self.write_costliest(*budget, message);
-                    message.push("set `routing = \"search\"` or ");
+                    message.push("set `routing = \"auto\"` or ");
                 }
                 message
-                    .push("raise `")
+                    .push("raise `budgets.")
                     .push(budget.key())
-                    .push("` under `[budgets]` in the first catalog's settings");
+                    .push("` in the first catalog's settings");
                 return true;
             }
             budgets = rest;
@@ -92,11 +94,10 @@ impl Merged {
     }
 
     const fn write_costliest(&self, budget: Budget, message: &mut Text) {
-        let menu = Tree::menu(self.trees[0]);
         let (mut index, mut costliest): (usize, Option<(Skill, usize)>) = (0, None);
         while index < self.len() {
             let skill = self.at(index);
-            let cost = budget.cost(menu.line_size(skill.name(), skill.summary()));
+            let cost = budget.cost(skill.routing().line_size(usize::MAX));
             if skill.is_routed() && !matches!(costliest, Some((_, most)) if most >= cost) {
                 costliest = Some((skill, cost));
             }

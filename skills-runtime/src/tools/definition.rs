@@ -52,9 +52,9 @@ impl Definition {
 }
 
 impl Tools {
-    /// `read_skill`, and under `routing = "search"` also `search_skills`.
+    /// `read_skill`, and `search_skills` unless the description has a line for each skill.
     pub fn definitions(&self) -> Vec<Definition> {
-        self.catalog.get().menu().tools().iter().map(|&tool| self.definition(tool)).collect()
+        self.menu().tools().iter().map(|&tool| self.definition(tool)).collect()
     }
 
     pub(crate) fn definition(&self, tool: Tool) -> Definition {
@@ -64,13 +64,9 @@ impl Tools {
             name: render(|text| menu.tool_name(text, tool)),
             title: tool.title(),
             description: match tool {
-                Tool::Read if self.hidden.is_some() => {
-                    let routed = self.skills().filter(|skill| skill.is_routed());
-                    menu.description(&Vec::from_iter(
-                        routed.map(|skill| (skill.name(), skill.summary())),
-                    ))
-                }
-                Tool::Read => catalog.tool_description().to_owned(),
+                Tool::Read => self
+                    .described_anew()
+                    .map_or_else(|| catalog.tool_description().to_owned(), |(_, text)| text),
                 Tool::Search => render(|text| menu.search_description(text)),
             },
             input_schema: render(|text| menu.input_schema(text, tool)),

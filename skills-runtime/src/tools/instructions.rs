@@ -1,9 +1,11 @@
 //! A server's instructions, of which some hosts show only the start of the first line.
 
+use skills_core::description::Routing;
 use skills_core::hosts::FIRST_LINE;
+use skills_core::routing::{self, write_item};
 use skills_core::tables::{At, TreeCell};
 use skills_core::wording::{BREAK, READ_TOOL, SEARCH_TOOL};
-use skills_core::{Budget, Room, Size};
+use skills_core::{Budget, Room, Size, render};
 
 use super::Tools;
 use crate::budget;
@@ -11,7 +13,7 @@ use crate::budget;
 impl Tools {
     /// The instructions for a server whose `own` may be empty, or for an agent's system prompt.
     ///
-    /// The start of the first line names the tool and as many skills as fit, and leaves at least
+    /// The start of the first line names the tool and as many skills or families as fit, and leaves at least
     /// half to your own opening words. The names take only room that the budget has left.
     pub fn instructions(&self, own: &str) -> String {
         let catalog = self.catalog.get();
@@ -30,15 +32,24 @@ impl Tools {
 
     fn lead(&self, room: Room) -> Option<String> {
         let catalog = self.catalog.get();
-        let menu = catalog.menu();
+        let menu = self.menu();
         let prefix = menu.tool_prefix;
         let routed = || self.skills().filter(|skill| skill.is_routed());
         let count = Some(routed().count()).filter(|count| *count > 0)?;
-        if !menu.searched {
-            let start = format!("Skills to read with {prefix}{READ_TOOL} before a task");
-            return list(start, routed().map(|skill| skill.name()), Some(count), room);
+        let start = match menu.is_searched() {
+            true => format!("Before a task, use {prefix}{SEARCH_TOOL} and {prefix}{READ_TOOL}"),
+            false => format!("Skills to read with {prefix}{READ_TOOL} before a task"),
+        };
+        match catalog.lead().routing() {
+            Routing::List => {
+                return list(start, routed().map(|skill| (skill.name(), 1)), Some(count), room);
+            }
+            Routing::Auto => {
+                let start = if menu.is_searched() { start + " on these skills" } else { start };
+                return self.names_and_families(start, room);
+            }
+            Routing::Search => {}
         }
-        let start = format!("Before a task, use {prefix}{SEARCH_TOOL} and {prefix}{READ_TOOL}");
         let named = format!("{start} on the {count} skills of the catalog {}", menu.name);
         let start =
             if room.after(&named).is_some_and(|left| left.bytes > 40) { named } else { start };
@@ -52,27 +63,42 @@ impl Tools {
             Some(intro.trim_end_matches('.'))
                 .filter(|intro| !intro.is_empty())
                 .into_iter()
-                .chain(topics),
+                .chain(topics)
+                .map(|topic| (topic, 0)),
             None,
             room,
         )
     }
+
+    /// `start`, then the names and families that stand for the most skills.
+    fn names_and_families(&self, start: String, room: Room) -> Option<String> {
+        let entries = self.entries();
+        let left = room.after(&start)?.plain_bytes().saturating_sub(".".len());
+        let mut items = routing::families(&entries, left);
+        if routing::bytes(&items) > left {
+            items.sort_by_key(|(label, count)| (std::cmp::Reverse(*count), label.len()));
+            return list(start, items.into_iter(), Some(entries.len()), room);
+        }
+        list(start, items.into_iter(), None, room)
+    }
 }
 
-/// `start`, then as many of `items` as fit and how many of their `total` did not.
+/// `text`, then as many `items` as fit. Each stands for some skills, and the rest of the `total` are counted.
 fn list<'a>(
     mut text: String,
-    items: impl Iterator<Item = &'a str>,
-    total: Option<usize>,
+    items: impl Iterator<Item = (&'a str, usize)>,
+    mut total: Option<usize>,
     room: Room,
 ) -> Option<String> {
     let mut longest = Some(format!("{text}.")).filter(|bare| room.after(bare).is_some())?;
-    for (index, item) in items.enumerate() {
+    for (index, (label, count)) in items.enumerate() {
+        let item = render(|text| write_item(text, label, count));
+        total = total.map(|total| total - count);
         text = format!("{text}{} {item}", if index == 0 { ':' } else { ',' });
         if room.after(&text).is_none() {
             break;
         }
-        let closed = match total.map_or(0, |total| total - index - 1) {
+        let closed = match total.unwrap_or(0) {
             0 => format!("{text}."),
             more => format!("{text} and {more} more."),
         };

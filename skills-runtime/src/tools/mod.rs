@@ -25,9 +25,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use skills_core::Room;
+use skills_core::description::Routing;
 use skills_core::hosts::Mcp;
+use skills_core::routing::{Entry, Step};
 use skills_core::tables::{At, TreeCell};
-use skills_core::wording::{FROM, Tool};
+use skills_core::wording::{FROM, Menu, Tool};
 
 use self::arguments::Arguments;
 pub use self::definition::Definition;
@@ -141,9 +143,30 @@ impl Tools {
     }
 
     pub(crate) fn tool(&self, name: &str) -> Option<Tool> {
-        let menu = self.catalog.get().menu();
-        let stem = name.strip_prefix(menu.tool_prefix)?;
-        menu.tools().iter().copied().find(|tool| tool.stem() == stem)
+        let stem = name.strip_prefix(self.catalog.get().tool_prefix())?;
+        let tool = [Tool::Read, Tool::Search].into_iter().find(|tool| tool.stem() == stem)?;
+        (tool == Tool::Read || self.menu().is_searched()).then_some(tool)
+    }
+
+    /// The skills that the model may pick.
+    fn entries(&self) -> Vec<Entry<'_>> {
+        self.skills().filter(SkillRef::is_routed).map(|skill| skill.routing()).collect()
+    }
+
+    /// The step and the text of the description, if skills may be hidden from the compiled one.
+    fn described_anew(&self) -> Option<(Step, String)> {
+        self.hidden.as_ref()?;
+        Some(self.catalog.get().lead().description(&self.entries()).render())
+    }
+
+    /// The wording, at the step that the skills which are shown reach.
+    pub(crate) fn menu(&self) -> Menu<'_> {
+        let catalog = self.catalog.get();
+        let can_change = catalog.lead().routing() == Routing::Auto;
+        match can_change.then(|| self.described_anew()).flatten() {
+            Some((step, _)) => Menu { step, ..catalog.menu() },
+            None => catalog.menu(),
+        }
     }
 
     pub(crate) fn shows(&self, skill: SkillRef) -> bool {
@@ -185,7 +208,8 @@ impl Tools {
             )),
             (Ok(answer), Ok(from)) => self.page(*answer, from, self.room),
             (Err(miss), Ok(from)) => {
-                Err(pages::miss(miss, &catalog.menu(), shown, from, self.room))
+                let list = pages::miss(miss, &self.menu(), shown, from, self.room);
+                if miss.folder().is_some() { Ok(list) } else { Err(list) }
             }
         };
         (text, read)

@@ -29,7 +29,7 @@ pub(super) fn answer(
     if !file.is_text() {
         return Ok(shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), room));
     }
-    if from > bytes.len() + answer.listed().len().saturating_sub(1) {
+    if from > bytes.len() + answer.listed().count().saturating_sub(1) {
         let why =
             format!("That offset is past the end of {file}, which has {} bytes.", bytes.len());
         return Err(shorten(why, room));
@@ -47,7 +47,7 @@ pub(super) fn answer(
     };
     let heading = written(|f| answer.open_footer(f));
     let lines =
-        || answer.listed().skip(from.saturating_sub(bytes.len())).map(|file| format!("\n- {file}"));
+        || answer.listed().skip(from.saturating_sub(bytes.len())).map(|line| line.to_string());
     let more = |next: usize| written(|f| menu.more(f, file, next));
 
     // Only a rest that may fit is copied, so that a page costs no more in a large file.
@@ -86,7 +86,7 @@ fn cut(rest: &[u8], fits: usize) -> usize {
     page.rfind('\n').map(|at| at + 1).or_else(after_space).unwrap_or(fits)
 }
 
-/// The page of a miss that starts at its entry `from`.
+/// The page of a miss, or of a folder's list, that starts at its entry `from`.
 pub(super) fn miss(
     miss: &ReadErrorRef,
     menu: &Menu,
@@ -95,14 +95,19 @@ pub(super) fn miss(
     room: Room,
 ) -> String {
     if room == Room::ENDLESS && from == 0 {
-        return written(|f| miss.write(f, shown));
+        return written(|f| miss.write(f, menu, shown));
+    }
+    if let Some(folder) = miss.folder() {
+        let lines = folder.files().skip(from).map(|file| format!("\n- {file}"));
+        let more = |listed: usize| written(|f| menu.more(f, folder, from.saturating_add(listed)));
+        return shorten(list(written(|f| folder.write_opening(f)), lines, room, more), room);
     }
     let lines = miss.lines(shown).skip(from).map(|line| line.to_string());
     let more = |listed: usize| {
         written(|f| menu.more(f, Printable(miss.echo()), from.saturating_add(listed)))
     };
     let room = Room { lines: room.lines.min(MAX_LISTED + BREAK.len()), ..room };
-    shorten(list(written(|f| miss.write_opening(f, shown)), lines, room, more), room)
+    shorten(list(written(|f| miss.write_opening(f, menu, shown)), lines, room, more), room)
 }
 
 /// `text`, then as many `lines` as fit and at least one. If some remain, `more` gets the number shown.

@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 use serde_json::json;
+use skills_core::description::Routing;
 use skills_core::first_units;
-use skills_core::hosts::{HOSTS, Shown};
+use skills_core::hosts::{HOSTS, Host, Shown};
 use skills_core::wording::FROM;
+use skills_runtime::__private::standing;
 use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, File};
 
+use super::installed;
 use crate::terminal;
 
 #[derive(Serialize)]
@@ -22,6 +25,8 @@ pub(super) struct View {
     largest_file: String,
     largest_file_bytes: usize,
     pages: usize,
+    #[serde(flatten)]
+    installed: installed::View,
 }
 
 pub(super) fn views(catalog: &Catalog) -> Vec<View> {
@@ -30,7 +35,9 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
         .flat_map(|skill| skill.files())
         .filter(|file| file.text().is_some())
         .collect();
-    let view = |(host, mcp): (&'static str, skills_core::hosts::Mcp)| {
+    let is_auto = standing(catalog).routing == Routing::Auto;
+    let view = |host: &Host| {
+        let mcp = host.mcp?;
         let tools = Tools::new(catalog).for_client(mcp.client);
         let read = tools.definitions().swap_remove(0);
         let description = shown(read.description(), mcp.description, read.is_always_loaded());
@@ -42,7 +49,8 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
             .map_or("", |(_, names)| names);
         let is_named = |name: &str| {
             description.contains(&format!("\n- {name}:"))
-                || (!catalog.is_searched()
+                || (is_auto && names(&description, name))
+                || ((is_auto || !catalog.is_searched())
                     && lead
                         .split('.')
                         .take(1)
@@ -56,7 +64,8 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
         let skills_named =
             catalog.skills().filter(|skill| skill.is_routed() && is_named(skill.name())).count();
         Some(View {
-            host,
+            host: host.id,
+            installed: installed::view(catalog, host)?,
             description,
             instructions,
             skills_named,
@@ -65,7 +74,14 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
             pages,
         })
     };
-    HOSTS.iter().filter_map(|host| Some((host.id, host.mcp?))).filter_map(view).collect()
+    HOSTS.iter().filter_map(view).collect()
+}
+
+/// Whether `name` is in the list of names of a `description`.
+pub(super) fn names(description: &str, name: &str) -> bool {
+    let list = description.lines().rfind(|line| line.starts_with("Catalog "));
+    list.and_then(|line| line.rsplit_once(" skills: "))
+        .is_some_and(|(_, names)| names.split(", ").any(|other| other == name))
 }
 
 fn shown(text: &str, shown: Shown, has_asked: bool) -> String {
@@ -120,5 +136,6 @@ pub(super) fn text(views: &[View], catalog: &Catalog) -> String {
     let rows: Vec<_> =
         [heading.map(String::from).to_vec()].into_iter().chain(views.iter().map(row)).collect();
     let first_line = shown(&instructions, Shown::FirstLine(skills_core::hosts::FIRST_LINE), true);
-    format!("{}\n\nThe instructions start: {first_line}", terminal::table(&rows))
+    let installed = installed::text(views.iter().map(|view| (view.host, &view.installed)), routed);
+    format!("{}\n\nThe instructions start: {first_line}\n\n{installed}", terminal::table(&rows))
 }

@@ -1,12 +1,13 @@
 //! `budget`
 
 mod hosts;
+mod installed;
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 use skills_core::{Budget, Size};
-use skills_runtime::__private::{limit, used};
+use skills_runtime::__private::{footer_limit, limit, standing, used};
 use skills_runtime::{Catalog, Skill};
 
 use super::load;
@@ -18,7 +19,7 @@ use crate::terminal::{self, bar};
 pub(super) struct Arguments {
     #[command(flatten)]
     tree: Tree,
-    /// Print {"budgets": [...], "skills": [...], "hosts": [...]}
+    /// Print {"budgets": [...], "skills": [...], "hosts": [...], "routing": {...}}
     #[arg(long)]
     json: bool,
 }
@@ -28,6 +29,7 @@ struct Report {
     budgets: Vec<Allowance>,
     skills: Vec<Spending>,
     hosts: Vec<hosts::View>,
+    routing: serde_json::Value,
 }
 
 #[derive(Serialize)]
@@ -68,9 +70,10 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     };
     let mut skills: Vec<_> = catalog.skills().map(|skill| spending(&catalog, skill)).collect();
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));
-    let budgets =
-        Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills)).collect();
-    let report = Report { budgets, skills, hosts: hosts::views(&catalog) };
+    let budgets = Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills));
+    let budgets = budgets.chain(footer(&catalog)).collect();
+    let routing = crate::routing::json(&standing(&catalog));
+    let report = Report { budgets, skills, hosts: hosts::views(&catalog), routing };
     if arguments.json {
         terminal::emit_json(&report)
     } else {
@@ -80,11 +83,8 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
 }
 
 fn spending(catalog: &Catalog, skill: Skill) -> Spending {
-    let menu = skills_core::wording::Menu { searched: catalog.is_searched(), ..Default::default() };
-    let (summary, line) = match skill.is_routed() {
-        true => (Size::of(skill.summary()), menu.line_size(skill.name(), skill.summary())),
-        false => (Size::of(""), Size::of("")),
-    };
+    let summary = Size::of(if skill.is_routed() { skill.summary() } else { "" });
+    let line = Size::of(share_of_description(catalog.tool_description(), skill).unwrap_or(""));
     let document =
         catalog.read(skill.name()).map_or(0, |answer| Size::of(&answer.to_string()).units);
     Spending {
@@ -94,6 +94,27 @@ fn spending(catalog: &Catalog, skill: Skill) -> Spending {
         summary: summary.units,
         document,
     }
+}
+
+/// The routing line of `skill`, or else its name in the list.
+fn share_of_description(description: &str, skill: Skill) -> Option<&str> {
+    let name = Some(skill.name()).filter(|_| skill.is_routed())?;
+    let Some(at) = description.find(&format!("\n- {name}: ")) else {
+        return hosts::names(description, name).then_some(name);
+    };
+    Some(&description[at..=at + description[at + 1..].find('\n')?])
+}
+
+fn footer(catalog: &Catalog) -> Option<Allowance> {
+    let limit = footer_limit(catalog)?;
+    let units = |skill: Skill| {
+        let answer = catalog.read(skill.name()).ok()?.to_string();
+        let (_, rest) = answer.split_once(skills_core::wording::BREAK)?;
+        Some(Size::of(rest.get(skill.entry().bytes().len()..)?).units)
+    };
+    let used = catalog.skills().filter_map(units).max().unwrap_or(0);
+    let (unit, left) = (Budget::Document.unit(), Some(limit as i64 - used as i64));
+    Some(Allowance { name: "footer", unit, used, limit: Some(limit), left })
 }
 
 fn allowance(catalog: &Catalog, budget: Budget, skills: &[Spending]) -> Allowance {
@@ -114,7 +135,8 @@ fn text(report: &Report, catalog: &Catalog) -> String {
     let heading = |cells: &[&str]| cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>();
     let mut budgets = vec![heading(&["budget", "used", "limit", "left", "", "counted in"])];
     for Allowance { name, unit, used, limit, left } in &report.budgets {
-        let scope = if matches!(*name, "summary" | "document") { ", the largest" } else { "" };
+        let scope =
+            if matches!(*name, "summary" | "document" | "footer") { ", the largest" } else { "" };
         let bar = limit.map_or("not set".into(), |limit| bar(*used as u64, limit as u64));
         let (limit, left) = (
             limit.map_or("-".into(), |limit| limit.to_string()),
@@ -141,6 +163,11 @@ fn text(report: &Report, catalog: &Catalog) -> String {
         ];
         skills.push(cells.concat());
     }
-    [terminal::table(&budgets), hosts::text(&report.hosts, catalog), terminal::table(&skills)]
-        .join("\n\n")
+    [
+        terminal::table(&budgets),
+        crate::routing::text(&standing(catalog)),
+        hosts::text(&report.hosts, catalog),
+        terminal::table(&skills),
+    ]
+    .join("\n\n")
 }

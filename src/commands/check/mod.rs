@@ -6,11 +6,12 @@ mod formats;
 use std::path::PathBuf;
 
 use skills_compiler::{Mended, Source};
+use skills_core::description::Routing;
 
 use super::program::{Passed, Program};
 use super::tree::Sources;
 use crate::terminal::{self, count};
-use crate::{Result, findings};
+use crate::{Result, findings, routing};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -77,7 +78,10 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         Format::Sarif => terminal::emit_json(&formats::sarif(all))?,
         Format::Text => {
             findings::excerpts(all).try_for_each(|text| terminal::say_colored(&text))?;
-            terminal::say(findings::summary(all) + &tally)?;
+            let standing = Some(outcome.routing())
+                .filter(|standing| standing.routing == Routing::Auto && !outcome.has_errors());
+            let step = standing.map_or(String::new(), |standing| routing::text(&standing) + "\n");
+            terminal::say(findings::summary(all) + &step + &tally)?;
         }
         Format::Github => {
             all.iter().try_for_each(|finding| terminal::say(formats::annotation(finding)?))?;

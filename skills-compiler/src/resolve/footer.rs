@@ -1,0 +1,67 @@
+//! Folds a list of files that is over `budgets.footer`.
+
+use skills_core::Size;
+use skills_core::fold::{self, Group};
+use skills_core::wording::{ALL_FILES, SCRIPT_HINT, is_script};
+
+use super::skill::Skill;
+use crate::settings::Settings;
+
+/// The paths and folders in the footer of `skill`, or nothing if all of its files fit.
+pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
+    let Some(limit) = settings.footer else { return Vec::new() };
+    let paths: Vec<_> = skill.listed().collect();
+    let mut opening = String::new();
+    let _ = settings.menu().open_footer(&mut opening);
+    let hint = if paths.iter().any(|path| is_script(path)) { SCRIPT_HINT } else { "" };
+    let room = limit.saturating_sub(opening.len() + hint.len());
+    let line = |path: &str| "\n- /".len() + skill.name.len() + Size::of(path).units;
+    if paths.len() < 2 || paths.iter().map(|path| line(path)).sum::<usize>() <= room {
+        return Vec::new();
+    }
+
+    let label = |group: &Group| match group.members.len() {
+        1 => group.label.to_owned(),
+        files => format!("{} ({files} files)", group.label),
+    };
+    let cost = |groups: &[Group]| groups.iter().map(|group| line(&label(group))).sum::<usize>();
+    let mut least = fold::fit(&paths, '/', 0, |group| line(&label(group)));
+    // Files that lie beside SKILL.md have no folder to fold into.
+    let has_too_many_loose = cost(&least) > room;
+    if has_too_many_loose {
+        least = vec![Group { label: ALL_FILES, members: 0..paths.len() }];
+    }
+    let is_shown = |index: &usize| least.iter().any(|group| group.label == paths[*index]);
+    let mut left = room.saturating_sub(cost(&least));
+    let mut kept = cited(skill.entry().text, &paths);
+    kept.retain(|index| {
+        !is_shown(index) && left.checked_sub(line(paths[*index])).map(|rest| left = rest).is_some()
+    });
+    kept.sort_unstable();
+
+    let lines = |group: &Group| {
+        let inside = |index: &&usize| group.members.len() > 1 && group.members.contains(index);
+        let cited = kept.iter().filter(inside).map(|index| paths[*index].to_owned());
+        Vec::from_iter([label(group)].into_iter().chain(cited))
+    };
+    let cost = |group: &Group| lines(group).iter().map(|path| line(path)).sum();
+    let groups = if has_too_many_loose { least } else { fold::fit(&paths, '/', room, cost) };
+    groups.iter().flat_map(lines).collect()
+}
+
+/// Which of the sorted `paths` occur in `text`, in the order of their first mention.
+fn cited(text: &str, paths: &[&str]) -> Vec<usize> {
+    let text = text.replace("%20", " ");
+    let (mut found, mut is_found) = (Vec::new(), vec![false; paths.len()]);
+    let breaks = text.match_indices(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+    for rest in breaks.map(|(at, mark)| &text[at + mark.len()..]) {
+        // `a.md.gz` sorts between `a.md` and a text that cites `a.md`, so look back a little.
+        let mut near = (0..paths.partition_point(|path| *path <= rest)).rev().take(4);
+        if let Some(index) = near.find(|index| rest.starts_with(paths[*index]))
+            && !std::mem::replace(&mut is_found[index], true)
+        {
+            found.push(index);
+        }
+    }
+    found
+}

@@ -1,0 +1,126 @@
+//! The description of `read_skill`, under each value of `routing`.
+
+use crate::routing::{self, Entry, Space, Step};
+use crate::wording::Menu;
+use crate::{Room, Size, Text};
+
+/// The value of the `routing` setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Routing {
+    /// A line for each skill, whatever that costs.
+    List,
+    /// No skill is named.
+    Search,
+    /// The most that the budgets hold.
+    Auto,
+}
+
+impl Routing {
+    /// Every value, in the order of its discriminant.
+    pub const ALL: [Self; 3] = [Self::List, Self::Search, Self::Auto];
+}
+
+/// All that the description is made from.
+#[derive(Clone, Copy, Debug)]
+pub struct Description<'a> {
+    /// The wording. Its step is what gets worked out here.
+    pub menu: Menu<'a>,
+    /// The `routing` setting.
+    pub routing: Routing,
+    /// The budgets `description` as units, `description_bytes` as bytes and `surface` as JSON bytes.
+    pub limits: Size,
+    /// The skills that the model may pick.
+    pub entries: &'a [Entry<'a>],
+}
+
+impl Description<'_> {
+    /// The size of all but the list at `step`, with the whole surface as its JSON bytes.
+    const fn frame(&self, step: Step) -> Size {
+        let (menu, mut text) = (Menu { step, ..self.menu }, Text::new(&mut []));
+        menu.open(&mut text, self.entries.len());
+        menu.close(&mut text);
+        Size { json_bytes: menu.surface(text.size()), ..text.size() }
+    }
+
+    const fn space(&self) -> Space {
+        let Size { bytes, units, json_bytes } = self.limits;
+        let room = Room { bytes, units, json_bytes, ..Room::ENDLESS };
+        let names = match room.take(self.frame(Step::Names), 0) {
+            Some(left) => left.plain_bytes(),
+            None => 0,
+        };
+        Space { lines: room.take(self.frame(Step::Lines), 0), names }
+    }
+
+    /// The step in const code, which goes from names straight to a count.
+    pub const fn unfolded_step(&self) -> Step {
+        match self.routing {
+            Routing::List => Step::Lines,
+            Routing::Search => Step::Search,
+            Routing::Auto => routing::unfolded_step(self.entries, self.space()),
+        }
+    }
+
+    /// Writes the description at the step that [`Self::unfolded_step`] gave.
+    pub const fn write_unfolded(&self, text: &mut Text, step: Step) {
+        let menu = Menu { step, ..self.menu };
+        menu.open(text, self.entries.len());
+        match self.routing {
+            Routing::List => routing::write_lines(self.entries, text, usize::MAX),
+            Routing::Search => {}
+            Routing::Auto => routing::write_unfolded(self.entries, text, step, self.space()),
+        }
+        menu.close(text);
+    }
+
+    /// The best step that fits, and the description at that step.
+    #[cfg(feature = "alloc")]
+    pub fn render(&self) -> (Step, alloc::string::String) {
+        if self.routing != Routing::Auto {
+            let step = self.unfolded_step();
+            return (step, crate::render(|text| self.write_unfolded(text, step)));
+        }
+        let (step, list) = routing::list(self.entries, self.space());
+        let menu = Menu { step, ..self.menu };
+        let write = |text: &mut Text| {
+            menu.open(text, self.entries.len());
+            menu.close(text.push(&list));
+        };
+        (step, crate::render(write))
+    }
+
+    /// Where the tree stands, and what each better step would take.
+    #[cfg(feature = "alloc")]
+    pub fn standing(&self) -> Standing {
+        let plain = |bytes| Size { bytes, units: bytes, json_bytes: bytes };
+        let least = |step: Step| {
+            let entries = self.entries.iter();
+            let list = match step {
+                Step::Lines => entries
+                    .map(|entry| entry.line_size(routing::SHORTEST_SUMMARY))
+                    .fold(plain(0), Size::plus),
+                Step::Names => plain(entries.map(|entry| routing::item_bytes(entry.name, 1)).sum()),
+                _ => plain(routing::bytes(&routing::families(self.entries, 0))),
+            };
+            (step, self.frame(step).plus(list))
+        };
+        let step = self.render().0;
+        let better = Step::ALL.into_iter().filter(|other| *other < step.min(Step::Count));
+        let (routing, limits) = (self.routing, self.limits);
+        Standing { routing, step, limits, better: better.map(least).collect() }
+    }
+}
+
+/// A tree's step, for reports.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug)]
+pub struct Standing {
+    /// The `routing` setting.
+    pub routing: Routing,
+    /// The step that it is on.
+    pub step: Step,
+    /// Its budgets, as in [`Description::limits`].
+    pub limits: Size,
+    /// Each better step, the best first, with the least budgets that reach it.
+    pub better: alloc::vec::Vec<(Step, Size)>,
+}

@@ -1,0 +1,64 @@
+//! Says which routing step a tree is on, and what would reach a better one.
+
+use serde_json::{Value, json};
+use skills_core::Size;
+use skills_core::description::{Routing, Standing};
+use skills_core::routing::Step;
+
+/// The longest description that every host which shows one shows whole.
+pub(crate) const LONGEST_DESCRIPTION: usize = 4096;
+
+pub(crate) fn holds(step: Step) -> &'static str {
+    match step {
+        Step::Lines => "a line for each skill",
+        Step::Names => "every name",
+        Step::Families => "every name or its family",
+        Step::Count => "the number of skills and the largest families",
+        Step::Search => "no skill's name",
+    }
+}
+
+/// The budgets that are below what a step `needs`, as settings.
+fn raises(needs: Size, limits: Size) -> Vec<String> {
+    let budgets = [
+        ("description", needs.units, limits.units),
+        ("description_bytes", needs.bytes, limits.bytes),
+        ("surface", needs.json_bytes, limits.json_bytes),
+    ];
+    let low = budgets.into_iter().filter(|(_, needed, limit)| needed > limit);
+    low.map(|(key, needed, _)| format!("`budgets.{key} = {needed}`")).collect()
+}
+
+pub(crate) fn text(standing: &Standing) -> String {
+    let Standing { step, limits, .. } = *standing;
+    let mut text =
+        format!("routing step: {} (the tool description has {})", step.id(), holds(step));
+    let way_to = |(step, needs): &(Step, Size)| {
+        let budgets = Some(raises(*needs, limits).join(" and ")).filter(|text| !text.is_empty());
+        let ways = [
+            (standing.routing != Routing::Auto).then(|| "`routing = \"auto\"`".to_owned()),
+            budgets,
+        ];
+        let ways = Vec::from_iter(ways.into_iter().flatten()).join(", with ");
+        (!ways.is_empty()).then(|| format!("\n  for {}, set {ways}", holds(*step)))
+    };
+    text.extend(standing.better.iter().rev().filter_map(way_to));
+    if standing.better.iter().any(|(_, needs)| needs.units > LONGEST_DESCRIPTION) {
+        text += &format!(
+            "\n  Claude Code cuts a description at {LONGEST_DESCRIPTION}; `skillbake index AGENTS.md` has more room"
+        );
+    }
+    text
+}
+
+pub(crate) fn json(standing: &Standing) -> Value {
+    let better = standing.better.iter().map(|(step, needs)| {
+        json!({
+            "step": step.id(),
+            "description": needs.units,
+            "description_bytes": needs.bytes,
+            "surface": needs.json_bytes,
+        })
+    });
+    json!({"step": standing.step.id(), "better": Vec::from_iter(better)})
+}
