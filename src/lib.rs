@@ -18,6 +18,7 @@ mod commands;
 mod env_file;
 mod eval;
 mod findings;
+mod index;
 mod init;
 mod ledger;
 pub mod manifest;

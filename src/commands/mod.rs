@@ -5,6 +5,7 @@ mod check;
 
 mod eval;
 mod flags;
+mod index;
 mod init;
 mod install;
 mod list;
@@ -64,6 +65,8 @@ enum Command {
     Check(check::Arguments),
     /// Show each budget, and what each skill spends
     Budget(budget::Arguments),
+    /// Keep a list of the skills in AGENTS.md or its like, or a table in a README
+    Index(index::Arguments),
     /// Start a new skill
     New(new::Arguments),
     /// Test whether requests reach the right skill
@@ -99,6 +102,7 @@ pub(crate) fn main(program: Program) -> ExitCode {
         Command::Search(arguments) => search::run(arguments, program),
         Command::Check(arguments) => check::run(arguments, program),
         Command::Budget(arguments) => budget::run(arguments, program),
+        Command::Index(arguments) => index::run(arguments, program),
         Command::New(arguments) => new::run(arguments, program),
         Command::Eval(arguments) => eval::run(arguments, program),
         Command::Pack(arguments) => pack::run(arguments, program),

@@ -10,6 +10,7 @@ mod drift;
 mod footer;
 mod hosts;
 mod http;
+mod index;
 mod init;
 mod install;
 mod lookup;

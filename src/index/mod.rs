@@ -1,0 +1,88 @@
+//! What `index` keeps in a Markdown file: routing lines for an agent, or a table of links for people.
+
+pub(crate) mod block;
+
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use skills_core::routing::{self, Entry, Space, Step};
+use skills_core::wording::{READ_TOOL, SEARCH_TOOL};
+use skills_core::{ENTRY, Room};
+use skills_runtime::__private::routing_entries;
+use skills_runtime::{Catalog, Skill};
+
+use crate::{Result, disk};
+
+/// Codex reads no more than this of a project's AGENTS.md.
+pub(crate) const CODEX_READS: usize = 32 << 10;
+/// Half of that, which leaves the rest to the project's own instructions.
+pub(crate) const DEFAULT_BYTES: usize = CODEX_READS / 2;
+
+const LINK_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+
+/// Claude Code and Gemini CLI take `@path` in these files for a file to import.
+fn as_text(text: &str) -> String {
+    crate::markdown::as_text(text).replace('@', r"\@")
+}
+
+/// As much about each skill as fits in `most` bytes, after a paragraph on how to read one.
+pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String) {
+    let summaries: Vec<_> = routing_entries(catalog).map(|entry| as_text(entry.summary)).collect();
+    let entries: Vec<_> = routing_entries(catalog)
+        .zip(&summaries)
+        .map(|(entry, summary)| Entry { summary, ..entry })
+        .collect();
+    let prefix = catalog.tool_prefix();
+    let how = format!(
+        "To read a skill, pass its name to the `{prefix}{READ_TOOL}` tool. If you have no such tool, \
+         the skills are installed: load it as you do your other skills, or open `<name>/{ENTRY}` in \
+         your skills folder."
+    );
+    let listed = format!(
+        "Before you start a task that matches a line below, read that skill and follow it. {how}\n"
+    );
+    let find = match catalog.is_searched() {
+        true => format!("call `{prefix}{SEARCH_TOOL}`, or look through your skills folder"),
+        false => {
+            format!("look through the description of `{prefix}{READ_TOOL}`, or your skills folder")
+        }
+    };
+    let named = format!(
+        "Before you start a task, read and follow the skill for it. To find one, {find}. {how}\n\n\
+         Catalog {} has {}",
+        as_text(catalog.name()),
+        crate::terminal::count(entries.len(), "skill")
+    );
+    let room = Room { bytes: most, ..Room::ENDLESS };
+    let space = Space { lines: room.after(&listed), names: most.saturating_sub(named.len()) };
+    match routing::list(&entries, space) {
+        (Step::Lines, list) => (Step::Lines, listed + &list),
+        (step, list) => (step, named + &list),
+    }
+}
+
+/// A row for each skill of the tree at `root`, with a link that works from `file`.
+pub(crate) fn table(catalog: &Catalog, root: &Path, file: &Path) -> Result<String> {
+    let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
+    let (from, root) = (disk::resolve(&folder.unwrap_or(".".into()))?, disk::resolve(root)?);
+    let shared = from.iter().zip(&root).take_while(|(a, b)| a == b).count();
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    let way: Vec<_> =
+        up.chain(root.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
+    let row = |skill: Skill| {
+        let parts = way.iter().map(AsRef::as_ref).chain(skill.folder().split('/')).chain([ENTRY]);
+        let link = parts
+            .filter(|part| !part.is_empty())
+            .map(|part| utf8_percent_encode(part, LINK_ESCAPES).to_string());
+        let summary =
+            if skill.summary().is_empty() { skill.description() } else { skill.summary() };
+        format!(
+            "\n| [{}]({}) | {} |",
+            skill.name(),
+            Vec::from_iter(link).join("/"),
+            as_text(summary)
+        )
+    };
+    Ok("| Skill | Summary |\n| --- | --- |".to_owned()
+        + &String::from_iter(catalog.skills().map(row)))
+}
