@@ -6,7 +6,6 @@ Each runs with a scratch HOME and an empty environment, in a network namespace w
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -14,13 +13,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import installed
+import told
 import trees
 import unpacked
 import verdict
-from hosts import HOSTS, Lab
+from conversation import converse
+from hosts import HOSTS
 from model import Model
 
-SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack"]
+SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack", *told.TRIALS, "installed"]
 # The hosts that the lab lets use their shell without asking.
 WITH_SHELL = ["claude-code", "opencode"]
 OWN_WORDS = "This server watches Acme's services."
@@ -52,29 +54,6 @@ def served(scenario: str, binary: Path, tree: list[str]) -> Iterator[list[str] |
                 server.terminate()
     else:
         yield command
-
-
-def converse(host: str, modules: Path, server: list[str] | str, model: Model) -> str | None:
-    """Lets the host and the model talk, and says why if they did not finish."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        url = f"http://127.0.0.1:{model.server_port}"
-        command, env = HOSTS[host](Lab(modules, Path(home), url, server))
-        node = Path(shutil.which("node") or "node").parent
-        env |= {"HOME": home, "PATH": f"{node}:/usr/bin:/bin", "DO_NOT_TRACK": "1"}
-        done = subprocess.run(
-            command,
-            cwd=home,
-            env=env,
-            input="",
-            capture_output=True,
-            text=True,
-            timeout=300,
-            check=False,
-        )
-    model.shutdown()
-    if model.requests and not model.reads:
-        return None
-    return f"the trial did not finish (status {done.returncode}): {done.stderr[-300:]}"
 
 
 def trial(scenario: str, host: str, binary: Path, modules: Path, tree: list[str]) -> list[str]:
@@ -128,12 +107,15 @@ def main() -> int:
         choices=[*SCENARIOS, "baked"],
         help="`baked` reads every text file that is built into the binary",
     )
+    parser.add_argument(
+        "--tree", type=Path, help=f"a tree of your own, for {', '.join(told.TRIALS)}"
+    )
     options = parser.parse_args()
     isolate()
     binary, modules, failed = options.binary.resolve(), options.modules.resolve(), False
     for scenario in options.scenario or SCENARIOS:
         hosts = options.host or (WITH_SHELL if scenario == "unpack" else list(HOSTS))
-        whole = 0
+        passed = 0
         with tempfile.TemporaryDirectory() as root:
             documents = trees.SHAPES if scenario == "shapes" else trees.SIZES
             trees.write(Path(root), documents, 'routing = "search"' if scenario == "search" else "")
@@ -141,12 +123,16 @@ def main() -> int:
             for host in hosts:
                 if scenario == "unpack":
                     found = act(host, binary, modules)
+                elif scenario == "installed":
+                    found = installed.trial(host, binary, modules)
+                elif scenario in told.TRIALS:
+                    found = told.trial(scenario, host, binary, modules, options.tree)
                 else:
                     found = trial(scenario, host, binary, modules, tree)
-                print(f"  {host}: {'; '.join(found) or 'whole'}", flush=True)
-                whole += not found
-        print(f"{scenario}: whole in {whole} of {len(hosts)} hosts", flush=True)
-        failed |= whole < len(hosts)
+                print(f"  {host}: {'; '.join(found) or 'passed'}", flush=True)
+                passed += not found
+        print(f"{scenario}: passed in {passed} of {len(hosts)} hosts", flush=True)
+        failed |= passed < len(hosts)
     return int(failed)
 
 
