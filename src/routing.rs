@@ -33,16 +33,17 @@ pub(crate) fn text(standing: &Standing) -> String {
     let Standing { step, limits, .. } = *standing;
     let mut text =
         format!("routing step: {} (the tool description has {})", step.id(), holds(step));
-    let way_to = |(step, needs): &(Step, Size)| {
-        let budgets = Some(raises(*needs, limits).join(" and ")).filter(|text| !text.is_empty());
-        let ways = [
-            (standing.routing != Routing::Auto).then(|| "`routing = \"auto\"`".to_owned()),
-            budgets,
-        ];
-        let ways = Vec::from_iter(ways.into_iter().flatten()).join(", with ");
-        (!ways.is_empty()).then(|| format!("\n  for {}, set {ways}", holds(*step)))
-    };
-    text.extend(standing.better.iter().rev().filter_map(way_to));
+    if standing.routing != Routing::Auto {
+        let advice = "\n  to say as much of each skill as fits, set `routing = \"auto\"`";
+        return text + if step == Step::Search { advice } else { "" };
+    }
+    for (better, needs) in standing.better.iter().rev() {
+        let goal = if *better == step { "smaller families" } else { holds(*better) };
+        let budgets = raises(*needs, limits);
+        if !budgets.is_empty() {
+            text += &format!("\n  for {goal}, set {}", budgets.join(" and "));
+        }
+    }
     if standing.better.iter().any(|(_, needs)| needs.units > LONGEST_DESCRIPTION) {
         text += &format!(
             "\n  Claude Code cuts a description at {LONGEST_DESCRIPTION}; `skillbake index AGENTS.md` has more room"

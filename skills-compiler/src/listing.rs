@@ -5,7 +5,7 @@ use skills_core::hosts::Listing;
 use unicode_width::UnicodeWidthStr;
 
 /// A longer description makes a host that follows the specification skip the skill.
-const LONGEST_DESCRIPTION: usize = 1024;
+pub(crate) const LONGEST_DESCRIPTION: usize = 1024;
 
 /// An installed skill that the model may pick.
 #[derive(Clone, Copy, Debug)]

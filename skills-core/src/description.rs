@@ -106,8 +106,13 @@ impl Description<'_> {
         };
         let step = self.render().0;
         let better = Step::ALL.into_iter().filter(|other| *other < step.min(Step::Count));
-        let (routing, limits) = (self.routing, self.limits);
-        Standing { routing, step, limits, better: better.map(least).collect() }
+        let mut better: alloc::vec::Vec<_> = better.map(least).collect();
+        // One family for most of the catalog says little, so smaller ones are worth a budget too.
+        let telling = routing::telling_families_bytes(self.entries);
+        if step == Step::Families && telling > self.space().names {
+            better.push((step, self.frame(step).plus(plain(telling))));
+        }
+        Standing { routing: self.routing, step, limits: self.limits, better }
     }
 }
 
@@ -121,6 +126,7 @@ pub struct Standing {
     pub step: Step,
     /// Its budgets, as in [`Description::limits`].
     pub limits: Size,
-    /// Each better step, the best first, with the least budgets that reach it.
+    /// Each better step, the best first, with the least budgets that reach it. Its own step is among
+    /// them if one family holds most of the skills.
     pub better: alloc::vec::Vec<(Step, Size)>,
 }

@@ -12,8 +12,10 @@ use crate::{Room, Size, Text};
 
 /// A summary that was made from a description is cut to no fewer characters than this.
 pub const SHORTEST_SUMMARY: usize = 60;
+/// Ends a summary that was cut. Claude Code turns `…` into this, which would overrun a full budget.
+pub const CUT_MARK: &str = "...";
 /// How far a word may run past [`SHORTEST_SUMMARY`] before it is cut in the middle.
-const LONGEST_WORD: usize = 8;
+const LONGEST_WORD: usize = 24;
 /// Families with more skills than this all count as the largest.
 const LARGE_FAMILY: usize = 255;
 
@@ -76,7 +78,7 @@ impl Entry<'_> {
         let kept = if self.is_fallback { start_of(self.summary, cut) } else { self.summary };
         text.push("\n- ").push(self.name).push(": ").push(kept);
         if kept.len() < self.summary.len() {
-            text.push("…");
+            text.push(CUT_MARK);
         }
     }
 
@@ -100,13 +102,16 @@ const fn start_of(text: &str, cut: usize) -> &str {
             if characters >= SHORTEST_SUMMARY && bytes[at] == b' ' {
                 word_end = at;
             }
-            // Text without spaces, such as Chinese, has no word to end at.
-            let is_unbroken =
-                !bytes[at].is_ascii() || characters >= SHORTEST_SUMMARY + LONGEST_WORD;
+            // Scripts of three bytes a character, such as Chinese and Thai, have no spaces to end at.
+            let is_unbroken = bytes[at] >= 0xE0 || characters >= SHORTEST_SUMMARY + LONGEST_WORD;
             if characters >= cut && (word_end > 0 || is_unbroken) {
                 let end = if word_end > 0 { word_end } else { at };
                 // A cut that saves no more than its own mark would make the line longer.
-                return if bytes.len() - end > "…".len() { text.split_at(end).0 } else { text };
+                return if bytes.len() - end > CUT_MARK.len() {
+                    text.split_at(end).0
+                } else {
+                    text
+                };
             }
             characters += 1;
         }
@@ -265,6 +270,21 @@ pub fn families<'a>(entries: &[Entry<'a>], room: usize) -> Vec<(&'a str, usize)>
         groups.sort_by_key(|group| group.label);
     }
     groups.into_iter().map(|group| (group.label, group.members.len())).collect()
+}
+
+/// What the list takes when no family holds more than half of the skills.
+#[cfg(feature = "alloc")]
+pub fn telling_families_bytes(entries: &[Entry]) -> usize {
+    let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
+    let cost = |group: &Group| item_bytes(group.label, group.members.len());
+    let mut groups = fold::fit(&names, '-', 0, cost);
+    while let Some(at) =
+        groups.iter().position(|group| group.members.len() > (names.len() / 2).max(1))
+    {
+        let parts = groups.swap_remove(at).parts(&names, '-');
+        groups.extend(parts);
+    }
+    groups.iter().map(cost).sum()
 }
 
 /// What a list of such names and families takes.

@@ -31,7 +31,13 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     let (holds, text) = match (arguments.table, tree.source(program)) {
         (false, _) => {
             let most = arguments.max_bytes as usize - block::FRAME_BYTES;
-            let (step, text) = index::routing_lines(&catalog, most);
+            let (step, text, for_lines) = index::routing_lines(&catalog, most);
+            if for_lines > most {
+                let enough = for_lines + block::FRAME_BYTES;
+                terminal::note(format_args!(
+                    "note: a line for each skill needs --max-bytes {enough}"
+                ));
+            }
             (crate::routing::holds(step), text)
         }
         (true, Some(source)) => {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Parser, Tag};
+use skills_core::code::line_of;
+
 const START: &str = "<!-- skillbake:index:start -->";
 const END: &str = "<!-- skillbake:index:end -->";
 const NOTICE: &str = "<!-- Written by `skillbake index`. Edit the skills, not this block. -->";
@@ -41,67 +44,61 @@ pub(crate) fn update(file: &[u8], text: &str) -> Result<Updated, String> {
         }
     };
     let bytes = [before, line_end.repeat(gap).as_bytes(), block.as_bytes(), after].concat();
+    if find(&bytes)?.is_none() {
+        return Err("it ends inside a code block: close that first".into());
+    }
     Ok(Updated { end: bytes.len() - after.len(), bytes })
+}
+
+/// Where Markdown has code, in order. A marker there is an example, and not the block.
+fn code(text: &str) -> Vec<Range<usize>> {
+    let events = Parser::new(text).into_offset_iter();
+    let is_code = |event: &Event| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    events.filter(|(event, _)| is_code(event)).map(|(_, span)| span).collect()
 }
 
 /// From the first byte of the opening marker to the last of the closing one.
 fn find(file: &[u8]) -> Result<Option<Range<usize>>, String> {
-    let mut at = if file.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-    let (mut markers, mut fence) = (Vec::new(), None::<(usize, &[u8])>);
-    for (number, line) in (1..).zip(file[at..].split_inclusive(|byte| *byte == b'\n')) {
-        let (bare, start) = (line.trim_ascii(), at + line.len() - line.trim_ascii_start().len());
-        at += line.len();
-        let marks =
-            bare.iter().take_while(|byte| b"`~".contains(byte) && **byte == bare[0]).count();
-        // Markers in a code block are an example, and not the block.
-        match fence {
-            Some((_, opening)) if marks == bare.len() && bare.starts_with(opening) => fence = None,
-            Some(_) => {}
-            None if marks >= 3 && !bare[marks..].contains(&b'`') => {
-                fence = Some((number, &bare[..marks]))
-            }
-            None if bare == START.as_bytes() || bare == END.as_bytes() => {
-                markers.push((bare == START.as_bytes(), number, start..start + bare.len()));
-            }
-            None if is_damaged_marker(bare) => {
-                return Err(format!(
-                    "the marker on line {number} is damaged: write {START} and {END}, each on a line of its own"
-                ));
-            }
-            None => {}
+    let origin = if file.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+    // One `?` for each byte of another encoding keeps every offset.
+    let chunks = file[origin..].utf8_chunks();
+    let text: String =
+        chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
+    let (code, mut markers) = (code(&text), Vec::new());
+    for (at, _) in text.match_indices("skillbake:index") {
+        let comment = text[..at].trim_end_matches([' ', '-']).strip_suffix("<!");
+        let Some(start) = comment.filter(|before| !before.ends_with('\\')).map(str::len) else {
+            continue;
+        };
+        if code
+            .get(code.partition_point(|span| span.end <= at))
+            .is_some_and(|span| span.contains(&at))
+        {
+            continue;
         }
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let (marker, line) =
+            (text[line_start..].lines().next().unwrap_or_default().trim(), line_of(&text, at));
+        if marker != START && marker != END {
+            return Err(format!(
+                "the marker on line {line} is damaged: write {START} and {END}, each on a line of its own"
+            ));
+        }
+        markers.push((marker == START, line, origin + start..origin + start + marker.len()));
     }
-    let fault = match (markers.as_slice(), fence) {
-        ([(true, _, start), (false, _, end)], _) => return Ok(Some(start.start..end.end)),
-        ([], None) => return Ok(None),
-        ([] | [_], Some((line, _))) => {
-            format!("the code block on line {line} is never closed: close it")
-        }
-        ([(true, line, _)], _) => {
+    Err(match markers.as_slice() {
+        [] => return Ok(None),
+        [(true, _, start), (false, _, end)] => return Ok(Some(start.start..end.end)),
+        [(true, line, _)] => {
             format!("the block on line {line} is never closed: put {END} after it")
         }
-        ([(false, line, _), ..], _) => {
+        [(false, line, _), ..] => {
             format!(
                 "the marker on line {line} closes no block: put {START} before it, or delete it"
             )
         }
-        ([.., (_, line, _)], _) => {
+        [.., (_, line, _)] => {
             format!("the marker on line {line} is one too many: keep one {START} and one {END}")
         }
-    };
-    Err(fault)
-}
-
-/// A marker that is quoted as inline code, or escaped, is only text.
-fn is_damaged_marker(line: &[u8]) -> bool {
-    let line = String::from_utf8_lossy(line);
-    let opens_comment = |before: &str| {
-        before
-            .trim_end_matches([' ', '-'])
-            .strip_suffix("<!")
-            .is_some_and(|rest| !rest.ends_with('\\'))
-    };
-    let mut prose = line.split('`').step_by(2);
-    prose
-        .any(|text| text.match_indices("skillbake:index").any(|(at, _)| opens_comment(&text[..at])))
+    })
 }

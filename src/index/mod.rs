@@ -25,8 +25,9 @@ fn as_text(text: &str) -> String {
     crate::markdown::as_text(text).replace('@', r"\@")
 }
 
-/// As much about each skill as fits in `most` bytes, after a paragraph on how to read one.
-pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String) {
+/// As much about each skill as fits in `most` bytes, after a paragraph on how to read one. Also the
+/// fewest bytes that hold a line for each skill.
+pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String, usize) {
     let summaries: Vec<_> = routing_entries(catalog).map(|entry| as_text(entry.summary)).collect();
     let entries: Vec<_> = routing_entries(catalog)
         .zip(&summaries)
@@ -55,9 +56,11 @@ pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String) {
     );
     let room = Room { bytes: most, ..Room::ENDLESS };
     let space = Space { lines: room.after(&listed), names: most.saturating_sub(named.len()) };
+    let shortest = entries.iter().map(|entry| entry.line_size(routing::SHORTEST_SUMMARY).bytes);
+    let for_lines = listed.len() + shortest.sum::<usize>();
     match routing::list(&entries, space) {
-        (Step::Lines, list) => (Step::Lines, listed + &list),
-        (step, list) => (step, named + &list),
+        (Step::Lines, list) => (Step::Lines, listed + &list, for_lines),
+        (step, list) => (step, named + &list, for_lines),
     }
 }
 

@@ -25,7 +25,8 @@ fn only_the_block_changes_in_a_file_however_it_was_saved() {
     let block = scratch.read("docs/AGENTS.md");
     assert!(block.contains("\n- deploy: About deploy.\n") && !block.contains("manual"));
 
-    let example = format!("Use `{START}`:\n```\n{START}\n```\n");
+    let example =
+        format!("Use `{START}`:\n```\n{START}\n```\n\n    {END}\n\n1. ```sh\n   make\n   ```\n\n");
     for (before, after, line_end) in [
         (&b"\xef\xbb\xbf"[..], &b""[..], "\r\n"),
         (b"caf\xe9\r\n\n", b"\r\nmixed\n\r\n", "\r\n"),
@@ -62,7 +63,7 @@ fn damaged_markers_are_an_error_and_nothing_is_written() {
         (format!("{START}\n{START}\n"), "line 2 is one too many"),
         (format!("{START} ours\n{END}\n"), "line 1 is damaged"),
         ("<!-- skillbake:index:sta\n".into(), "line 1 is damaged"),
-        ("```\ncode\n".into(), "code block on line 1"),
+        ("```\ncode\n".into(), "inside a code block"),
         ("a\0b\0".into(), "UTF-16"),
     ] {
         scratch.write("AGENTS.md", &text).run("index AGENTS.md").gave(1, &[cause]);
@@ -106,6 +107,11 @@ fn the_block_steps_down_to_keep_to_its_budget() {
         let text = scratch.read("AGENTS.md");
         assert!(text.trim_end().len() <= most && text.contains(holds), "{text}");
     }
+    let told = scratch.run("index AGENTS.md --max-bytes 4000").gave(0, &["--max-bytes "]).stderr;
+    let enough = told.trim().rsplit(' ').next().unwrap();
+    scratch
+        .run(&format!("index AGENTS.md --max-bytes {enough}"))
+        .gave(0, &["wrote a line for each"]);
     scratch
         .write("AGENTS.md", "x".repeat(32_000))
         .run("index AGENTS.md")

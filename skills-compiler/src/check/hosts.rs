@@ -44,7 +44,13 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         };
         found.extend(breaches.into_iter().map(finding));
     }
-    found.extend(skills.iter().flat_map(|skill| cut_files(skill, settings)));
+    let cut: Vec<_> = skills.iter().flat_map(|skill| cut_files(skill, settings)).collect();
+    let is_told = |finding: &&Finding| settings.levels.of(finding).is_some();
+    let cut_paths: HashSet<_> = cut.iter().filter(is_told).map(Finding::path).collect();
+    findings.retain(|finding| {
+        finding.rule != Rule::LongDocument || !cut_paths.contains(finding.path())
+    });
+    found.extend(cut);
     // One fault gives one finding, and the host's says more.
     let spot = |finding: &Finding| Some((finding.path().to_owned(), finding.range()?));
     let told: HashSet<_> = found

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use skills_core::hosts::Listing;
 
-use crate::listing::{Installed, forecast};
+use crate::listing::{Installed, LONGEST_DESCRIPTION, forecast};
 use crate::resolve::Skill;
 use crate::settings::Settings;
 use crate::{Finding, Rule};
@@ -13,7 +13,8 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     let routed = skills.iter().filter(|skill| skill.routed);
     let installed = Vec::from_iter(routed.map(|skill| Installed {
         name: &skill.name,
-        description: &skill.description.text,
+        // What lies beyond has the finding `long-description`.
+        description: skills_core::first_units(&skill.description.text, LONGEST_DESCRIPTION),
         when_to_use: &skill.when_to_use,
     }));
     for (index, (host, span)) in settings.hosts.iter().enumerate() {

@@ -51,9 +51,9 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
 
 /// Which of the sorted `paths` occur in `text`, in the order of their first mention.
 fn cited(text: &str, paths: &[&str]) -> Vec<usize> {
-    let text = text.replace("%20", " ");
+    let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
     let (mut found, mut is_found) = (Vec::new(), vec![false; paths.len()]);
-    let breaks = text.match_indices(|c: char| !c.is_alphanumeric() && !"-_.".contains(c));
+    let breaks = text.match_indices(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
     for rest in breaks.map(|(at, mark)| &text[at + mark.len()..]) {
         // `a.md.gz` sorts between `a.md` and a text that cites `a.md`, so look back a little.
         let mut near = (0..paths.partition_point(|path| *path <= rest)).rev().take(4);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use skills_core::description::Routing;
 use skills_core::near::nearest;
-use skills_core::routing::SHORTEST_SUMMARY;
+use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY};
 use skills_core::{Budget, Size, first_units};
 
 use crate::finding::Finding;
@@ -41,11 +41,12 @@ pub(super) fn settle(
     let configured = names.into_iter().flatten().find_map(|name| settings.summaries.get(name));
     let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
     let written = configured.or(frontmatter.summary.as_ref());
-    let shortest = if settings.routing == Routing::Auto { SHORTEST_SUMMARY } else { 0 };
+    let (shortest, mark) =
+        if settings.routing == Routing::Auto { (SHORTEST_SUMMARY, CUT_MARK) } else { (0, "…") };
     let (text, span) = match (written, fallback) {
         (Some(summary), _) => (one_line(&summary.text), summary.span.clone()),
         (_, Some(description)) => (
-            cut(&one_line(&description.text), settings.limit(Budget::Summary), shortest),
+            cut(&one_line(&description.text), settings.limit(Budget::Summary), shortest, mark),
             description.span.clone(),
         ),
         _ => Default::default(),
@@ -98,7 +99,7 @@ pub(super) fn stale_entries(
 
 /// Cuts `text` to `limit` UTF-16 units: after a sentence, else after a word, else anywhere. A sentence
 /// that ends within the `shortest` characters says too little.
-fn cut(text: &str, limit: usize, shortest: usize) -> String {
+fn cut(text: &str, limit: usize, shortest: usize, mark: &str) -> String {
     if Size::of(text).units <= limit {
         return text.to_owned();
     }
@@ -113,9 +114,9 @@ fn cut(text: &str, limit: usize, shortest: usize) -> String {
     if let Some(end) = marks.map(|(at, mark)| at + mark.len()).find(ends_sentence) {
         return text[..end].to_owned();
     }
-    let head = first_units(text, limit - 1);
+    let head = first_units(text, limit.saturating_sub(Size::of(mark).units));
     // Scripts without spaces would lose most of the line to a cut at the last one.
     let words =
         head.rsplit_once(' ').map(|(words, _)| words).filter(|words| words.len() > head.len() / 2);
-    format!("{}…", words.unwrap_or(head).trim_end_matches([',', ';', ':', ' ']))
+    format!("{}{mark}", words.unwrap_or(head).trim_end_matches([',', ';', ':', ' ']))
 }

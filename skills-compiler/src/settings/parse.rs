@@ -50,6 +50,14 @@ pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Find
             let message = format!("the settings are not valid TOML: {}", error.message());
             let help = r#"write each setting once, as `key = "text"` with straight quotes"#;
             let span = error.span().unwrap_or_default();
+            // `init` writes dotted keys, and the manual shows tables.
+            let table = text.get(span.clone()).unwrap_or_default().trim_matches(['[', ']']);
+            let dotted = format!("{table}.");
+            let mixed = format!(
+                "this file writes `{table}.KEY = ...`: do the same, in place of `[{table}]`"
+            );
+            let is_mixed = !table.is_empty() && text.lines().any(|line| line.starts_with(&dotted));
+            let help = if is_mixed { &mixed } else { help };
             parser.report(&span, message, lookalike::help_near(text, span.start).unwrap_or(help));
             parser.settings.unusable = true;
         }

@@ -83,7 +83,7 @@ fn any_names_fit_their_budgets_and_are_all_told_of_above_the_last_step() {
                         entry.summary.starts_with(kept) && kept.chars().count() >= SHORTEST_SUMMARY
                     };
                     line == entry.summary
-                        || (entry.is_fallback && line.strip_suffix('…').is_some_and(is_fair_cut))
+                        || (entry.is_fallback && line.strip_suffix("...").is_some_and(is_fair_cut))
                 }
                 Step::Names => items(&text).contains(&(entry.name, 1)),
                 Step::Families => items(&text).iter().any(|&(label, count)| match count {
@@ -115,6 +115,18 @@ fn the_largest_family_is_folded_and_the_others_keep_their_names() {
     assert_eq!(step, Step::Families);
     assert_eq!(items(&text), [("bq-load", 1), ("bq-query", 1), ("gke-task-", 28)]);
     assert!(text.starts_with("Before you start a task, call search_skills"), "{text}");
+}
+
+#[test]
+fn a_fallback_summary_is_cut_at_a_word_in_any_script_that_has_them() {
+    for word in ["internationalisation", "générale", "презентацию"] {
+        let summary = format!("{word} ").repeat(12);
+        for cut in SHORTEST_SUMMARY..90 {
+            let entry = Entry { name: "a", summary: &summary, is_fallback: true };
+            let line = skills_core::render(|text| entry.write_line(text, cut));
+            assert!(line.ends_with(&format!(" {word}...")), "{line}");
+        }
+    }
 }
 
 #[test]
@@ -157,6 +169,12 @@ fn a_file_that_hosts_cut_once_installed_gets_one_finding() {
         "`codex` reads 40000 of its 40577 bytes; `opencode` reads 2000 of its 8106 lines",
     );
     assert_eq!((tree.findings()[0].path(), tree.findings()[0].level()), (ENTRY, Level::Error));
+
+    Tree::demo().body(&"x".repeat(60_000)).settings(hosts).gives(&["host-limit"]);
+    Tree::demo()
+        .edited("Use for demos.", &"x".repeat(1500))
+        .settings(hosts)
+        .gives(&["long-description"]);
 
     let tree = Tree::demo()
         .file("demo/a.md", "x".repeat(20_481))

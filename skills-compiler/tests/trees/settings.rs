@@ -8,6 +8,7 @@ use crate::Tree;
 fn unusable_settings_name_their_line_and_fix() {
     for (toml, text) in [
         ("name = 'a'\nname = 'b'", "skills.toml:2:1"),
+        ("budgets.footer = 9\n[budgets]\nsummary = 9", "in place of `[budgets]`"),
         ("routing = 'serch'", "did you mean `search`?"),
         ("require = 'license'", "must be a list"),
         ("exclude = ['a/**b']", "unusable glob"),

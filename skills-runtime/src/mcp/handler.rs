@@ -211,8 +211,10 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return self.inner.call_tool(request, context).await;
         };
         // A caller's guides can take the catalog to a step that has `search_skills`.
-        let visible = self.visible(public.clone(), &context);
-        let Some(tool) = visible.as_ref().unwrap_or(&public).tool(&request.name) else {
+        let may_be_ours = public.tool(&request.name).is_some() || public.may_gain(&request.name);
+        let visible = may_be_ours.then(|| self.visible(public.clone(), &context)).transpose()?;
+        let ours = visible.and_then(|visible| Some((visible.tool(&request.name)?, visible)));
+        let Some((tool, visible)) = ours else {
             return self.inner.call_tool(request, context).await.map_err(|error| {
                 match error.code {
                     ErrorCode::METHOD_NOT_FOUND
@@ -235,7 +237,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return Err(tools::clash(&request.name));
         }
         let arguments = request.arguments.unwrap_or_default();
-        Ok(tools::call(&visible?, &public.catalog.get(), tool, &arguments).into())
+        Ok(tools::call(&visible, &public.catalog.get(), tool, &arguments).into())
     }
 
     async fn list_prompts(

@@ -46,6 +46,8 @@ impl Tools {
             }
             Routing::Auto => {
                 let start = if menu.is_searched() { start + " on these skills" } else { start };
+                // Codex puts three dots in the place of a longer line's last characters.
+                let room = Room { bytes: room.bytes.saturating_sub("...".len()), ..room };
                 return self.names_and_families(start, room);
             }
             Routing::Search => {}

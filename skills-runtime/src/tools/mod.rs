@@ -148,6 +148,14 @@ impl Tools {
         (tool == Tool::Read || self.menu().is_searched()).then_some(tool)
     }
 
+    /// Whether more skills could add the tool called `name`.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn may_gain(&self, name: &str) -> bool {
+        let catalog = self.catalog.get();
+        catalog.lead().routing() == Routing::Auto
+            && name.strip_prefix(catalog.tool_prefix()) == Some(Tool::Search.stem())
+    }
+
     /// The skills that the model may pick.
     fn entries(&self) -> Vec<Entry<'_>> {
         self.skills().filter(SkillRef::is_routed).map(|skill| skill.routing()).collect()
