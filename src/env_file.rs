@@ -3,14 +3,15 @@
 
 use std::path::PathBuf;
 
-use crate::{Doing, Error, ErrorKind, Result, terminal};
+use crate::{Context, Error, ErrorKind, Result};
 
 /// Stands for `\$` in double quotes until variables are expanded. No text holds this noncharacter.
 const DOLLAR: char = '\u{FDD0}';
 
-/// The variables of all `files` in order, with each `${NAME}` and `${NAME:-default}` expanded.
-pub(crate) fn read(files: &[PathBuf]) -> Result<Vec<(String, String)>> {
-    let mut variables: Vec<(String, String)> = Vec::new();
+/// The variables of all `files` in order, with each `${NAME}` and `${NAME:-default}` expanded, and
+/// a warning for each of those that is not set.
+pub(crate) fn read(files: &[PathBuf]) -> Result<(Variables, Vec<String>)> {
+    let (mut variables, mut warnings) = (Variables::new(), Vec::new());
     for file in files {
         let text = std::fs::read_to_string(file).on("read", file)?;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -21,7 +22,7 @@ pub(crate) fn read(files: &[PathBuf]) -> Result<Vec<(String, String)>> {
                 let line = skills_core::code::line_of(&text, text.len() - rest.len());
                 let help = "write a name without spaces, and close any quote at the line's end";
                 Error::new(
-                    ErrorKind::Other,
+                    ErrorKind::BadFile,
                     format!("{}:{line} is not `NAME=value`: {help}", file.display()),
                 )
             })?;
@@ -34,8 +35,8 @@ pub(crate) fn read(files: &[PathBuf]) -> Result<Vec<(String, String)>> {
                     own.or_else(|| std::env::var(wanted).ok())
                         .or(default.map(str::to_owned))
                         .unwrap_or_else(|| {
-                            terminal::note(format_args!(
-                                "warning: {}: {name} uses `{wanted}`, which is not set",
+                            warnings.push(format!(
+                                "{}: {name} uses `{wanted}`, which is not set",
                                 file.display()
                             ));
                             String::new()
@@ -46,9 +47,10 @@ pub(crate) fn read(files: &[PathBuf]) -> Result<Vec<(String, String)>> {
             rest = after.trim_start();
         }
     }
-    Ok(variables)
+    Ok((variables, warnings))
 }
 
+type Variables = Vec<(String, String)>;
 type Binding<'a> = Option<(&'a str, String)>;
 
 fn skip_blanks(text: &str) -> &str {
@@ -103,7 +105,7 @@ fn value(text: &str) -> Option<(String, &str)> {
     }
 }
 
-fn expand(mut text: &str, value_of: impl Fn(&str, Option<&str>) -> String) -> String {
+fn expand(mut text: &str, mut value_of: impl FnMut(&str, Option<&str>) -> String) -> String {
     let mut expanded = String::new();
     while let Some((before, after)) = text.split_once("${")
         && let Some((inside, rest)) = after.split_once('}')

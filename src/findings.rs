@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use skills_compiler::{Finding, Level, Outcome, Rule, Source};
-
-use crate::terminal::count;
+use skills_core::Printable;
+use skills_core::layout::count;
 
 /// Past this, a rule's findings would scroll the others' away.
 const SHOWN_PER_RULE: usize = 10;
@@ -76,4 +76,18 @@ pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {
         source.root().display(),
         counts.map(|(number, noun)| count(number, noun)).join(", ")
     )
+}
+
+/// What a command that needs the catalog says of its tree: the errors, in colour, and one line about the warnings.
+pub(crate) fn brief(source: &Source, outcome: &Outcome) -> String {
+    let errors: Vec<_> =
+        outcome.findings().iter().filter(|finding| finding.level() == Level::Error).collect();
+    let mut text: String = excerpts(errors.iter().copied()).map(|text| text + "\n").collect();
+    text += &summary(errors.iter().copied());
+    if let warnings @ 1.. = outcome.findings().len() - errors.len() {
+        let root = Printable(&source.root().to_string_lossy()).to_string();
+        text +=
+            &format!("warning: {root} has {}, which `check` shows\n", count(warnings, "warning"));
+    }
+    text
 }

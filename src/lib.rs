@@ -18,22 +18,26 @@ mod commands;
 mod env_file;
 mod eval;
 mod findings;
+mod flags;
 mod index;
 mod init;
 mod ledger;
 pub mod manifest;
 mod markdown;
 pub mod pack;
+mod program;
+mod project;
 mod routing;
 pub mod run;
 mod scaffold;
 mod secrets;
 mod serve;
 mod terminal;
+mod toml;
 
 use std::process::ExitCode;
 
-use skills_install::shared::{Doing, Staging, disk, git, listing, replace_file, select};
+use skills_disk::{Context, Staging, git, listing};
 pub use skills_install::{Error, ErrorKind, Result};
 use skills_runtime::Catalog;
 
@@ -48,14 +52,14 @@ pub mod install {
 /// The status is 0, 1 for findings or a failed job, or 2 for a wrong call.
 #[must_use = "return it from `main`, or every failure exits with 0"]
 pub fn main(catalog: &Catalog) -> ExitCode {
-    commands::main(commands::Program { embedded: *catalog, is_stock: false })
+    commands::main(program::Program { embedded: *catalog, is_stock: false })
 }
 
 /// The `skillbake` binary's own entry. With the bundled tree it heeds `default_tree`.
 #[doc(hidden)]
 #[must_use]
 pub fn stock_main(catalog: &Catalog, has_bundled_tree: bool) -> ExitCode {
-    commands::main(commands::Program { embedded: *catalog, is_stock: has_bundled_tree })
+    commands::main(program::Program { embedded: *catalog, is_stock: has_bundled_tree })
 }
 
 #[cfg(doctest)]

@@ -1,26 +1,71 @@
-//! What the command line prints beyond plain text: colour, JSON and bars.
+//! Results on stdout and notes on stderr. Only `commands` calls this.
 
-use std::io::Write;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, IsTerminal, Write};
 
 use serde::Serialize;
-use skills_install::shared::terminal::finish;
-pub(crate) use skills_install::shared::terminal::{count, emit, exit_code, note, say, table};
+use skills_core::layout::escape;
+pub(crate) use skills_core::layout::{count, table};
+use skills_install::__private::Report;
 
-use crate::Result;
+use crate::{Context, Result};
 
 const BAR_WIDTH: usize = 24;
 
-/// Prints text that is already tame, in colour on a terminal unless NO_COLOR is set.
+/// The outcome of a write to stdout.
+fn finish(written: io::Result<()>) -> Result<()> {
+    match written {
+        // The reader, such as `head`, has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("write to stdout"),
+    }
+}
+
+/// Prints a result for people.
+pub(crate) fn say(text: impl Display) -> Result<()> {
+    finish(writeln!(io::stdout(), "{}", escape(&text.to_string())))
+}
+
+/// Prints a result byte for byte, unless a terminal would show it.
+pub(crate) fn emit(text: &str) -> Result<()> {
+    let mut stdout = io::stdout();
+    if stdout.is_terminal() {
+        say(text)
+    } else {
+        finish(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    }
+}
+
+/// Prints a note. With stderr gone there is nobody left to tell.
+pub(crate) fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", escape(&text.to_string()));
+}
+
+/// Prints text that is already escaped, in colour on a terminal unless NO_COLOR is set.
 pub(crate) fn say_colored(text: &str) -> Result<()> {
     finish(writeln!(anstream::stdout(), "{text}"))
 }
 
 pub(crate) fn emit_json(value: &impl Serialize) -> Result<()> {
-    emit(&crate::disk::to_json(value)?)
+    emit(&skills_disk::to_json(value)?)
 }
 
+/// The same on stderr, for a text that has its line ends.
 pub(crate) fn note_colored(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = write!(anstream::stderr(), "{text}");
+}
+
+pub(crate) fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+}
+
+/// Runs a job of `skills-install`, and prints what it says even if it then fails.
+pub(crate) fn reporting(job: impl FnOnce(&mut Report) -> Result<bool>) -> Result<bool> {
+    let mut report = Report::default();
+    let has_passed = job(&mut report);
+    let printed = if report.text.is_empty() { Ok(()) } else { emit(&report.text) };
+    warn(report.warnings);
+    printed.and(has_passed)
 }
 
 /// A bar that is full at `whole`, and never empty above zero.

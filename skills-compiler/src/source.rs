@@ -86,15 +86,28 @@ impl Source {
 
     /// Whether the compiler never looks at `path`, which is relative to the tree.
     pub fn leaves_out(&self, path: &str) -> bool {
-        let is_in_skill = || {
-            crate::paths::prefixes(path).chain([""]).any(|folder| {
-                folder != path && self.root.join(folder).join(skills_core::ENTRY).exists()
-            })
+        !self.reads_any([path.to_owned()])
+    }
+
+    /// Whether it looks at any of `paths`.
+    #[doc(hidden)]
+    pub fn reads_any(&self, paths: impl IntoIterator<Item = String>) -> bool {
+        let is_output = |path: &str| {
+            let mut above =
+                crate::paths::prefixes(path).chain([""]).filter(|folder| *folder != path);
+            crate::paths::is_within(path, walk::OUTPUT)
+                && !above.any(|folder| self.root.join(folder).join(skills_core::ENTRY).exists())
         };
-        self.settings().is_ok_and(|settings| !settings.filter.ships(path))
-            || (crate::paths::is_within(path, walk::OUTPUT)
-                && !is_in_skill()
-                && walk::is_project(&self.root))
+        let filter = self.settings().ok().map(|settings| settings.filter);
+        let ships = |path: &str| filter.as_ref().is_none_or(|filter| filter.ships(path));
+        paths.into_iter().any(|path| ships(&path) && !is_output(&path))
+    }
+
+    /// Whether its settings say `default_tree = true`, unless they cannot be read. A fault in the
+    /// baseline does not count.
+    #[doc(hidden)]
+    pub fn declares_default_tree(&self) -> Option<bool> {
+        self.clone().with_baseline("").settings().ok().map(|settings| settings.default_tree)
     }
 
     #[doc(hidden)]

@@ -20,6 +20,8 @@ pub mod disk;
 #[cfg(feature = "alloc")]
 pub mod fold;
 pub mod hosts;
+#[cfg(feature = "layout")]
+pub mod layout;
 #[cfg(feature = "alloc")]
 mod name;
 #[cfg(feature = "near")]

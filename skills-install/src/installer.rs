@@ -4,15 +4,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use skills_core::near::did_you_mean;
+use skills_disk::listing::{self, Listing};
+use skills_disk::{Staging, skill};
 use skills_runtime::{Catalog, Skill};
 
-use crate::disk;
-use crate::listing::{self, Listing};
 use crate::origin::Origin;
 use crate::receipt::{Installed, Receipt};
-use crate::staging::Staging;
 use crate::state::{Owner, Standing, State};
-use crate::{Action, Change, Error, ErrorKind, Result, select};
+use crate::{Action, Change, Error, ErrorKind, Result};
 
 /// Installs a catalog's skills into one folder, and keeps a receipt there.
 #[derive(Clone, Debug)]
@@ -78,7 +77,7 @@ impl Installer {
     /// all is changed then.
     pub fn install_only(&self, names: &[&str]) -> Result<Vec<Change>> {
         let named =
-            names.iter().map(|name| select::find(&self.catalog, name)).collect::<Result<_>>()?;
+            names.iter().map(|name| skill::find(&self.catalog, name)).collect::<Result<_>>()?;
         self.write(&self.catalog.with_siblings(named))
     }
 
@@ -144,7 +143,7 @@ impl Installer {
         let left = left.map(|(name, _)| {
             format!("{name} stays installed, but is not in this catalog: if it was renamed or dropped, name it to `uninstall`")
         });
-        Ok(skills.filter_map(select::lacks_shared).chain(left).collect())
+        Ok(skills.filter_map(skill::lacks_shared).chain(left).collect())
     }
 
     /// The names that the receipt has from this catalog.
@@ -191,7 +190,7 @@ impl Installer {
 
         replaced
             .iter()
-            .try_for_each(|(skill, _)| disk::write_skill(&staging.draft(skill.name()), *skill))?;
+            .try_for_each(|(skill, _)| skill::write(&staging.draft(skill.name()), *skill))?;
         // Written first and naming both versions, it holds wherever the run is killed.
         receipt.write(&staging)?;
         for (skill, found) in &replaced {

@@ -26,7 +26,7 @@ impl Origin {
 
     pub fn of_folder(tree: &Path) -> Self {
         let git =
-            |arguments: &[&str]| Some(crate::git::git(tree, arguments)?.trim_start().to_owned());
+            |arguments: &[&str]| Some(skills_disk::git(tree, arguments)?.trim_start().to_owned());
         let within = git(&["rev-parse", "--show-prefix"]).unwrap_or_default();
         // A shallow clone lacks the first commit, and a local one the remote.
         let first = git(&["rev-list", "--max-parents=0", "--first-parent", "HEAD"]);

@@ -7,12 +7,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use skills_core::{RECEIPT, name_fault};
+use skills_disk::listing::Listing;
+use skills_disk::{self as disk, Context, Staging};
 
-use crate::disk;
-use crate::error::Doing;
-use crate::listing::Listing;
 use crate::origin::Origin;
-use crate::staging::Staging;
 use crate::{Error, ErrorKind, Result};
 
 const VERSION: u64 = 1;

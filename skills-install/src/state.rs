@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use skills_disk::listing::{self, DifferenceKind, Listing};
+
 use crate::Result;
-use crate::listing::{self, DifferenceKind, Listing};
 use crate::origin::Origin;
 use crate::receipt::{Installed, Receipt};
 
@@ -111,9 +112,9 @@ impl State {
             |files: &Listing, path: &str| files.get(path).map(|stamp| stamp.sha256.clone());
         let edits = listing::edits(&self.found, &self.written).into_iter();
         edits
-            .filter(|edit| matches!(edit.kind, DifferenceKind::Changed | DifferenceKind::Extra))
-            .filter(|edit| sha256(next, &edit.path) != sha256(&self.found, &edit.path))
-            .map(|edit| format!("{name}/{}", edit.path).trim_end_matches('/').to_owned())
+            .filter(|edit| matches!(edit.kind(), DifferenceKind::Changed | DifferenceKind::Extra))
+            .filter(|edit| sha256(next, edit.path()) != sha256(&self.found, edit.path()))
+            .map(|edit| format!("{name}/{}", edit.path()).trim_end_matches('/').to_owned())
             .collect()
     }
 }

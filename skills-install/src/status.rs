@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
+use skills_disk::listing;
 use skills_runtime::Catalog;
 
 use crate::receipt::Receipt;
 use crate::state::{Standing, State};
-use crate::{Agent, Installer, Result, listing};
+use crate::{Agent, Installer, Result};
 
 /// How an installed skill stands to the catalog's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,13 @@
 //! `eval`
 
-use super::flags;
-use super::load;
-use super::program::{Passed, Program};
-use super::tree::Sources;
-use crate::eval::{Judge, Menu, Miss, Report, Score, evaluate};
+use std::path::Path;
+
+use skills_runtime::Catalog;
+
+use crate::eval::{Cases, Judge, Menu, Miss, Report, Score, evaluate};
+use crate::flags;
+use crate::flags::values;
+use crate::program::Passed;
 use crate::secrets::JUDGE_KEY;
 use crate::terminal::{self, bar};
 
@@ -12,9 +15,9 @@ use crate::terminal::{self, bar};
 #[command(after_help = format!("The judge's API key, if it needs one, comes from {JUDGE_KEY}."))]
 pub(super) struct Arguments {
     #[command(flatten)]
-    sources: Sources,
+    pub sources: flags::Sources,
     /// Exit with 1 under this share of passed cases, such as 0.9 or 90%
-    #[arg(long, value_name = "SHARE", value_parser = flags::share, default_value = "0")]
+    #[arg(long, value_name = "SHARE", value_parser = values::share, default_value = "0")]
     min_accuracy: f64,
     /// Let an LLM pick, behind this OpenAI-compatible base URL, instead of the search
     #[arg(long, value_name = "URL", requires = "model")]
@@ -30,15 +33,14 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let judge = arguments
-        .judge
-        .zip(arguments.model)
-        .map(|(url, model)| Judge::new(&url, &model))
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog, root: &Path) -> Passed {
+    let judge = arguments.judge.as_ref().zip(arguments.model.as_ref());
+    let judge = judge
+        .map(|(url, model)| Judge::new(url, model, |text| terminal::note(text)))
         .transpose()?;
-    let source = arguments.sources.source(program);
-    let report =
-        evaluate(&load::catalog(&source)?.leak(), source.root(), judge.as_ref(), arguments.menu)?;
+    let cases = Cases::read(catalog, root)?;
+    terminal::warn(&cases.skipped);
+    let report = evaluate(catalog, cases.at_least_one(root)?, judge.as_ref(), arguments.menu)?;
     if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
     let passed = report.total.accuracy >= arguments.min_accuracy;
     if !passed {

@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::flags;
 use crate::index::{self, CODEX_READS, DEFAULT_BYTES, block};
-use crate::{Doing, Error, ErrorKind, terminal};
+use crate::program::Passed;
+use crate::project::Loaded;
+use crate::{Context, Error, ErrorKind, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The file, such as AGENTS.md, CLAUDE.md or GEMINI.md. Only its marked block is changed
     file: PathBuf,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// Write nothing, and exit with 1 if the block is missing or stale
     #[arg(long)]
     check: bool,
@@ -25,13 +26,13 @@ pub(super) struct Arguments {
     max_bytes: u32,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let Arguments { file, tree, .. } = &arguments;
-    let (catalog, name) = (tree.catalog(program)?, file.display());
-    let (holds, text) = match (arguments.table, tree.source(program)) {
+pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
+    let (file, catalog) = (&arguments.file, &skills.catalog);
+    let name = file.display();
+    let (holds, text) = match (arguments.table, skills.root()) {
         (false, _) => {
             let most = arguments.max_bytes as usize - block::FRAME_BYTES;
-            let (step, text, for_lines) = index::routing_lines(&catalog, most);
+            let (step, text, for_lines) = index::routing_lines(catalog, most);
             if for_lines > most {
                 let enough = for_lines + block::FRAME_BYTES;
                 terminal::note(format_args!(
@@ -40,9 +41,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
             }
             (crate::routing::holds(step), text)
         }
-        (true, Some(source)) => {
-            ("a row for each skill", index::table(&catalog, source.root(), file)?)
-        }
+        (true, Some(root)) => ("a row for each skill", index::table(catalog, root, file)?),
         (true, None) => {
             let message = "--table links to a tree on disk: name one with --dir";
             return Err(Error::new(ErrorKind::InvalidInput, message));
@@ -69,6 +68,6 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
             format!("the block in {name} is missing or stale: run this again without --check");
         return terminal::say(stale).map(|()| false);
     }
-    crate::replace_file(file, &new.bytes)?;
+    skills_disk::edit_file(file, &old, &new.bytes)?;
     terminal::say(format_args!("wrote {holds} in {name}")).map(|()| true)
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use skills_core::Printable;
 
-use super::program::Passed;
 use crate::init::{SetUp, set_up};
+use crate::program::Passed;
 use crate::terminal::{self, count};
-use crate::{disk, findings};
+use crate::{findings};
 
 const SHOWN_PER_RULE: usize = 3;
 
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     path: PathBuf,
 }
 
-pub(super) fn run(arguments: Arguments) -> Passed {
+pub(super) fn run(arguments: &Arguments) -> Passed {
     let SetUp { source, written, left_out, outcome } = set_up(&arguments.path)?;
     let mut lines: Vec<_> = written
         .iter()
@@ -61,7 +61,7 @@ pub(super) fn run(arguments: Arguments) -> Passed {
     lines.push("  skillbake index AGENTS.md          # tells Codex what each skill is for".into());
     lines.push(format!(
         "  claude mcp add skills -- skillbake serve --watch --dir {}",
-        quoted(&disk::resolve(source.root())?)
+        quoted(&skills_disk::resolve(source.root())?)
     ));
     terminal::say(lines.join("\n")).map(|()| true)
 }

@@ -1,16 +1,17 @@
 //! `install`, `uninstall` and `status`
 
-use skills_install::shared::{ChangeArguments, Job, Places};
+use skills_install::__private::{ChangeArguments, Job, Places};
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::program::Passed;
+use crate::project::Loaded;
+use crate::{flags, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
     change: ChangeArguments,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
 }
 
 #[derive(clap::Args)]
@@ -18,23 +19,14 @@ pub(super) struct StatusArguments {
     #[command(flatten)]
     places: Places,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
 }
 
-pub(super) fn run(Arguments { change, tree }: Arguments, program: &Program, job: Job) -> Passed {
-    let catalog = tree.catalog(program)?;
-    change
-        .places()
-        .folders()?
-        .iter()
-        .try_for_each(|folder| tree.refuse_overlap(folder, program))?;
-    change.run(job, &catalog, tree.source(program).as_ref().map(|source| source.root()))
+pub(super) fn run(Arguments { change, .. }: &Arguments, skills: &Loaded, job: Job) -> Passed {
+    change.places().folders()?.iter().try_for_each(|folder| skills.refuse_overlap(folder))?;
+    terminal::reporting(|report| change.run(job, &skills.catalog, skills.root(), report))
 }
 
-pub(super) fn status(
-    StatusArguments { places, tree }: StatusArguments,
-    program: &Program,
-) -> Passed {
-    places
-        .status(&tree.catalog(program)?, tree.source(program).as_ref().map(|source| source.root()))
+pub(super) fn status(StatusArguments { places, .. }: &StatusArguments, skills: &Loaded) -> Passed {
+    terminal::reporting(|report| places.status(&skills.catalog, skills.root(), report))
 }

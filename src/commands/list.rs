@@ -1,27 +1,26 @@
 //! `list`
 
 use serde_json::{Value, json};
-use skills_runtime::{File, Skill};
+use skills_runtime::{Catalog, File, Skill};
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::flags;
+use crate::program::Passed;
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// Print an array with one object a skill
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let catalog = arguments.tree.catalog(program)?;
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
     match arguments.json {
         true => terminal::emit_json(&catalog.skills().map(skill_json).collect::<Vec<_>>())
             .map(|()| true),
-        false => skills_install::shared::list(&catalog),
+        false => terminal::reporting(|report| skills_install::__private::list(catalog, report)),
     }
 }
 

@@ -4,16 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use skills_runtime::Catalog;
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
-use crate::Doing;
-use crate::{Error, ErrorKind, Result, disk, manifest, terminal};
+use crate::Context;
+use crate::flags;
+use crate::program::Passed;
+use crate::{Error, ErrorKind, Result, manifest, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// Write this file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -22,11 +23,11 @@ pub(super) struct Arguments {
     check: bool,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let json = manifest::render(&arguments.tree.catalog(program)?)?;
-    match (arguments.out, arguments.check) {
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
+    let json = manifest::render(catalog)?;
+    match (arguments.out.clone(), arguments.check) {
         (file, true) => check(&file.unwrap_or("skills_manifest.json".into()), &json),
-        (Some(file), false) => write(&disk::resolve(&file)?, &json),
+        (Some(file), false) => write(&skills_disk::resolve(&file)?, &json),
         (None, false) => terminal::emit(&json),
     }
     .map(|()| true)
@@ -41,10 +42,10 @@ fn check(file: &Path, json: &str) -> Result<()> {
     let help = format!("run this again without --check, and with --out {}", file.display());
     let text = fs::read_to_string(file)
         .on("read", file)
-        .map_err(|error| Error::new(ErrorKind::Other, format!("{error}; {help}")))?;
+        .map_err(|error| Error::new(ErrorKind::Stale, format!("{error}; {help}")))?;
     match parse(&text) == parse(json) {
         true => terminal::say(format_args!("{} is up to date", file.display())),
-        false => Err(Error::new(ErrorKind::Other, format!("{} is stale; {help}", file.display()))),
+        false => Err(Error::new(ErrorKind::Stale, format!("{} is stale; {help}", file.display()))),
     }
 }
 
@@ -61,5 +62,5 @@ fn write(file: &Path, json: &str) -> Result<()> {
             ),
         ));
     }
-    crate::replace_file(file, json.as_bytes())
+    skills_disk::replace_file(file, json.as_bytes())
 }

@@ -2,36 +2,30 @@
 
 mod budget;
 mod check;
-
 mod eval;
-mod flags;
 mod index;
 mod init;
 mod install;
 mod list;
-mod load;
 mod manifest;
 mod new;
 mod pack;
-mod program;
-mod project;
 mod read;
 mod run;
 mod search;
 mod serve;
-mod setup;
-mod tree;
 mod usage;
 mod verify;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use skills_install::shared::Job;
+use skills_install::__private::Job;
+use skills_runtime::OwnedCatalog;
 
-use self::program::Passed;
-pub(crate) use self::program::Program;
-use crate::terminal;
+use crate::program::{Passed, Program};
+use crate::project::{self, Loaded, Request, Resolved, Tree};
+use crate::{Error, ErrorKind, Result, findings, terminal};
 
 /// The command line, under the name that the program was started by.
 fn named_command(program: &Program) -> clap::Command {
@@ -95,28 +89,77 @@ pub(crate) fn main(program: Program) -> ExitCode {
     let program = &program;
     let command = Command::from_arg_matches(&named_command(program).get_matches())
         .unwrap_or_else(|error| error.exit());
-    let outcome = match command {
-        Command::Serve(arguments) => serve::run(arguments, program),
-        Command::List(arguments) => list::run(arguments, program),
-        Command::Read(arguments) => read::run(arguments, program),
-        Command::Search(arguments) => search::run(arguments, program),
-        Command::Check(arguments) => check::run(arguments, program),
-        Command::Budget(arguments) => budget::run(arguments, program),
-        Command::Index(arguments) => index::run(arguments, program),
-        Command::New(arguments) => new::run(arguments, program),
-        Command::Eval(arguments) => eval::run(arguments, program),
-        Command::Pack(arguments) => pack::run(arguments, program),
-        Command::Verify(arguments) => verify::run(arguments),
-        Command::Init(arguments) => init::run(arguments),
-        Command::Install(arguments) => install::run(arguments, program, Job::Install),
-        Command::Uninstall(arguments) => install::run(arguments, program, Job::Uninstall),
-        Command::Status(arguments) => install::status(arguments, program),
-        Command::Manifest(arguments) => manifest::run(arguments, program),
-        Command::Run(arguments) => run::run(arguments, program),
-        Command::Usage(arguments) => usage::run(arguments),
-        Command::Completions { shell } => completions(shell, named_command(program)),
+    match run(command, program) {
+        Ok(has_passed) => u8::from(!has_passed).into(),
+        Err(error) => {
+            terminal::note(format_args!("error: {error}"));
+            (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
+        }
+    }
+}
+
+fn run(command: Command, program: &Program) -> Passed {
+    let skills = |flags: &crate::flags::Tree| load(resolve(&flags.request(program))?, program);
+    let sources = |request: Request| {
+        resolve(&request)?
+            .ok_or_else(|| Error::new(ErrorKind::InvalidInput, "name a tree with --dir"))
     };
-    terminal::exit_code(outcome)
+    match &command {
+        Command::Serve(given) if given.watch => {
+            let request = given.tree.request(program);
+            serve::watch(given, program, resolve(&request)?)
+        }
+        Command::Serve(given) => {
+            let Resolved { tree, note } = project::resolve(&given.tree.request(program))?;
+            serve::run(given, program, &load(tree, program)?.catalog, note)
+        }
+        Command::List(given) => list::run(given, &skills(&given.tree)?.catalog),
+        Command::Read(given) => read::run(given, &skills(&given.tree)?.catalog),
+        Command::Search(given) => search::run(given, &skills(&given.tree)?.catalog),
+        Command::Check(given) => check::run(given, &sources(given.request(program))?),
+        Command::Budget(given) => {
+            budget::run(given, program, resolve(&given.tree.request(program))?)
+        }
+        Command::Index(given) => index::run(given, &skills(&given.tree)?),
+        Command::New(given) => new::run(given, &sources(given.sources.request(program))?),
+        Command::Eval(given) => {
+            let tree = sources(given.sources.request(program))?;
+            eval::run(given, &load(Some(tree.clone()), program)?.catalog, tree.source.root())
+        }
+        Command::Pack(given) => pack::run(given, &skills(&given.tree)?),
+        Command::Verify(given) => match given.request(program) {
+            Some((repository, request)) => verify::source(repository, &sources(request)?),
+            None => verify::pack(given),
+        },
+        Command::Init(given) => init::run(given),
+        Command::Install(given) => install::run(given, &skills(&given.tree)?, Job::Install),
+        Command::Uninstall(given) => install::run(given, &skills(&given.tree)?, Job::Uninstall),
+        Command::Status(given) => install::status(given, &skills(&given.tree)?),
+        Command::Manifest(given) => manifest::run(given, &skills(&given.tree)?.catalog),
+        Command::Run(given) => run::run(given, &skills(&given.tree)?.catalog),
+        Command::Usage(given) => usage::run(given),
+        Command::Completions { shell } => completions(*shell, named_command(program)),
+    }
+}
+
+fn resolve(request: &Request) -> Result<Option<Tree>> {
+    let resolved = project::resolve(request)?;
+    resolved.note.iter().for_each(terminal::note);
+    Ok(resolved.tree)
+}
+
+/// Compiles the tree, if there is one, and says what is wrong with it.
+fn load(tree: Option<Tree>, program: &Program) -> Result<Loaded> {
+    let Some(Tree { source, .. }) = &tree else {
+        return Ok(Loaded { catalog: program.embedded, tree });
+    };
+    let outcome = source.compile();
+    terminal::note_colored(&findings::brief(source, &outcome));
+    let catalog = OwnedCatalog::try_from(outcome).map_err(|error| {
+        let message = format!("the tree {} does not compile", source.root().display());
+        Error::new(ErrorKind::BadTree, message).caused_by(error)
+    })?;
+    Ok(Loaded { catalog: catalog.leak(), tree })
 }
 
 fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passed {

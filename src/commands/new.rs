@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::program::{Passed, Program};
-use super::tree::Sources;
-use crate::scaffold::NewSkill;
+use crate::flags;
+use crate::program::Passed;
+use crate::project::Tree;
+use crate::scaffold::{NewSkill, Written};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -12,7 +13,7 @@ pub(super) struct Arguments {
     /// The skill's name, or CATEGORY/NAME. The tree's prefix is added where it is missing
     name: String,
     #[command(flatten)]
-    sources: Sources,
+    pub sources: flags::Sources,
     /// Its routing line
     #[arg(long, value_name = "TEXT")]
     summary: Option<String>,
@@ -27,7 +28,7 @@ pub(super) struct Arguments {
     template: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     let skill = NewSkill {
         path: &arguments.name,
         summary: arguments.summary.as_deref(),
@@ -35,8 +36,11 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         script: arguments.script,
         template: arguments.template.as_deref(),
     };
-    let files =
-        skill.create(&arguments.sources.source(program), arguments.sources.config.is_some())?;
+    let Written { files, findings, hides_skills } = skill.create(tree)?;
+    findings.iter().for_each(|finding| terminal::note_colored(&(finding.colored() + "\n\n")));
+    terminal::warn(hides_skills.then_some(
+        "`npx skills add` now misses more of these skills: `verify --source .` says which",
+    ));
     files
         .iter()
         .try_for_each(|file| terminal::say(format_args!("created {}", file.display())))

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::flags;
 use crate::pack::Pack;
+use crate::program::Passed;
+use crate::project::Loaded;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// `pack_version` in index.json [default: 0.0.0]
     #[arg(long, value_name = "V")]
     pack_version: Option<String>,
@@ -34,29 +35,26 @@ pub(super) struct Arguments {
     readme: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    arguments.tree.refuse_overlap(&arguments.out, program)?;
-    let catalog = arguments.tree.catalog(program)?;
-    let mut pack = Pack::new(&catalog).site(arguments.site).uploads(arguments.uploads);
+pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
+    skills.refuse_overlap(&arguments.out)?;
+    let catalog = &skills.catalog;
+    let mut pack = Pack::new(catalog).site(arguments.site).uploads(arguments.uploads);
     if let Some(file) = &arguments.readme {
-        pack = pack.readme(crate::Doing::on(std::fs::read_to_string(file), "read", file)?);
+        pack = pack.readme(crate::Context::on(std::fs::read_to_string(file), "read", file)?);
     }
-    let tree = arguments.tree.source(program);
-    pack.is_outside_tree = tree.is_some();
-    if let Some(version) = arguments.pack_version {
+    pack.is_outside_tree = skills.tree.is_some();
+    if let Some(version) = &arguments.pack_version {
         pack = pack.version(version);
     }
-    if let Some(source) = arguments.source {
+    if let Some(source) = &arguments.source {
         pack = pack.source(source);
     }
-    if let Some(commit) = arguments.source_commit {
+    if let Some(commit) = &arguments.source_commit {
         pack = pack.source_commit(commit);
     }
     let digest = pack.write(&arguments.out)?;
-    let ignored = tree.map(|source| crate::pack::ignored::warnings(&catalog, source.root()));
-    for warning in pack.warnings().into_iter().chain(ignored.into_iter().flatten()) {
-        terminal::note(format_args!("warning: {warning}"));
-    }
+    let ignored = skills.root().map(|root| crate::pack::ignored::warnings(catalog, root));
+    terminal::warn(pack.warnings().into_iter().chain(ignored.into_iter().flatten()));
     let skills = terminal::count(catalog.skills().len(), "skill");
     terminal::say(format_args!(
         "packed {skills} into {}, content_digest {digest}",

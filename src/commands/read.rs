@@ -1,16 +1,19 @@
 //! `read`
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::program::Passed;
+use skills_runtime::Catalog;
+
+use crate::flags;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A skill's name, NAME/PATH, or a URI
     name: String,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    skills_install::shared::read(&arguments.tree.catalog(program)?, &arguments.name)
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
+    terminal::reporting(|report| skills_install::__private::read(catalog, &arguments.name, report))
 }

@@ -4,12 +4,13 @@ use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use signal_hook::consts::TERM_SIGNALS;
+use skills_runtime::Catalog;
 
-use super::flags;
-use super::program::{Passed, Program};
-use super::setup::Setup;
-use super::tree::Tree;
-use crate::Doing;
+use crate::Context;
+use crate::flags;
+use crate::flags::Script;
+use crate::flags::values;
+use crate::program::Passed;
 use crate::run::Runner;
 use crate::{ErrorKind, terminal};
 
@@ -19,11 +20,11 @@ pub(super) struct Arguments {
     /// The skill
     name: String,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     #[command(flatten)]
-    setup: Setup,
+    script: Script,
     /// End the script after this long [default: its execution_timeout, else 300]
-    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
     timeout: Option<Duration>,
 }
 
@@ -47,21 +48,22 @@ fn until_signalled(runner: Runner) -> io::Result<Runner> {
     Ok(runner.cancel_on(flag))
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let mut runner = arguments.setup.apply(Runner::new(&arguments.tree.catalog(program)?))?;
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
+    let (mut runner, warnings) = arguments.script.apply(Runner::new(catalog))?;
+    terminal::warn(warnings);
     if let Some(timeout) = arguments.timeout {
         runner = runner.timeout(timeout);
     }
     let input = if io::stdin().is_terminal() {
         String::new()
     } else {
-        io::read_to_string(io::stdin()).doing("read stdin")?
+        io::read_to_string(io::stdin()).context("read stdin")?
     };
     let input = Some(input.trim_start_matches('\u{feff}').trim())
         .filter(|input| !input.is_empty())
         .unwrap_or("{}");
 
-    let runner = until_signalled(runner).doing("watch for signals")?;
+    let runner = until_signalled(runner).context("watch for signals")?;
     let output = runner.run(&arguments.name, input).map_err(|error| {
         error
             .advise(ErrorKind::TimedOut, "--timeout overrides it")
@@ -71,8 +73,6 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
     if !output.stderr().is_empty() {
         terminal::note(output.stderr());
     }
-    for warning in output.warnings() {
-        terminal::note(format_args!("warning: {warning}"));
-    }
+    terminal::warn(output.warnings());
     terminal::emit(&format!("{}\n", output.json())).map(|()| true)
 }

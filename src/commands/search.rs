@@ -3,10 +3,10 @@
 use clap::builder::RangedU64ValueParser;
 use serde_json::json;
 use skills_core::wording::DEFAULT_SEARCH_LIMIT;
-use skills_runtime::Hit;
+use skills_runtime::{Catalog, Hit};
 
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::flags;
+use crate::program::Passed;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     #[arg(required = true)]
     query: Vec<String>,
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// How many skills to show [default: 10]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     limit: Option<usize>,
@@ -27,8 +27,8 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let (catalog, query) = (arguments.tree.catalog(program)?, arguments.query.join(" "));
+pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
+    let query = arguments.query.join(" ");
     let limit = arguments.limit.unwrap_or(DEFAULT_SEARCH_LIMIT);
     if arguments.json {
         let score = |hit: &Hit| (f64::from(hit.score()) * 1e4).round() / 1e4;
@@ -43,7 +43,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
                 .collect::<Vec<_>>(),
         )?;
     } else {
-        terminal::say(skills_runtime::tools::Tools::new(&catalog).search(
+        terminal::say(skills_runtime::tools::Tools::new(catalog).search(
             &query,
             arguments.offset,
             limit,

@@ -7,29 +7,29 @@ use std::time::Duration;
 
 use axum::http::uri::Authority;
 use skills_runtime::mcp::WithSkills;
-use skills_runtime::{OwnedCatalog, Watched};
+use skills_runtime::{Catalog, OwnedCatalog, Watched};
 
-use super::flags;
-use super::load;
-use super::program::{Passed, Program};
-use super::setup::Setup;
-use super::tree::Tree;
+use crate::flags;
+use crate::flags::Script;
+use crate::flags::values;
+use crate::program::{Passed, Program};
+use crate::project::Tree;
 use crate::run::Runner;
 use crate::secrets::TOKEN;
 use crate::serve::{Guard, Named, RunTool, Server, http, logging, stdio};
-use crate::{Doing, Error, ErrorKind, Result, terminal};
+use crate::{Context, Error, ErrorKind, Result, findings, terminal};
 
 #[derive(clap::Args)]
 #[command(
-    mut_group("Setup", |flags| flags.requires("allow_run")),
+    mut_group("Script", |flags| flags.requires("allow_run")),
     after_help = "With SKILLBAKE_TOKEN set, HTTP requests must send it as a bearer token.\nRUST_LOG=skills_runtime=info logs each read on stderr."
 )]
 pub(super) struct Arguments {
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// Serve each edit of the tree at once, and keep the last good skills while it is broken
     #[arg(long)]
-    watch: bool,
+    pub watch: bool,
     /// Put a skill's files in a private cache folder when it is read, so the agent can run its scripts
     #[arg(long, conflicts_with = "http")]
     unpack: bool,
@@ -37,15 +37,15 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "NAME")]
     allow_run: Vec<String>,
     #[command(flatten)]
-    setup: Setup,
+    script: Script,
     /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
-    #[arg(long, value_name = "ADDR", value_parser = flags::address)]
+    #[arg(long, value_name = "ADDR", value_parser = values::address)]
     http: Option<SocketAddr>,
     /// Also accept this Host, as NAME or NAME:PORT
-    #[arg(long, value_name = "HOST", requires = "http", value_parser = flags::host)]
+    #[arg(long, value_name = "HOST", requires = "http", value_parser = values::host)]
     allow_host: Vec<Authority>,
     /// Also accept browsers from this origin, such as `https://app.example.com`
-    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = flags::origin)]
+    #[arg(long, value_name = "ORIGIN", requires = "http", value_parser = values::origin)]
     allow_origin: Vec<String>,
     /// Serve beyond loopback without a token
     #[arg(long, requires = "http")]
@@ -54,7 +54,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "BYTES", requires = "http", default_value_t = 1 << 20)]
     max_body: usize,
     /// How long a client may take over its headers, its body, or reading on
-    #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = flags::seconds)]
+    #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = values::seconds)]
     timeout: Duration,
 }
 
@@ -81,26 +81,25 @@ fn named(
 ) -> Result<Named> {
     let name = catalog().get().name().into();
     let runs = (!arguments.allow_run.is_empty()).then(|| {
-        let runner = arguments.setup.apply(Runner::of(catalog()))?;
+        let (runner, warnings) = arguments.script.apply(Runner::of(catalog()))?;
+        terminal::warn(warnings);
         RunTool::new(runner, &arguments.allow_run, catalog).map(Arc::new)
     });
     Ok(Named { name, version: program.version(), runs: runs.transpose()? })
 }
 
-fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
-    if !arguments.watch {
-        let catalog = arguments.tree.catalog(program)?;
-        return Ok(named(arguments, program, move || (&catalog).into())?.with_skills(&catalog));
-    }
-    let no_tree = || {
-        Error::new(
-            ErrorKind::InvalidInput,
-            "the embedded skills never change: give --watch a tree with --dir",
-        )
+pub(super) fn run(arguments: &Arguments, program: &Program, catalog: &Catalog, note: Option<String>) -> Passed {
+    let fixed = OwnedCatalog::from(catalog);
+    listen(arguments, named(arguments, program, move || fixed.clone())?.with_skills(catalog), note)
+}
+
+pub(super) fn watch(arguments: &Arguments, program: &Program, tree: Option<Tree>) -> Passed {
+    let Some(Tree { source, .. }) = tree else {
+        let message = "the embedded skills never change: give --watch a tree with --dir";
+        return Err(Error::new(ErrorKind::InvalidInput, message));
     };
-    let source = arguments.tree.source(program).ok_or_else(no_tree)?;
     let skills = Watched::start(source.clone(), move |outcome| {
-        load::report(&source, outcome);
+        terminal::note_colored(&findings::brief(&source, outcome));
         match outcome.has_errors() {
             true => terminal::note(
                 "error: the tree does not compile; any skills from before are served until it does",
@@ -111,16 +110,18 @@ fn server(arguments: &Arguments, program: &Program) -> Result<Server> {
             )),
         }
     });
-    let skills = skills.doing("watch the tree")?;
+    let skills = skills.context("watch the tree")?;
     let watched = skills.clone();
-    Ok(named(arguments, program, move || watched.current())?.with_watched_skills(&skills))
+    listen(
+        arguments,
+        named(arguments, program, move || watched.current())?.with_watched_skills(&skills), None,
+    )
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed {
     logging::start()?;
-    let server = server(&arguments, program)?;
     let server = if arguments.unpack { server.with_unpack() } else { server };
-    let Some(address) = arguments.http else { return stdio::serve(server).map(|()| true) };
+    let Some(address) = arguments.http else { note.iter().for_each(terminal::note); return stdio::serve(server).map(|()| true) };
     let token = token()?;
     if token.is_none() && !arguments.allow_run.is_empty() {
         let why = format!("anyone who reaches {address} could run scripts as you: set {TOKEN}");
@@ -133,6 +134,13 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
             format!("anyone who reaches {address} could read the skills: {help}"),
         ));
     }
-    let Arguments { allow_host: hosts, allow_origin: origins, max_body, timeout, .. } = arguments;
-    http::serve(server, address, Guard { hosts, origins, token, max_body, timeout }).map(|()| true)
+    let (hosts, origins) = (arguments.allow_host.clone(), arguments.allow_origin.clone());
+    let guard =
+        Guard { hosts, origins, token, max_body: arguments.max_body, timeout: arguments.timeout };
+    let announce = |address| {
+        terminal::note(format_args!("listening on http://{address}/mcp"));
+        // Second, since scripts take the address from the first line.
+        note.iter().for_each(terminal::note);
+    };
+    http::serve(server, address, guard, announce).map(|()| true)
 }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::program::Passed;
 use crate::ledger::{self, Total, Totals};
+use crate::program::Passed;
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub(super) struct Arguments {
     json: bool,
 }
 
-pub(super) fn run(arguments: Arguments) -> Passed {
+pub(super) fn run(arguments: &Arguments) -> Passed {
     let path = ledger::path(arguments.ledger.as_deref())
         .map_err(|error| error.advise(crate::ErrorKind::NoHome, "--ledger names one"))?;
     // Before the first run there is no default ledger, but a named one that is missing is a mistake.

@@ -1,10 +1,10 @@
 //! `verify`
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::program::Passed;
-use super::project::DEFAULT_TREE;
+use crate::program::{Passed, Program};
+use crate::project::{Request, Tree};
 use crate::{pack, terminal};
 
 #[derive(clap::Args)]
@@ -23,25 +23,26 @@ pub(super) struct Arguments {
     config: Option<PathBuf>,
 }
 
-pub(super) fn run(arguments: Arguments) -> Passed {
-    match arguments.source {
-        Some(repo) => {
-            let tree = arguments
-                .dir
-                .or_else(|| super::project::declared_in(&repo))
-                .unwrap_or_else(|| repo.join(DEFAULT_TREE));
-            report(
-                &pack::verify_source(repo, tree, arguments.config.as_deref()).map_err(|error| {
-                    error.advise(crate::ErrorKind::BadTree, "--dir names another folder")
-                })?,
-                "the installer finds exactly the authored skills",
-            )
-        }
-        None => report(
-            &pack::verify(arguments.pack.unwrap_or_default())?,
-            "every file matches index.json",
-        ),
+impl Arguments {
+    /// With --source, the repository and which of its trees is the authored one.
+    pub fn request(&self, program: &Program) -> Option<(&Path, Request)> {
+        let (dir, config, project) = (self.dir.clone(), self.config.clone(), self.source.clone());
+        let request =
+            Request { dir, config, project, needs_sources: true, ..Request::new(program) };
+        Some((self.source.as_deref()?, request))
     }
+}
+
+pub(super) fn source(repository: &Path, tree: &Tree) -> Passed {
+    let settings = tree.has_named_settings.then(|| tree.source.settings_path());
+    let found = pack::verify_source(repository, tree.source.root(), settings.as_deref())
+        .map_err(|error| error.advise(crate::ErrorKind::BadTree, "--dir names another folder"))?;
+    report(&found, "the installer finds exactly the authored skills")
+}
+
+pub(super) fn pack(arguments: &Arguments) -> Passed {
+    let differences = pack::verify(arguments.pack.clone().unwrap_or_default())?;
+    report(&differences, "every file matches index.json")
 }
 
 fn report(faults: &[impl Display], all_is_well: &str) -> Passed {

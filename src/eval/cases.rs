@@ -8,7 +8,7 @@ use skills_runtime::{Catalog, Skill};
 
 use super::json::{self, Labelled};
 use super::yaml;
-use crate::{Doing, Error, ErrorKind, Result, terminal};
+use crate::{Context, Error, ErrorKind, Result};
 
 pub(super) struct Case {
     pub skill: &'static str,
@@ -23,12 +23,40 @@ pub(crate) struct Skipped {
     why: String,
 }
 
-pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<(Vec<Case>, Vec<Skipped>)> {
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "skipped {}: {}", self.file, self.why)
+    }
+}
+
+/// A tree's routing cases, and the files that could not be read as such.
+pub(crate) struct Cases {
+    pub(super) cases: Vec<Case>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Cases {
+    pub fn read(catalog: &Catalog, root: &Path) -> Result<Self> {
+        read(catalog, root)
+    }
+
+    pub fn at_least_one(self, root: &Path) -> Result<Self> {
+        if !self.cases.is_empty() {
+            return Ok(self);
+        }
+        let help = "give a skill an evals/cases.yaml with a list of phrases at `triggering.should_trigger`, or an evals/evals.json";
+        let message = format!("no skill in {} has routing cases: {help}", root.display());
+        Err(Error::new(ErrorKind::BadFile, message))
+    }
+}
+
+fn read(catalog: &Catalog, root: &Path) -> Result<Cases> {
     let (mut cases, mut skipped, beside) = (Vec::new(), Vec::new(), beside(root));
     for skill in catalog.skills() {
         let own = root.join(skill.folder()).join("evals");
         let ours = own.join("cases.yaml");
-        let refuse = |why: &str| Error::new(ErrorKind::Other, format!("{}: {why}", ours.display()));
+        let refuse =
+            |why: &str| Error::new(ErrorKind::BadFile, format!("{}: {why}", ours.display()));
         if !ours.is_file() && ours.with_extension("yml").exists() {
             return Err(refuse("it is called cases.yml; rename it"));
         }
@@ -41,21 +69,13 @@ pub(super) fn read(catalog: &Catalog, root: &Path) -> Result<(Vec<Case>, Vec<Ski
                     // This format is ours, so a fault in it is a slip and not another tool's dialect.
                     Err(why) if file == ours => return Err(refuse(&why)),
                     Err(why) => {
-                        terminal::note(format_args!("warning: skipped {}: {why}", file.display()));
                         skipped.push(Skipped { file: file.display().to_string(), why });
                     }
                 }
             }
         }
     }
-    if cases.is_empty() {
-        let help = "give a skill an evals/cases.yaml with a list of phrases at `triggering.should_trigger`, or an evals/evals.json";
-        return Err(Error::new(
-            ErrorKind::Other,
-            format!("no skill in {} has routing cases: {help}", root.display()),
-        ));
-    }
-    Ok((cases, skipped))
+    Ok(Cases { cases, skipped })
 }
 
 /// The nearest `evals/skills` in or beside the tree, or further up in its repository.

@@ -9,7 +9,7 @@ use ureq::http::{HeaderValue, Uri};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 use crate::secrets::JUDGE_KEY;
-use crate::{Error, ErrorKind, Result, terminal};
+use crate::{Error, ErrorKind, Result};
 
 const ATTEMPTS: u32 = 4;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -29,6 +29,7 @@ pub(super) struct Chat {
     key: Option<String>,
     /// Reasoning models refuse a temperature, and are then asked without one.
     takes_temperature: Cell<bool>,
+    pub progress: fn(&str),
 }
 
 /// Trusts the system's certificates, or those that `SSL_CERT_FILE` or `SSL_CERT_DIR` names.
@@ -54,7 +55,7 @@ fn tls(is_needed: bool) -> Result<TlsConfig> {
 }
 
 impl Chat {
-    pub fn new(url: &str, model: &str) -> Result<Self> {
+    pub fn new(url: &str, model: &str, progress: fn(&str)) -> Result<Self> {
         if !url.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https"))) {
             return Err(Error::new(
                 ErrorKind::InvalidInput,
@@ -89,6 +90,7 @@ impl Chat {
             model: model.into(),
             key,
             takes_temperature: true.into(),
+            progress,
         })
     }
 
@@ -127,7 +129,7 @@ impl Chat {
                     let why = format!("{status} {}", self.quote(&text));
                     if status != 429 && !status.is_server_error() {
                         return Err(Error::new(
-                            ErrorKind::Other,
+                            ErrorKind::JudgeFailed,
                             format!(
                                 "the judge answered {why}: check --judge, --model and {JUDGE_KEY}"
                             ),
@@ -137,7 +139,7 @@ impl Chat {
                 }
             };
             match (attempt < ATTEMPTS, is_reachable) {
-                (true, _) => terminal::note(format_args!(
+                (true, _) => (self.progress)(&format!(
                     "  {why}; trying again in {:.1} s",
                     wait.as_secs_f64()
                 )),
@@ -146,7 +148,7 @@ impl Chat {
                 }
                 (false, false) => {
                     return Err(Error::new(
-                        ErrorKind::Other,
+                        ErrorKind::JudgeFailed,
                         format!("the judge gives no answer ({why}): check --judge"),
                     ));
                 }

@@ -17,8 +17,13 @@ const QUESTION: &str = "Which skill is for this request? Give only its name, or 
 pub(crate) struct Judge(Chat);
 
 impl Judge {
-    pub fn new(url: &str, model: &str) -> Result<Self> {
-        Chat::new(url, model).map(Self)
+    /// `progress` hears of each request and each retry, since a run can take minutes.
+    pub fn new(url: &str, model: &str, progress: fn(&str)) -> Result<Self> {
+        Chat::new(url, model, progress).map(Self)
+    }
+
+    pub(super) fn tell(&self, progress: &str) {
+        (self.0.progress)(progress);
     }
 
     pub(super) fn pick(&self, catalog: &Catalog, menu: Menu, phrase: &str) -> Result<Pick> {

@@ -9,15 +9,15 @@ mod yaml;
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use serde::Serialize;
 use skills_runtime::Catalog;
 
+pub(crate) use self::cases::Cases;
 pub(crate) use self::judge::Judge;
 pub(crate) use self::pick::Menu;
 use self::pick::Pick;
-use crate::{Result, terminal};
+use crate::Result;
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Score {
@@ -57,11 +57,10 @@ pub(crate) struct Report {
 
 pub(crate) fn evaluate(
     catalog: &Catalog,
-    root: &Path,
+    Cases { cases, skipped: skipped_files }: Cases,
     judge: Option<&Judge>,
     menu: Menu,
 ) -> Result<Report> {
-    let (cases, skipped_files) = cases::read(catalog, root)?;
     let by_description = LazyCell::new(|| catalog.__by_description());
     let best = |phrase| match menu {
         Menu::Served => catalog.search(phrase).first().map(|hit| hit.skill()),
@@ -72,7 +71,7 @@ pub(crate) fn evaluate(
     for (index, &phrase) in phrases.iter().enumerate() {
         let pick = match judge {
             Some(judge) => {
-                terminal::note(format_args!("[{}/{}] {phrase}", index + 1, phrases.len()));
+                judge.tell(&format!("[{}/{}] {phrase}", index + 1, phrases.len()));
                 judge.pick(catalog, menu, phrase)?
             }
             None => best(phrase).map_or(Pick::Nothing, |skill| Pick::Skill(skill.name())),

@@ -10,9 +10,9 @@ use skills_compiler::{Outcome, Source};
 
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
-use crate::Doing;
+use crate::Context;
 use crate::scaffold::{NEW_ROUTING, NEW_SETTINGS};
-use crate::{Error, ErrorKind, Result, disk};
+use crate::{Error, ErrorKind, Result, };
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
 const MAX_ROUNDS: usize = 13;
@@ -47,13 +47,13 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
         ));
     }
     let Some((started, text)) = started else {
-        let folder = disk::resolve(project)?;
+        let folder = skills_disk::resolve(project)?;
         return write(trees, &folder.file_name().unwrap_or_default().to_string_lossy());
     };
     fs::remove_file(&started).on("replace", &started)?;
     // The catalog keeps its name, which receipts may hold.
     write(trees, "skills")
-        .or_else(|error| disk::write_new(&started, text.as_bytes(), false).and(Err(error)))
+        .or_else(|error| skills_disk::write_new(&started, text.as_bytes(), false).and(Err(error)))
 }
 
 /// The tree is `inner` if that holds every skill.
@@ -72,7 +72,7 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
         (set_up.source.settings_path(), plan.to_toml()),
     ];
     for (file, text) in files.into_iter().skip(usize::from(!has_findings)) {
-        disk::write_new(&file, text.as_bytes(), false)?;
+        skills_disk::write_new(&file, text.as_bytes(), false)?;
         set_up.written.push(file);
     }
     Ok(SetUp { left_out: plan.left_out, ..set_up })

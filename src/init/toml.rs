@@ -1,21 +1,7 @@
 //! Writes a plan as skills.toml, with a reason beside each setting.
 
 use super::plan::Plan;
-
-/// JSON's strings are TOML's too, but for DEL.
-fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
-
-/// A glob for exactly this path. What a glob cannot spell becomes `?`.
-fn glob(path: &str) -> String {
-    let piece = |c: char| match c {
-        '*' | '?' | '[' | ']' => format!("[{c}]"),
-        '\\' | '{' | '!' | '\u{FFFD}' => "?".into(),
-        _ => c.into(),
-    };
-    string(&path.chars().map(piece).collect::<String>())
-}
+use crate::toml::{glob, string};
 
 impl Plan {
     pub fn to_toml(&self) -> String {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub use self::entry::Reporting;
 pub(crate) use self::entry::{Entry, Status, Usage, VERSION};
 pub(crate) use self::totals::{Total, Totals};
-use crate::Doing;
+use crate::Context;
 use crate::{Error, ErrorKind, Result};
 
 const FILE_NAME: &str = "token_usage.jsonl";

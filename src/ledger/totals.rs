@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::entry::{Entry, Reporting, Status, VERSION};
-use crate::Doing;
+use crate::Context;
 use crate::Result;
 
 /// Far beyond any line that we write, so that a damaged file cannot fill the memory.

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::Value;
 use skills_runtime::{Catalog, Skill};
 
-use crate::Doing;
-use crate::{Result, disk};
+use crate::Context;
+use crate::{Result, };
 
 #[derive(Serialize)]
 struct Manifest {
@@ -36,12 +36,12 @@ struct Entry {
 pub fn render(catalog: &Catalog) -> Result<String> {
     let mut skills = catalog.skills().map(entry).collect::<Result<Vec<_>>>()?;
     skills.sort_by_key(|entry| entry.id);
-    disk::to_json(&Manifest { version: "1.0.0", skills })
+    skills_disk::to_json(&Manifest { version: "1.0.0", skills })
 }
 
 fn entry(skill: Skill) -> Result<Entry> {
-    let mut parameters: Value =
-        serde_json::from_str(skill.parameters_json().unwrap_or("{}")).doing("read `parameters`")?;
+    let mut parameters: Value = serde_json::from_str(skill.parameters_json().unwrap_or("{}"))
+        .context("read `parameters`")?;
     // The order would otherwise depend on the features that serde_json was built with.
     parameters.sort_all_objects();
     Ok(Entry {

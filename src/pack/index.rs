@@ -9,7 +9,6 @@ use skills_core::sha256_hex;
 use skills_runtime::Catalog;
 
 use super::readme::{self, README};
-use crate::disk;
 use crate::listing::{self, Difference, Listing, Stamp};
 use crate::{Error, ErrorKind, Result};
 
@@ -17,7 +16,7 @@ pub(crate) const INDEX: &str = "index.json";
 const SCHEMA_VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Index {
+pub(crate) struct Index {
     schema_version: u64,
     #[serde(flatten)]
     release: Release,
@@ -56,7 +55,7 @@ struct FileEntry {
 }
 
 impl Index {
-    pub fn new(catalog: &Catalog, release: Release) -> Self {
+    pub(super) fn new(catalog: &Catalog, release: Release) -> Self {
         let skills = catalog.skills().map(|skill| SkillEntry {
             name: skill.name().into(),
             description: skill.description().into(),
@@ -117,6 +116,18 @@ impl Index {
         }
     }
 
+    pub fn source(&self) -> &str {
+        &self.release.source
+    }
+
+    /// Each file of each skill, as `name/path`.
+    pub fn skill_files(&self) -> impl Iterator<Item = String> {
+        let skills = self.skills.iter();
+        skills.flat_map(|skill| {
+            skill.files.iter().map(|file| format!("{}/{}", skill.name, file.path))
+        })
+    }
+
     pub fn add_other(&mut self, path: &str, bytes: &[u8]) {
         self.other_files.push(FileEntry { path: path.into(), sha256: sha256_hex(bytes) });
     }
@@ -151,7 +162,7 @@ impl Index {
     /// Fills in the digests, once every file is added.
     pub fn seal(&mut self) -> Result<()> {
         (self.content_digest, self.index_digest) = (self.compute_digest(), None);
-        self.index_digest = Some(sha256_hex(disk::to_json(self)?.as_bytes()));
+        self.index_digest = Some(sha256_hex(skills_disk::to_json(self)?.as_bytes()));
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use skills_core::ENTRY;
 use skills_runtime::Skill;
 use walkdir::WalkDir;
 
-use crate::{Result, disk};
+use crate::{Result, };
 
 const CONTAINERS: [&str; 4] =
     ["skills", "skills/.curated", "skills/.experimental", "skills/.system"];
@@ -189,7 +189,7 @@ fn plugin_folders(repo: &Path) -> Vec<PathBuf> {
             .collect::<Vec<_>>()
     });
     folders
-        .filter_map(|folder| disk::resolve(&folder).ok())
+        .filter_map(|folder| skills_disk::resolve(&folder).ok())
         .filter(|folder| folder.starts_with(repo))
         .collect()
 }

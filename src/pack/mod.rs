@@ -22,13 +22,14 @@ use skills_core::ENTRY;
 pub use skills_install::{Difference, DifferenceKind};
 use skills_runtime::Catalog;
 
-use self::index::{INDEX, Index, Release};
+pub(crate) use self::index::Index;
+use self::index::{INDEX, Release};
 pub(crate) use self::surprises::surprises;
 pub use self::surprises::{Surprise, verify_source};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;
-use crate::{Error, ErrorKind, Result, disk, listing, select};
+use crate::{Error, ErrorKind, Result, listing};
 
 /// A pack to be written. The same catalog and options always give the same bytes.
 #[derive(Clone, Debug)]
@@ -100,7 +101,7 @@ impl Pack {
             [
                 installer::objection(skill),
                 site::objection(skill).filter(|_| self.site),
-                select::lacks_shared(skill),
+                skills_disk::skill::lacks_shared(skill),
             ]
         };
         self.catalog.skills().flat_map(of_skill).flatten().collect()
@@ -113,10 +114,10 @@ impl Pack {
     /// If `out` holds anything but an unedited pack, lies in the skills' own tree, or cannot be
     /// written. It is then left as it was.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<String> {
-        let out = disk::resolve(out.as_ref())?;
+        let out = skills_disk::resolve(out.as_ref())?;
         let (Some(parent), Some(name)) = (out.parent(), out.file_name()) else {
             return Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::WouldLoseWork,
                 "a pack cannot replace the root folder: name a new folder",
             ));
         };
@@ -127,11 +128,11 @@ impl Pack {
         let draft = staging.draft(name);
         let mut index = Index::new(&self.catalog, self.release.clone());
         for skill in self.catalog.skills() {
-            disk::write_skill(&draft.join("skills").join(skill.name()), skill)?;
+            skills_disk::skill::write(&draft.join("skills").join(skill.name()), skill)?;
         }
         let mut add = |path: &str, bytes: &[u8]| {
             index.add_other(path, bytes);
-            disk::write_new(&draft.join(path), bytes, false)
+            skills_disk::write_new(&draft.join(path), bytes, false)
         };
         add(
             readme::README,
@@ -150,12 +151,12 @@ impl Pack {
             add(&site::path(INDEX), index.as_bytes())?;
         }
         index.seal()?;
-        disk::write_new(&draft.join(INDEX), disk::to_json(&index)?.as_bytes(), false)?;
+        skills_disk::write_new(&draft.join(INDEX), skills_disk::to_json(&index)?.as_bytes(), false)?;
 
         let faults = verify(&draft)?;
         if !faults.is_empty() {
             return Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::Io,
                 format!(
                     "the disk did not keep the pack as it was written ({})",
                     listing::summarize(&faults)
@@ -178,7 +179,7 @@ impl Pack {
         };
         match out.ancestors().skip(1).find(|above| holds_our_skill(above)) {
             Some(tree) => Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::WouldLoseWork,
                 format!(
                     "{} lies inside the skills at {}: name a folder outside them",
                     out.display(),

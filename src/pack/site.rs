@@ -10,8 +10,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 pub(crate) use super::index::INDEX;
-use crate::Doing;
-use crate::{Result, disk};
+use crate::Context;
+use crate::{Result, };
 
 /// The installer silently skips an entry with a longer one, and shows SKILL.md's own text anyway.
 const MAX_DESCRIPTION: usize = 1024;
@@ -61,7 +61,7 @@ pub(super) fn archive_in(folder: &str, skill: SkillRef) -> Result<Vec<u8>> {
         }
         Ok(zip.finish()?.into_inner())
     };
-    write().doing("write an archive")
+    write().context("write an archive")
 }
 
 /// The index as JSON. `visit` gets each skill with its archive and that archive's digest.
@@ -82,7 +82,7 @@ pub(crate) fn index(
             digest: format!("sha256:{digest}"),
         });
     }
-    disk::to_json(&Discovery {
+    skills_disk::to_json(&Discovery {
         schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
         skills,
     })

@@ -8,8 +8,8 @@ use skills_compiler::{Outcome, Source};
 use skills_core::{ENTRY, Printable};
 
 use super::installer::{self, INTERNAL, read_name};
-use crate::Doing;
-use crate::{Error, ErrorKind, Result, disk};
+use crate::Context;
+use crate::{Error, ErrorKind, Result, };
 
 /// A skill that the installer ships though it is not authored, or misses though it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub fn verify_source(
     config: Option<&Path>,
 ) -> Result<Vec<Surprise>> {
     let repo = repo.as_ref().canonicalize().on("read", repo.as_ref())?;
-    let tree = disk::resolve(tree.as_ref())?;
+    let tree = skills_disk::resolve(tree.as_ref())?;
     let outcome = Source::new(&tree).with_config(config.map(Path::to_owned)).compile();
     if outcome.skill_folders().len() == 0 {
         let why = outcome.findings().first().map_or("", |finding| finding.message());
@@ -61,7 +61,7 @@ pub(crate) fn surprises(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Surp
         outcome.skill_folders().map(|folder| tree.join(folder)).collect();
     let shipped = installer::search(repo);
     let surprise = |folder: &Path, message: String| Surprise {
-        path: disk::slashed(folder.join(ENTRY).strip_prefix(repo).unwrap_or(folder)),
+        path: skills_disk::slashed(folder.join(ENTRY).strip_prefix(repo).unwrap_or(folder)),
         message,
     };
     let strays = shipped.iter().filter(|(_, folder)| !authored.contains(folder)).map(|(name, folder)| {

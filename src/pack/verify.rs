@@ -6,9 +6,9 @@ use std::path::Path;
 use skills_install::Difference;
 
 use super::index::Index;
-use crate::Doing;
+use crate::Context;
 use crate::listing::Listing;
-use crate::{Error, ErrorKind, Result, disk, listing};
+use crate::{Error, ErrorKind, Result, listing};
 
 /// Every file of the pack at `dir` that is changed, missing or extra. A `.git` at its root is ignored.
 ///
@@ -16,7 +16,7 @@ use crate::{Error, ErrorKind, Result, disk, listing};
 ///
 /// If `dir` is no pack, or cannot be read.
 pub fn verify(dir: impl AsRef<Path>) -> Result<Vec<Difference>> {
-    let (index, dir) = (Index::read(dir.as_ref())?, disk::resolve(dir.as_ref())?);
+    let (index, dir) = (Index::read(dir.as_ref())?, skills_disk::resolve(dir.as_ref())?);
     let mut differences = index.differences(&dir, &listing::scan(&dir)?)?;
     differences.retain(|difference| difference.path() != ".git");
     Ok(differences)

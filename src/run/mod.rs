@@ -34,7 +34,7 @@ use self::process::Finished;
 use self::workspace::{Python, Workspace};
 pub use crate::ledger::Reporting;
 use crate::ledger::{self, Entry, Ledger, Status};
-use crate::{Error, ErrorKind, Result, select};
+use crate::{Error, ErrorKind, Result};
 
 const SCRIPT: &str = "scripts/main.py";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
@@ -128,7 +128,7 @@ impl Runner {
     ///
     /// If the script cannot start.
     pub fn attempt(&self, name: &str, arguments: &str) -> Result<Output> {
-        let skill = select::find(&self.catalog.get(), name)?;
+        let skill = skills_disk::skill::find(&self.catalog.get(), name)?;
         let mut warnings = Vec::new();
         let variables = arguments::variables(arguments, &mut warnings)?;
         // Opened first, so that no tokens are spent that could not be recorded.

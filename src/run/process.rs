@@ -9,7 +9,7 @@ use std::{fmt, mem, thread};
 
 use super::cancel::{Stopped, Waiter};
 use super::group::Group;
-use crate::Doing;
+use crate::Context;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_STDOUT: usize = 16 << 20;
@@ -136,7 +136,7 @@ pub(super) fn run(
         _ => exited.try_recv().ok().map(|status| status.map(Ending::Exited)),
     });
     let ending = match ending {
-        Ok(ending) => ending.doing("wait for Python")?,
+        Ok(ending) => ending.context("wait for Python")?,
         Err(Stopped::Cancelled) => Ending::Cancelled,
         Err(Stopped::TimedOut) => Ending::TimedOut(timeout),
     };

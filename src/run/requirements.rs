@@ -11,8 +11,8 @@ use skills_core::sha256_hex;
 
 use super::process;
 use super::workspace::Workspace;
-use crate::Doing;
-use crate::{Error, ErrorKind, Result, disk};
+use crate::Context;
+use crate::{Error, ErrorKind, Result, };
 
 /// For each step before the script starts, of which installing takes the longest.
 const SETUP_TIMEOUT: Duration = Duration::from_secs(600);
@@ -39,7 +39,7 @@ impl Workspace<'_> {
             _ if self.skill.requires_venv() => self.venv(&base, probe),
             [] => Ok(base),
             missing => Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::ScriptFailed,
                 format!(
                     "`{}` lacks {}, which the skill requires: install that, or set `requires_venv: true`",
                     base.display(),
@@ -51,7 +51,7 @@ impl Workspace<'_> {
 
     fn probe(&self, python: &Path) -> Result<Probe> {
         let script = self.root.path().join("probe.py");
-        disk::write_new(&script, include_bytes!("probe.py"), false)?;
+        skills_disk::write_new(&script, include_bytes!("probe.py"), false)?;
         let mut command = self.command(python)?;
         command
             .arg(script)
@@ -59,7 +59,7 @@ impl Workspace<'_> {
             .args(self.skill.runtime_requirements());
         let printed = self.step("checking its requirements", command)?;
         serde_json::from_str(printed.lines().last().unwrap_or_default())
-            .doing("read what Python says of the requirements")
+            .context("read what Python says of the requirements")
     }
 
     fn step(&self, what: &str, command: Command) -> Result<String> {
@@ -97,7 +97,9 @@ impl Workspace<'_> {
         );
 
         let cache = dirs::cache_dir()
-            .ok_or_else(|| Error::new(ErrorKind::Other, "this user has no cache folder: set HOME"))?
+            .ok_or_else(|| {
+                Error::new(ErrorKind::NoHome, "this user has no cache folder: set HOME")
+            })?
             .join("skillbake/venvs");
         let venv = cache.join(&sha256_hex(key.as_bytes())[..24]);
         let (python, ready) = (venv.join(VENV_PYTHON), venv.join("skillbake-ready"));

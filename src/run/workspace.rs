@@ -12,9 +12,9 @@ use tempfile::TempDir;
 
 use super::arguments;
 use super::cancel::Waiter;
-use crate::Doing;
+use crate::Context;
 use crate::secrets::{JUDGE_KEY, TOKEN};
-use crate::{Result, disk};
+use crate::{Result, };
 
 /// How Python is started and waited for.
 #[derive(Clone)]
@@ -36,13 +36,13 @@ impl<'a> Workspace<'a> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let root = builder.prefix("skillbake-").tempdir().doing("create a private folder")?;
+        let root = builder.prefix("skillbake-").tempdir().context("create a private folder")?;
         let skills = root.path().join("skills");
         for needed in catalog.with_siblings(vec![skill]) {
-            disk::write_skill(&skills.join(needed.name()), needed)?;
+            skills_disk::skill::write(&skills.join(needed.name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
-            disk::write_new(&root.path().join("lib").join(path), bytes, executable)?;
+            skills_disk::write_new(&root.path().join("lib").join(path), bytes, executable)?;
         }
         Ok(Self { python, skill, skill_folder: skills.join(skill.name()), root })
     }
@@ -81,7 +81,7 @@ impl<'a> Workspace<'a> {
                 .map(|(_, value)| value.clone());
             let rest = given.or_else(|| env::var_os(name)).filter(|rest| !rest.is_empty());
             env::join_paths([folder].into_iter().chain(rest.iter().flat_map(env::split_paths)))
-                .doing("extend a search path")
+                .context("extend a search path")
         };
         command.envs(self.python.env.iter().cloned());
         command.env("PYTHONPATH", prepend(self.root.path().join("lib"), "PYTHONPATH")?);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{Result, disk};
+use crate::{Result, };
 
 /// What has been created, which is removed again unless it is kept.
 #[derive(Default)]
@@ -28,7 +28,7 @@ impl Created {
 
     pub fn file(&mut self, path: PathBuf, bytes: &[u8], executable: bool) -> Result<()> {
         self.note_missing(path.parent().unwrap_or(&path));
-        disk::write_new(&path, bytes, executable)?;
+        skills_disk::write_new(&path, bytes, executable)?;
         self.files.push(path);
         Ok(())
     }

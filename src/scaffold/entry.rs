@@ -17,7 +17,7 @@ pub(super) fn render(
 ) -> Result<String> {
     let template = template.trim_start_matches('\u{feff}');
     let parts = split_at_fences(template).map_err(|(cause, help)| {
-        Error::new(ErrorKind::Other, format!("in the template's SKILL.md, {cause}: {help}"))
+        Error::new(ErrorKind::BadFile, format!("in the template's SKILL.md, {cause}: {help}"))
     })?;
     let (opening, closing) = (&template[..parts.yaml.start], &template[parts.yaml.end..parts.body]);
     let marked = replace(&template[parts.yaml], "{{", "}}", |key| format!("{OPEN}{key}{CLOSE}"));

@@ -11,12 +11,13 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use skills_compiler::{Finding, Level, Source};
+use skills_compiler::{Finding, Level};
 use skills_core::name_fault;
 
 use self::created::Created;
 use self::placeholders::Placeholders;
 use crate::git;
+use crate::project::Tree;
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const NEW_SETTINGS: &str =
@@ -38,15 +39,24 @@ pub(crate) struct NewSkill<'a> {
     pub template: Option<&'a Path>,
 }
 
+pub(crate) struct Written {
+    pub files: Vec<PathBuf>,
+    /// The warnings that a template brought along.
+    pub findings: Vec<Finding>,
+    /// `npx skills add` now misses more of the project's skills.
+    pub hides_skills: bool,
+}
+
 impl NewSkill<'_> {
-    /// Writes the skill and returns the files created. On an error nothing is left.
-    pub fn create(&self, source: &Source, has_own_config: bool) -> Result<Vec<PathBuf>> {
+    /// Writes the skill. On an error nothing is left.
+    pub fn create(&self, tree: &Tree) -> Result<Written> {
+        let source = &tree.source;
         let root = source.root();
         // Dropped last, so that another run sees the tree before or after this one.
         let _lock;
         let mut created = Created::default();
         created.note_missing(root);
-        _lock = skills_install::shared::lock(root)?;
+        _lock = skills_disk::lock(root)?;
         let settings = source
             .settings()
             .map_err(|findings| refusal("the settings must be mended first", &findings))?;
@@ -74,13 +84,13 @@ impl NewSkill<'_> {
             ));
         }
         let before = source.compile();
-        let is_project = settings.default_tree && project::is_root(root);
+        let is_project = settings.default_tree && tree.is_whole_project;
         let usual = project::usual_folder(&before).filter(|_| is_project && category.is_empty());
         let missed_before = is_project.then(|| project::missed_by_installer(root, &before));
         let home = root.join(usual.unwrap_or(category)).join(&name);
         if home.symlink_metadata().is_ok() {
             return Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::WouldLoseWork,
                 format!("{} exists already: choose another name", home.display()),
             ));
         }
@@ -98,7 +108,7 @@ impl NewSkill<'_> {
             .flatten()
             .flatten()
             .all(|entry| entry.file_name() == ".skillbake-lock");
-        if is_new_tree && !has_own_config {
+        if is_new_tree && !tree.has_named_settings {
             let settings = [NEW_SETTINGS, NEW_ROUTING].concat();
             created.file(source.settings_path(), settings.as_bytes(), false)?;
         }
@@ -124,22 +134,16 @@ impl NewSkill<'_> {
         }
         if after.skill_folders().len() != before.skill_folders().len() + 1 {
             return Err(Error::new(
-                ErrorKind::Other,
+                ErrorKind::BadTree,
                 format!(
                     "{} would be left out or lie inside another skill: choose another place",
                     home.display()
                 ),
             ));
         }
-        caused
-            .iter()
-            .for_each(|finding| crate::terminal::note_colored(&(finding.colored() + "\n")));
-        if missed_before.is_some_and(|missed| project::missed_by_installer(root, &after) > missed) {
-            crate::terminal::note(
-                "warning: `npx skills add` now misses more of these skills: `verify --source .` says which",
-            );
-        }
-        Ok(created.keep())
+        let hides_skills =
+            missed_before.is_some_and(|missed| project::missed_by_installer(root, &after) > missed);
+        Ok(Written { files: created.keep(), findings: caused, hides_skills })
     }
 }
 

@@ -6,12 +6,6 @@ use skills_compiler::Outcome;
 
 use crate::pack::surprises;
 
-/// Whether a `default_tree` is its project, and not the project's `skills` folder.
-pub(super) fn is_root(tree: &Path) -> bool {
-    [".git", "skills"].iter().any(|name| tree.join(name).exists())
-        || tree.canonicalize().is_ok_and(|real| !real.ends_with("skills"))
-}
-
 /// The folder that holds more than half of the skills.
 pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
     let mut parents: Vec<_> = tree

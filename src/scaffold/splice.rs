@@ -12,8 +12,9 @@ pub(super) struct Yaml {
 }
 
 fn parse(text: &str) -> Result<Node> {
-    parse_yaml(text, 0..text.len(), "the template's frontmatter", 64 << 10)
-        .map_err(|fault| Error::new(ErrorKind::Other, format!("{}: {}", fault.message, fault.help)))
+    parse_yaml(text, 0..text.len(), "the template's frontmatter", 64 << 10).map_err(|fault| {
+        Error::new(ErrorKind::BadFile, format!("{}: {}", fault.message, fault.help))
+    })
 }
 
 /// `text` as a scalar that every YAML reader takes for that string, in a block or between brackets.
@@ -83,7 +84,7 @@ impl Yaml {
                 let message = format!(
                     "`{path}` cannot be set, since a part of it is no map: mend the template or `require`"
                 );
-                return Err(Error::new(ErrorKind::Other, message));
+                return Err(Error::new(ErrorKind::BadFile, message));
             }
             let Some(field) = map.field(key) else {
                 self.insert(map, parent, &keys[depth..], value);

@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 
 use super::entry;
 use super::placeholders::{Placeholders, replace};
-use crate::Doing;
-use crate::{Error, ErrorKind, Result, disk};
+use crate::Context;
+use crate::{Error, ErrorKind, Result, };
 
 pub(super) const SCRIPT: &str = "scripts/main.py";
 /// A template that is only a script.
@@ -78,7 +78,7 @@ fn escaped(text: &str) -> String {
 fn read(template: &Path) -> Result<Vec<NewFile>> {
     if !template.join(ENTRY).is_file() {
         return Err(Error::new(
-            ErrorKind::Other,
+            ErrorKind::BadFile,
             format!(
                 "the template {} has no {ENTRY}: name a folder that is laid out as a skill, or that holds a {SCRIPT_TEMPLATE}",
                 template.display()
@@ -98,7 +98,7 @@ fn read(template: &Path) -> Result<Vec<NewFile>> {
         let entry = entry.on("read", template)?;
         if entry.file_type().is_file() {
             files.push(NewFile {
-                path: disk::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
+                path: skills_disk::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
                 bytes: fs::read(entry.path()).on("read", entry.path())?,
                 executable: skills_core::disk::is_executable(
                     &entry.metadata().on("read", entry.path())?,

@@ -23,21 +23,24 @@ use super::exchange::Exchange;
 use super::guard::{self, Guard};
 use super::pressure::Pressure;
 use super::{Server, well_known};
-use crate::Doing;
-use crate::{Result, terminal};
+use crate::Context;
+use crate::Result;
 
 const BACKLOG: u32 = 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-pub(crate) fn serve(server: Server, address: SocketAddr, guard: Guard) -> Result<()> {
-    let runtime = tokio::runtime::Runtime::new().doing("start the server")?;
+/// `announce` gets the address once it listens, since port 0 means any.
+pub(crate) fn serve(
+    server: Server,
+    address: SocketAddr,
+    guard: Guard,
+    announce: impl FnOnce(SocketAddr),
+) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new().context("start the server")?;
     runtime.block_on(async {
-        let stop = stop_signal().doing("watch for signals")?;
-        let listener = bind(address).doing(&format!("listen on {address}"))?;
-        terminal::note(format_args!(
-            "listening on http://{}/mcp",
-            listener.local_addr().doing("listen")?
-        ));
+        let stop = stop_signal().context("watch for signals")?;
+        let listener = bind(address).context(&format!("listen on {address}"))?;
+        announce(listener.local_addr().context("listen")?);
         let timeout = guard.timeout;
         accept(listener, router(server, address, guard), timeout, stop).await;
         Ok(())

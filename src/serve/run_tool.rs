@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 
 use super::schema::Parameters;
 use crate::run::{self, Cancel, Outcome, Output, Runner};
-use crate::{Error, ErrorKind, Result, select};
+use crate::{Error, ErrorKind, Result};
 
 /// Further calls wait their turn.
 const AT_ONCE: usize = 4;
@@ -42,7 +42,7 @@ impl RunTool {
     ) -> Result<Self> {
         let now = catalog();
         for name in allowed {
-            let skill = select::find(&now.get(), name)?;
+            let skill = skills_disk::skill::find(&now.get(), name)?;
             let runnable = run::require_script(skill).map_err(|error| error.to_string());
             if let Err(why) = runnable.and_then(|()| Parameters::of(skill)) {
                 return Err(Error::new(
@@ -140,7 +140,8 @@ impl RunTool {
         if !arguments.is_object() || !given.is_empty() {
             return Err("Pass the script's arguments as one JSON object in `arguments`.".into());
         }
-        let skill = select::find(&catalog.get(), name).map_err(|error| error.to_string())?;
+        let skill =
+            skills_disk::skill::find(&catalog.get(), name).map_err(|error| error.to_string())?;
         Parameters::of(skill)?.check(&arguments).map_err(|faults| {
             let schema = skill.parameters_json().unwrap_or_default();
             format!("Nothing was run. Correct the arguments:\n{faults}\nThe skill takes: {schema}")

@@ -15,7 +15,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::Server;
 use super::lines::Lines;
 use super::message::{self, BATCHING_REVISION, Sorted};
-use crate::{Doing, Result};
+use crate::{Context, Result};
 
 const MAX_LINE: usize = 1 << 20;
 
@@ -24,7 +24,7 @@ pub(crate) fn serve(server: Server) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
-        .doing("start the server")?;
+        .context("start the server")?;
     let served = runtime.block_on(async {
         let link = Link::start(&server);
         let pump = Pump {
@@ -39,7 +39,7 @@ pub(crate) fn serve(server: Server) -> Result<()> {
     });
     // A blocked read of stdin would otherwise keep the process alive.
     runtime.shutdown_background();
-    served.doing("answer every request")
+    served.context("answer every request")
 }
 
 /// One end of the pair of channels between the pump and rmcp.

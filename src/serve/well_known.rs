@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 
 use super::Server;
 use super::pressure::Pressure;
-use crate::Doing;
+use crate::Context;
 use crate::Result;
 use crate::pack::site;
 
@@ -73,7 +73,7 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
             let source = catalog.clone();
             let files = tokio::task::spawn_blocking(move || build(source.get()))
                 .await
-                .doing("build the index")??;
+                .context("build the index")??;
             built.insert((catalog.clone(), files.into())).1.clone()
         }
     };
@@ -100,7 +100,7 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
             (cache, [(header::CONTENT_TYPE, "application/json")], json.clone()).into_response()
         }
         Content::Archive(name) => {
-            let skill = crate::select::find(&catalog.get(), name)?;
+            let skill = skills_disk::skill::find(&catalog.get(), name)?;
             let turn = site.pressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
             let archive = Bytes::from(site::archive(skill)?);
             let body = if let Some(turn) = turn { turn.hold(archive) } else { archive.into() };

@@ -193,7 +193,7 @@ fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
 
 #[test]
 fn a_file_saved_after_the_decision_is_kept() {
-    use skills_install::shared::{Staging, disk, listing};
+    use skills_disk::{self as disk, Staging, listing};
     let scratch = Scratch::new();
     for is_removed in [false, true] {
         let dir = format!("agent-{is_removed}");

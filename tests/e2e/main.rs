@@ -24,4 +24,5 @@ mod stdio;
 mod structure;
 mod support;
 mod watch;
+mod which_tree;
 mod wrapper;

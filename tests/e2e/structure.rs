@@ -107,9 +107,15 @@ fn a_circle_is_found_through_a_re_export() {
 
 #[test]
 fn no_crate_has_a_circle_of_imports() {
-    for name in
-        [".", "skills-compiler", "skills-core", "skills-install", "skills-macros", "skills-runtime"]
-    {
+    for name in [
+        ".",
+        "skills-compiler",
+        "skills-core",
+        "skills-disk",
+        "skills-install",
+        "skills-macros",
+        "skills-runtime",
+    ] {
         let files = snapshot(&Path::new(ROOT).join(name).join("src"));
         let code = Crate::of(
             files.iter().map(|(path, (bytes, _))| (path.as_str(), str::from_utf8(bytes).unwrap())),
@@ -117,4 +123,22 @@ fn no_crate_has_a_circle_of_imports() {
         assert!(code.0.len() > 3, "{name}");
         assert_eq!(code.circles(), BTreeSet::new(), "{name}");
     }
+}
+
+#[test]
+fn only_commands_print() {
+    let files = snapshot(&Path::new(ROOT).join("src"));
+    let prints = |bytes: &Vec<u8>| {
+        let mut code =
+            str::from_utf8(bytes).unwrap().lines().filter(|line| !line.starts_with("//"));
+        code.any(|line| {
+            ["terminal::", "println!", "io::stderr()"].iter().any(|call| line.contains(call))
+        })
+    };
+    let printing =
+        files.iter().filter(|(_, (bytes, _))| prints(bytes)).map(|(path, _)| path.as_str());
+    let (commands, others): (Vec<_>, Vec<_>) =
+        printing.partition(|path| path.starts_with("commands/"));
+    assert!(commands.len() > 10);
+    assert_eq!(others, ["terminal.rs"]);
 }

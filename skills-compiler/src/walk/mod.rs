@@ -20,11 +20,6 @@ use crate::{Finding, Rule, paths};
 /// Where a tree at a project's root keeps its packs.
 pub(crate) const OUTPUT: &str = "dist";
 
-/// Whether the tree is a whole project, and not only a folder of skills in one.
-pub(crate) fn is_project(root: &Path) -> bool {
-    root.join(".git").exists() || root.canonicalize().ok() == std::env::current_dir().ok()
-}
-
 /// Whether `pack` wrote this folder, whose skills are then copies.
 fn is_pack(dir: &Dir, children: &[Child]) -> bool {
     let has = |name: &str| children.iter().any(|child| child.name() == name);

@@ -1,13 +1,29 @@
 //! The arguments and the output of each job.
+#![allow(missing_docs, reason = "only `SkillsCommand` is public")]
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use skills_core::Printable;
+use skills_core::layout::{count, escape, table};
 use skills_runtime::{Catalog, Skill};
 
-use crate::terminal::{self, count};
 use crate::{Agent, Condition, Error, ErrorKind, Installer, Result, status};
+
+/// What a job has to say, which holds even if it then fails.
+#[derive(Default)]
+pub struct Report {
+    /// For stdout.
+    pub text: String,
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    fn say(&mut self, line: impl Display) {
+        self.text += &(escape(&line.to_string()) + "\n");
+    }
+}
 
 #[derive(Clone, Copy)]
 pub enum Job {
@@ -76,8 +92,13 @@ impl Places {
     }
 
     /// With no folder named, every host's that has any of these skills.
-    pub fn status(&self, catalog: &Catalog, tree: Option<&Path>) -> Result<bool> {
-        self.names.iter().try_for_each(|name| crate::select::find(catalog, name).map(drop))?;
+    pub fn status(
+        &self,
+        catalog: &Catalog,
+        tree: Option<&Path>,
+        report: &mut Report,
+    ) -> Result<bool> {
+        self.names.iter().try_for_each(|name| skills_disk::skill::find(catalog, name).map(drop))?;
         let mut installers: Vec<_> =
             self.folders()?.iter().map(|folder| installer(catalog, folder, tree)).collect();
         if installers.is_empty() {
@@ -86,23 +107,23 @@ impl Places {
         }
         let mut is_current = !installers.is_empty();
         if installers.is_empty() {
-            terminal::say(
+            report.say(
                 "these skills are in no host's folder: `install --agent HOST` puts them there",
-            )?;
+            );
         }
         for installer in installers {
             let mut all = installer.status()?;
             all.retain(|status| {
                 self.names.is_empty() || self.names.iter().any(|name| name == status.skill())
             });
-            all.iter().try_for_each(terminal::say)?;
+            all.iter().for_each(|status| report.say(status));
             let current =
                 all.iter().filter(|status| status.condition() == Condition::Current).count();
-            terminal::say(format_args!(
+            report.say(format_args!(
                 "{current} of {} current in {}",
                 count(all.len(), "skill"),
                 installer.dir.display()
-            ))?;
+            ));
             is_current &= current == all.len();
         }
         Ok(is_current)
@@ -114,7 +135,13 @@ impl ChangeArguments {
         &self.places
     }
 
-    pub fn run(&self, job: Job, catalog: &Catalog, tree: Option<&Path>) -> Result<bool> {
+    pub fn run(
+        &self,
+        job: Job,
+        catalog: &Catalog,
+        tree: Option<&Path>,
+        report: &mut Report,
+    ) -> Result<bool> {
         let carry_out = |installer: &Installer| {
             let changes = match job {
                 Job::Install => installer.install(&self.places.names()),
@@ -140,40 +167,39 @@ impl ChangeArguments {
         for installer in installers {
             let changes = carry_out(&installer)?;
             for change in &changes {
-                terminal::say(change)?;
-                change.lost_files().iter().try_for_each(|file| {
-                    terminal::say(format_args!("  loses {}", Printable(file)))
-                })?;
+                report.say(change);
+                for file in change.lost_files() {
+                    report.say(format_args!("  loses {}", Printable(file)));
+                }
             }
-            for warning in installer.warnings(&changes)? {
-                terminal::note(format_args!("warning: {warning}"));
-            }
+            report.warnings.extend(installer.warnings(&changes)?);
             let ending = if self.dry_run { " (a dry run: nothing was changed)" } else { "" };
-            terminal::say(format_args!(
+            report.say(format_args!(
                 "{} in {}{ending}",
                 count(changes.len(), "skill"),
                 installer.dir.display()
-            ))?;
+            ));
         }
         Ok(true)
     }
 }
 
-pub fn list(catalog: &Catalog) -> Result<bool> {
+pub fn list(catalog: &Catalog, report: &mut Report) -> Result<bool> {
     let row = |skill: Skill| {
         vec![
             skill.name().into(),
             if skill.is_routed() { skill.summary() } else { "(read by name only)" }.into(),
         ]
     };
-    terminal::say(terminal::table(&catalog.skills().map(row).collect::<Vec<_>>())).map(|()| true)
+    report.say(table(&catalog.skills().map(row).collect::<Vec<_>>()));
+    Ok(true)
 }
 
-pub fn read(catalog: &Catalog, request: &str) -> Result<bool> {
-    let text = match catalog.read(request) {
+pub fn read(catalog: &Catalog, request: &str, report: &mut Report) -> Result<bool> {
+    report.text += &match catalog.read(request) {
         Ok(answer) => answer.to_string(),
         Err(list) if list.kind() == skills_runtime::ReadErrorKind::Folder => format!("{list}\n"),
         Err(miss) => return Err(Error::new(ErrorKind::UnknownSkill, miss.to_string())),
     };
-    terminal::emit(&text).map(|()| true)
+    Ok(true)
 }

@@ -10,15 +10,15 @@ use skills_core::{Budget, Size};
 use skills_runtime::__private::{footer_limit, limit, standing, used};
 use skills_runtime::{Catalog, Skill};
 
-use super::load;
-use super::program::{Passed, Program};
-use super::tree::Tree;
+use crate::flags;
+use crate::program::{Passed, Program};
+use crate::project::Tree;
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    tree: Tree,
+    pub tree: flags::Tree,
     /// Print {"budgets": [...], "skills": [...], "hosts": [...], "routing": {...}}
     #[arg(long)]
     json: bool,
@@ -52,14 +52,14 @@ struct Spending {
     document: usize,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
+pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) -> Passed {
     let mut passed = true;
-    let catalog = match arguments.tree.source(program) {
-        None => arguments.tree.built_in(program),
-        Some(source) => {
+    let catalog = match tree {
+        None => program.embedded,
+        Some(Tree { source, .. }) => {
             let outcome = source.compile();
             passed = !outcome.has_errors();
-            load::report(&source, &outcome);
+            terminal::note_colored(&crate::findings::brief(&source, &outcome));
             let loaded = skills_runtime::OwnedCatalog::try_from(outcome.despite_budgets());
             loaded
                 .map_err(|_| {

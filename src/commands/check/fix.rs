@@ -4,7 +4,7 @@ use std::fs;
 
 use skills_compiler::Mended;
 
-use crate::{Doing, Error, ErrorKind, Result};
+use crate::{Context, Error, ErrorKind, Result};
 
 pub(super) fn write(file: &Mended) -> Result<()> {
     let path = file.path();
@@ -15,7 +15,7 @@ pub(super) fn write(file: &Mended) -> Result<()> {
         ));
     }
     if file.after() != file.before() {
-        crate::replace_file(path, file.after())?;
+        skills_disk::replace_file(path, file.after())?;
     }
     #[cfg(unix)]
     if file.sets_executable() {

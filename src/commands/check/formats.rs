@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use skills_compiler::Finding;
 
-use crate::{Result, disk};
+use crate::{Result, };
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -98,17 +98,17 @@ fn uri(file: &str) -> String {
 pub(super) fn annotation(finding: &Finding) -> Result<String> {
     // GitHub wants the path from the repository's root, wherever the step runs.
     let repository =
-        disk::resolve(Path::new(&std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into())))?;
+        skills_disk::resolve(Path::new(&std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into())))?;
     let file = std::path::PathBuf::from(finding.file());
     // The file itself may be a symlink that dangles.
     let file =
         match file.parent().filter(|parent| !parent.as_os_str().is_empty()).zip(file.file_name()) {
             Some((parent, name)) => {
-                disk::resolve(parent).unwrap_or_else(|_| parent.into()).join(name)
+                skills_disk::resolve(parent).unwrap_or_else(|_| parent.into()).join(name)
             }
             None => std::path::absolute(&file).unwrap_or(file),
         };
-    let file = file.strip_prefix(&repository).map_or(file.display().to_string(), disk::slashed);
+    let file = file.strip_prefix(&repository).map_or(file.display().to_string(), skills_disk::slashed);
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let file = data(&file).replace(':', "%3A").replace(',', "%2C");
     let position = finding

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use skills_compiler::{Mended, Source};
 use skills_core::description::Routing;
 
-use super::program::{Passed, Program};
-use super::tree::Sources;
+use crate::flags;
+use crate::program::{Passed, Program};
+use crate::project::{Request, Tree};
 use crate::terminal::{self, count};
 use crate::{Result, findings, routing};
 
@@ -19,7 +20,7 @@ pub(super) struct Arguments {
     #[arg(conflicts_with = "dir")]
     path: Option<PathBuf>,
     #[command(flatten)]
-    sources: Sources,
+    sources: flags::Sources,
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -49,9 +50,15 @@ enum Format {
     Sarif,
 }
 
-pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
-    let source = arguments.sources.source_at(arguments.path, program);
-    super::project::warn_if_part(&source);
+impl Arguments {
+    pub fn request(&self, program: &Program) -> Request {
+        let request = self.sources.request(program);
+        Request { dir: self.path.clone().or(request.dir), ..request }
+    }
+}
+
+pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
+    let source = &tree.source;
     if arguments.fix || arguments.diff {
         let mended = source.mend();
         let tally = format!(
@@ -68,11 +75,11 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
         terminal::note(format_args!("mended {tally}"));
     }
     if arguments.write_baseline {
-        write_baseline(&source)?;
+        write_baseline(source)?;
     }
 
     let outcome = source.compile();
-    let (all, tally) = (outcome.findings(), findings::tally(&source, &outcome));
+    let (all, tally) = (outcome.findings(), findings::tally(source, &outcome));
     match arguments.format {
         Format::Json => terminal::emit_json(&formats::json(all))?,
         Format::Sarif => terminal::emit_json(&formats::sarif(all))?,
@@ -94,7 +101,7 @@ pub(super) fn run(arguments: Arguments, program: &Program) -> Passed {
 fn write_baseline(source: &Source) -> Result<()> {
     let file = source.baseline_path();
     let text = crate::baseline::of(source)?;
-    crate::replace_file(&file, text.as_bytes())?;
+    skills_disk::replace_file(&file, text.as_bytes())?;
     terminal::note(format_args!("wrote {}", file.display()));
     Ok(())
 }

@@ -5,7 +5,7 @@ use skills_runtime::Catalog;
 use crate::Result;
 
 /// Whether a command that ran to its end found nothing wrong.
-pub(super) type Passed = Result<bool>;
+pub(crate) type Passed = Result<bool>;
 
 /// The program that runs the commands.
 pub(crate) struct Program {

@@ -3,27 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use skills_runtime::SkillRef;
 
 use crate::Result;
-use crate::error::Doing;
+use crate::error::Context;
 
 /// Writes a file that must not exist yet, and the folders above it.
 pub fn write_new(file: &Path, bytes: &[u8], executable: bool) -> Result<()> {
     skills_core::disk::write_new(file, bytes, executable, 0o777).on("write", file)
 }
 
-pub fn write_skill(folder: &Path, skill: SkillRef) -> Result<()> {
-    skill.files().try_for_each(|file| {
-        write_new(&folder.join(file.path()), file.bytes(), file.is_executable())
-    })
-}
-
 /// JSON as every output and file of ours has it.
 pub fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string_pretty(value).doing("write JSON")? + "\n")
+    Ok(serde_json::to_string_pretty(value).context("write JSON")? + "\n")
 }
 
+/// `path` with `/` between its parts, on any system.
 pub fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -1,8 +1,11 @@
-//! Picks skills by name, and says what they will lack on disk.
+//! Picks a skill by name, writes it to disk, and says what it will lack there.
+
+use std::path::Path;
 
 use skills_core::near::did_you_mean;
 use skills_runtime::{CatalogRef, SkillRef};
 
+use crate::files::write_new;
 use crate::{Error, ErrorKind, Result};
 
 /// The skill called `name`, or an error that suggests the nearest.
@@ -12,6 +15,13 @@ pub fn find<'a>(catalog: &CatalogRef<'a>, name: &str) -> Result<SkillRef<'a>> {
         let prefixed = names().find(|other| other.ends_with(&format!("-{name}")));
         let help = did_you_mean(prefixed.unwrap_or(name), names(), "`list` shows them all");
         Error::new(ErrorKind::UnknownSkill, format!("no skill is named `{name}`; {help}"))
+    })
+}
+
+/// Writes the files of `skill` into a `folder` that has none of them.
+pub fn write(folder: &Path, skill: SkillRef) -> Result<()> {
+    skill.files().try_for_each(|file| {
+        write_new(&folder.join(file.path()), file.bytes(), file.is_executable())
     })
 }
 

@@ -7,7 +7,7 @@ use crate::run::Runner;
 use crate::{Result, env_file};
 
 #[derive(clap::Args)]
-pub(super) struct Setup {
+pub(crate) struct Script {
     /// Give the script the variables in this file, over those that it inherits
     #[arg(long, value_name = "FILE")]
     env_file: Vec<PathBuf>,
@@ -19,15 +19,19 @@ pub(super) struct Setup {
     ledger: Option<PathBuf>,
 }
 
-impl Setup {
-    pub fn apply(&self, mut runner: Runner) -> Result<Runner> {
+impl Script {
+    /// The runner with these flags, and any warnings about them.
+    pub fn apply(&self, mut runner: Runner) -> Result<(Runner, Vec<String>)> {
         if let Some(python) = &self.python {
             runner = runner.python(python);
         }
         if let Some(ledger) = &self.ledger {
             runner = runner.ledger(ledger);
         }
-        let variables = env_file::read(&self.env_file)?;
-        Ok(variables.into_iter().fold(runner, |runner, (name, value)| runner.env(name, value)))
+        let (variables, warnings) = env_file::read(&self.env_file)?;
+        Ok((
+            variables.into_iter().fold(runner, |runner, (name, value)| runner.env(name, value)),
+            warnings,
+        ))
     }
 }

@@ -38,6 +38,12 @@ pub enum ErrorKind {
     Cancelled,
     /// Anything else.
     Other,
+    /// A file that the user wrote, such as a template or a file of routing cases, is faulty or missing.
+    BadFile,
+    /// A generated file no longer matches the skills.
+    Stale,
+    /// The model that judges routing refused a request, or cannot be reached.
+    JudgeFailed,
 }
 
 /// Why a job failed. It displays as the cause and, where there is one, the fix.
@@ -92,20 +98,22 @@ impl panic::UnwindSafe for Error {}
 impl panic::RefUnwindSafe for Error {}
 
 /// Says what was being done when a library's call failed.
-pub trait Doing<T>: Sized {
-    fn doing(self, what: &str) -> Result<T>;
+pub trait Context<T>: Sized {
+    /// Fails with "cannot `what`", and the cause.
+    fn context(self, what: &str) -> Result<T>;
 
+    /// Fails with "cannot `verb` `path`", and the cause.
     fn on(self, verb: &str, path: &Path) -> Result<T>;
 }
 
-impl<T, E: error::Error + Send + Sync + 'static> Doing<T> for Result<T, E> {
-    fn doing(self, what: &str) -> Result<T> {
+impl<T, E: error::Error + Send + Sync + 'static> Context<T> for Result<T, E> {
+    fn context(self, what: &str) -> Result<T> {
         self.map_err(|error| {
             Error::new(ErrorKind::Io, format!("cannot {what}: {error}")).caused_by(error)
         })
     }
 
     fn on(self, verb: &str, path: &Path) -> Result<T> {
-        self.or_else(|error| Err(error).doing(&format!("{verb} {}", path.display())))
+        self.or_else(|error| Err(error).context(&format!("{verb} {}", path.display())))
     }
 }

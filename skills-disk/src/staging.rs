@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use walkdir::WalkDir;
 
-use crate::disk;
-use crate::error::Doing;
+use crate::error::Context;
 use crate::listing::{self, Listing};
 use crate::{Error, Result};
 
@@ -114,9 +113,9 @@ impl Staging {
             .iter()
             .filter(|file| listing::is_work(file))
         {
-            let place = home.join(&saved.path);
+            let place = home.join(saved.path());
             let moved = fs::create_dir_all(place.parent().unwrap_or(home))
-                .and_then(|()| fs::rename(aside.join(&saved.path), &place));
+                .and_then(|()| fs::rename(aside.join(saved.path()), &place));
             if moved.is_err() {
                 // The new version has a folder where the file was, or the other way round.
                 let whole = (1..)
@@ -167,15 +166,6 @@ impl Staging {
     }
 }
 
-/// Writes one file in one step, with the permissions of any that was there.
-pub fn replace_file(file: &Path, bytes: &[u8]) -> Result<()> {
-    let file = disk::resolve(file)?;
-    let (parent, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
-    let staging = Staging::open(parent, "file")?;
-    disk::write_new(&staging.draft(name), bytes, false)?;
-    staging.replace(name, &Listing::new())
-}
-
 /// Lets its owner move and empty a read-only folder. If that fails, the next step says why.
 fn unlock(folder: &Path) {
     #[cfg(unix)]
@@ -198,12 +188,12 @@ impl Drop for Staging {
 }
 
 #[cfg(any(target_os = "linux", target_vendor = "apple"))]
-fn exchange(a: &Path, b: &Path) -> bool {
+pub(crate) fn exchange(a: &Path, b: &Path) -> bool {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
     renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE).is_ok()
 }
 
 #[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
-fn exchange(_: &Path, _: &Path) -> bool {
+pub(crate) fn exchange(_: &Path, _: &Path) -> bool {
     false
 }

@@ -1,7 +1,13 @@
 //! Asks git about a folder. It is never required: without it, a folder is in no repository.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+/// The root of the repository that `path` lies in. It needs no git.
+pub fn repository_of(path: &Path) -> Option<PathBuf> {
+    let path = crate::files::resolve(path).ok()?;
+    path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+}
 
 /// What git prints for `arguments` in `folder`, unless it fails.
 pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {

@@ -13,13 +13,15 @@ use skills_runtime::SkillRef;
 use walkdir::WalkDir;
 
 use crate::Result;
-use crate::disk::slashed;
-use crate::error::Doing;
+use crate::error::Context;
+use crate::files::slashed;
 
 /// What identifies a file. Anything but a regular file has an empty digest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
+    /// Its SHA-256 digest, in hex.
     pub sha256: String,
+    /// Whether its owner may run it.
     pub executable: bool,
 }
 
@@ -43,8 +45,8 @@ pub enum DifferenceKind {
 /// One file that differs from its record. It displays as `changed: path`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    pub(crate) path: String,
-    pub(crate) kind: DifferenceKind,
+    path: String,
+    kind: DifferenceKind,
 }
 
 impl Difference {
@@ -59,6 +61,7 @@ impl Difference {
     }
 }
 
+/// A file whose bytes differ.
 pub fn changed(path: &str) -> Difference {
     Difference { path: path.into(), kind: DifferenceKind::Changed }
 }
@@ -86,6 +89,7 @@ impl fmt::Display for Difference {
     }
 }
 
+/// What the folder of `skill` holds once it is written.
 pub fn listing_of(skill: SkillRef) -> Listing {
     skill
         .files()

@@ -1,0 +1,45 @@
+//! The flags that name a tree.
+
+use std::path::PathBuf;
+
+use crate::program::Program;
+use crate::project::Request;
+
+/// For commands that work on the embedded catalog unless told otherwise.
+#[derive(clap::Args)]
+pub(crate) struct Tree {
+    /// A tree, a repository that has one, or a pack [default: the `default_tree`, else the embedded skills]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// The tree's settings, if not its own skills.toml
+    #[arg(long, value_name = "FILE", requires = "dir")]
+    config: Option<PathBuf>,
+    /// Use the embedded skills, even in a project with a `default_tree`
+    #[arg(long, conflicts_with = "dir")]
+    builtin: bool,
+}
+
+/// For commands that need sources.
+#[derive(clap::Args)]
+pub(crate) struct Sources {
+    /// A tree, or a repository that has one [default: the `default_tree`, else ./skills]
+    #[arg(long)]
+    dir: Option<PathBuf>,
+    /// The tree's settings, if not its own skills.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Tree {
+    pub fn request(&self, program: &Program) -> Request {
+        let (dir, config) = (self.dir.clone(), self.config.clone());
+        Request { dir, config, builtin: self.builtin, ..Request::new(program) }
+    }
+}
+
+impl Sources {
+    pub fn request(&self, program: &Program) -> Request {
+        let (dir, config) = (self.dir.clone(), self.config.clone());
+        Request { dir, config, needs_sources: true, ..Request::new(program) }
+    }
+}

@@ -1,0 +1,52 @@
+//! The tree that a command works on.
+
+use std::path::{Path, PathBuf};
+
+use skills_compiler::Source;
+use skills_core::ENTRY;
+use skills_runtime::Catalog;
+
+use crate::{Error, ErrorKind, Result, };
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    pub source: Source,
+    /// The root of its repository.
+    pub repository: Option<PathBuf>,
+    /// It is its project, and not the project's `skills` folder.
+    pub is_whole_project: bool,
+    /// `--config` was given.
+    pub has_named_settings: bool,
+}
+
+/// The skills that a command works on.
+pub(crate) struct Loaded {
+    pub catalog: Catalog,
+    /// Where they come from, unless they are embedded.
+    pub tree: Option<Tree>,
+}
+
+impl Loaded {
+    pub fn root(&self) -> Option<&Path> {
+        self.tree.as_ref().map(|tree| tree.source.root())
+    }
+
+    /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
+    pub fn refuse_overlap(&self, output: &Path) -> Result<()> {
+        let Some(Tree { source, .. }) = &self.tree else { return Ok(()) };
+        let (tree, resolved) = (skills_disk::resolve(source.root())?, skills_disk::resolve(output)?);
+        let is_read = |inside: &Path| {
+            let folder = skills_disk::slashed(inside);
+            let entries =
+                self.catalog.skills().map(|skill| format!("{folder}/{}/{ENTRY}", skill.name()));
+            folder.is_empty() || source.reads_any([folder.clone()].into_iter().chain(entries))
+        };
+        if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {
+            let help = "name a folder outside it, or one that `exclude` in skills.toml leaves out";
+            let (output, tree) = (output.display(), source.root().display());
+            let message = format!("{output} overlaps the tree {tree}: {help}");
+            return Err(Error::new(ErrorKind::WouldLoseWork, message));
+        }
+        Ok(())
+    }
+}
