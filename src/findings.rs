@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use skills_compiler::{Finding, Level, Outcome, Rule, Source};
+use skills_compiler::{Finding, Fix, Level, Outcome, Rule, Source};
 use skills_core::Printable;
 use skills_core::layout::count;
 
@@ -34,7 +34,7 @@ pub(crate) fn by_rule<'a>(
     groups
 }
 
-/// A line for each rule of which [`excerpts`] leaves some out, and one for what can be mended.
+/// A line for each rule of which [`excerpts`] leaves some out, and one for what can be fixed.
 pub(crate) fn summary<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clone) -> String {
     let line = |(rule, findings): (Rule, Vec<&Finding>)| {
         let files = findings.chunk_by(|a, b| a.path() == b.path()).count();
@@ -50,13 +50,15 @@ pub(crate) fn summary<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clon
         .filter(|(_, findings)| findings.len() > SHOWN_PER_RULE)
         .map(line)
         .collect();
-    match findings.into_iter().filter(|finding| finding.fix().is_some()).count() {
-        0 => lines,
-        fixable => format!(
-            "{lines}`check --fix` mends {}, and `check --diff` shows how\n",
-            count(fixable, "finding")
-        ),
-    }
+    let counted = |has: fn(&Finding) -> Option<&Fix>| {
+        let fixable = findings.clone().into_iter().filter(|finding| has(finding).is_some()).count();
+        (fixable > 0).then(|| count(fixable, "finding"))
+    };
+    let safe = counted(Finding::fix)
+        .map(|some| format!("`check --fix` fixes {some}, and `check --diff` shows how\n"));
+    let guessed = counted(Finding::unsafe_fix)
+        .map(|some| format!("`check --diff --unsafe-fixes` shows a guess at {some}\n"));
+    lines + &String::from_iter(safe.into_iter().chain(guessed))
 }
 
 pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {

@@ -13,7 +13,7 @@
 //! ```
 
 mod address;
-mod baseline;
+mod check;
 mod commands;
 mod env_file;
 mod eval;

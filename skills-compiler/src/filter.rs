@@ -1,64 +1,11 @@
 //! The one rule for what is left out of every output.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
-use glob::{MatchOptions, Pattern};
-
+use crate::globs::{Glob, GlobSet};
 use crate::paths;
 
 const LEFT_OUT_NAMES: [&str; 3] = ["evals", "__pycache__", "node_modules"];
-const BY_COMPONENT: MatchOptions = MatchOptions {
-    case_sensitive: true,
-    require_literal_separator: true,
-    require_literal_leading_dot: false,
-};
-
-/// One entry of `exclude` or `include`.
-#[derive(Debug)]
-pub(crate) struct Glob {
-    pub text: String,
-    /// Where the settings have it.
-    pub span: Range<usize>,
-    /// `a/**` also names `a` itself.
-    whole: Vec<Pattern>,
-    /// The folders that it spells out on the way to a match.
-    folders: Vec<Pattern>,
-}
-
-impl Glob {
-    pub fn new(text: &str, span: Range<usize>) -> Result<Self, String> {
-        if text.contains('\\') {
-            return Err("separate folders with `/`, not a backslash".into());
-        }
-        if text.contains('{') || text.starts_with('!') {
-            return Err("braces and `!` are not supported: list each pattern, and use `include` for exceptions".into());
-        }
-        let trimmed = text.trim_start_matches("./").trim_matches('/');
-        if trimmed.is_empty() || trimmed.split('/').any(|part| part == "..") {
-            return Err("name something inside the tree".into());
-        }
-        let at_any_depth = trimmed.starts_with('*') && !text.contains('/');
-        let text = if at_any_depth { format!("**/{trimmed}") } else { trimmed.to_owned() };
-        let compile = |text: &str| Pattern::new(text).map_err(|error| error.msg.to_owned());
-        let whole = [text.as_str()].into_iter().chain(text.strip_suffix("/**"));
-        let folders = paths::prefixes(&text)
-            .filter(|prefix| !prefix.ends_with('*') && prefix.len() < text.len());
-        Ok(Self {
-            whole: whole.map(compile).collect::<Result<_, _>>()?,
-            folders: folders.filter_map(|prefix| compile(prefix).ok()).collect(),
-            text,
-            span,
-        })
-    }
-
-    pub fn matches(&self, path: &str) -> bool {
-        any_matches(&self.whole, path)
-    }
-}
-
-fn any_matches(patterns: &[Pattern], path: &str) -> bool {
-    patterns.iter().any(|pattern| pattern.matches_with(path, BY_COMPONENT))
-}
 
 /// What the filter says of a path whose folder it has already passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,13 +18,33 @@ pub(crate) enum Verdict {
 
 #[derive(Debug, Default)]
 pub(crate) struct Filter {
-    pub exclude: Vec<Glob>,
-    pub include: Vec<Glob>,
+    pub exclude: GlobSet,
+    include: GlobSet,
+    include_folders: GlobSet,
+    /// What git ignores, under `gitignore = true`. A folder stands for all that it holds.
+    pub ignored: HashSet<String>,
 }
 
 impl Filter {
+    pub fn set_include(&mut self, globs: Vec<Glob>) {
+        self.include = GlobSet::new(globs);
+        self.include_folders = self.include.folders();
+    }
+
+    pub fn include(&self) -> &GlobSet {
+        &self.include
+    }
+
+    /// Whether `path` is left out on purpose. A glob that `include` has overruled for a folder, as
+    /// `vendor/c` overrules `vendor/**`, does not apply inside that folder.
     pub fn excludes(&self, path: &str) -> bool {
-        self.exclude.iter().any(|glob| glob.matches(path))
+        let is_overruled = |glob: &Glob| {
+            let mut above = paths::prefixes(paths::parent(path));
+            above.any(|folder| self.include.matches(folder) && glob.matches(folder))
+        };
+        let applies = |number: usize| !is_overruled(&self.exclude.globs()[number]);
+        (!self.ignored.is_empty() && self.ignored.contains(path))
+            || (!self.exclude.globs().is_empty() && self.exclude.matching(path).any(applies))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {
@@ -86,9 +53,9 @@ impl Filter {
             && !name.starts_with('.')
             && !LEFT_OUT_NAMES.contains(&name)
             && !self.excludes(path);
-        if ships || self.include.iter().any(|glob| glob.matches(path)) {
+        if ships || self.include.matches(path) {
             Verdict::Ships
-        } else if self.include.iter().any(|glob| any_matches(&glob.folders, path)) {
+        } else if self.include_folders.matches(path) {
             Verdict::OnlyIncluded
         } else {
             Verdict::LeftOut

@@ -17,13 +17,30 @@ pub struct Finding {
     pub(crate) place: Place,
     pub(crate) message: String,
     pub(crate) help: String,
-    pub(crate) fix: Option<Box<Fix>>,
+    pub(crate) details: Box<Details>,
     /// The way from the working folder to the tree.
     pub(crate) root: Option<Arc<str>>,
     /// No table can be made with this fault, whatever the settings say.
     pub(crate) is_fatal: bool,
     /// It is a warning even where its rule is denied.
     pub(crate) is_mild: bool,
+}
+
+/// The parts of a finding that are data. They are boxed, since a finding is often a `Result`'s error.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Details {
+    pub subjects: Vec<String>,
+    /// What a baseline without a version knows it by, where that is not its subjects.
+    pub unversioned_subjects: Option<Vec<String>>,
+    pub size: Option<usize>,
+    pub related: Vec<String>,
+    pub fix: Option<Fix>,
+    /// It is likely false, and is never reported. An unversioned baseline may have an entry for it.
+    pub is_withdrawn: bool,
+}
+
+fn owned(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
+    texts.into_iter().map(|text| text.as_ref().to_owned()).collect()
 }
 
 impl Finding {
@@ -40,15 +57,45 @@ impl Finding {
             place,
             message: printable(message.as_ref()),
             help: printable(help.as_ref()),
-            fix: None,
+            details: Box::default(),
             root: None,
             is_fatal: !rule.can_be_lowered(),
             is_mild: false,
         }
     }
 
-    pub(crate) fn with_fix(self, fix: Option<Fix>) -> Self {
-        Self { fix: fix.map(Box::new), ..self }
+    pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
+        self.details.fix = fix;
+        self
+    }
+
+    /// Baselines know a finding by its subjects, so those of a released finding must not change.
+    pub(crate) fn about(mut self, subjects: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details.subjects = owned(subjects);
+        self
+    }
+
+    pub(crate) fn formerly_about(
+        mut self,
+        subjects: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        self.details.unversioned_subjects = Some(owned(subjects));
+        self
+    }
+
+    pub(crate) fn sized(mut self, size: usize) -> Self {
+        self.details.size = Some(size);
+        self
+    }
+
+    pub(crate) fn related_to(mut self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.details.related = owned(paths);
+        self
+    }
+
+    pub(crate) fn withdrawn_if(mut self, is_withdrawn: bool) -> Self {
+        self.details.is_withdrawn = is_withdrawn;
+        self
     }
 
     pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {
@@ -111,7 +158,12 @@ impl Finding {
 
     /// What `check --fix` does about it, if there is one right answer.
     pub fn fix(&self) -> Option<&Fix> {
-        self.fix.as_deref()
+        self.details.fix.as_ref().filter(|fix| fix.is_safe)
+    }
+
+    /// What `check --fix --unsafe-fixes` does about it, if the fix is a guess or changes what hosts do.
+    pub fn unsafe_fix(&self) -> Option<&Fix> {
+        self.details.fix.as_ref().filter(|fix| !fix.is_safe)
     }
 
     /// The cause, on one line.
@@ -119,13 +171,22 @@ impl Finding {
         &self.message
     }
 
-    /// What the message names in backticks: keys, paths and the like.
-    #[doc(hidden)]
+    /// What it is about, such as a key, a skill or a cited path. It does not depend on the wording.
     pub fn subjects(&self) -> impl Iterator<Item = &str> {
-        self.message.split('`').skip(1).step_by(2)
+        self.details.subjects.iter().map(String::as_str)
     }
 
-    /// How to mend it, on one line.
+    /// How large the fault is, if it can grow: a length, or a number of files or of repeats.
+    pub fn size(&self) -> Option<usize> {
+        self.details.size
+    }
+
+    /// The paths of other files that take part in it, as [`path`](Self::path) gives its own.
+    pub fn related(&self) -> impl Iterator<Item = &str> {
+        self.details.related.iter().map(String::as_str)
+    }
+
+    /// How to fix it, on one line.
     pub fn help(&self) -> &str {
         &self.help
     }

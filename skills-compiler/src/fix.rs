@@ -1,12 +1,14 @@
-//! The one right way to mend a finding.
+//! The edits that fix a finding.
 
 use std::ops::Range;
 
-/// What mends a [`Finding`](crate::Finding), in the file that it points at.
+/// What fixes a [`Finding`](crate::Finding), in the file that it points at.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub(crate) edits: Vec<Edit>,
     pub(crate) sets_executable: bool,
+    /// It is the one right answer, and hosts act on the skill as its author meant.
+    pub(crate) is_safe: bool,
 }
 
 /// A text to put in the place of some bytes.
@@ -18,7 +20,15 @@ pub struct Edit {
 
 impl Fix {
     pub(crate) fn replace(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { edits: vec![Edit { range, text: text.into() }], sets_executable: false }
+        Self {
+            edits: vec![Edit { range, text: text.into() }],
+            sets_executable: false,
+            is_safe: true,
+        }
+    }
+
+    pub(crate) fn safe_if(self, is_safe: bool) -> Self {
+        Self { is_safe, ..self }
     }
 
     /// Its edits, in order and apart from each other.

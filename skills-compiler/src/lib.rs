@@ -21,6 +21,9 @@ mod text;
 mod tokens;
 mod variables;
 
+mod gitignore;
+mod globs;
+
 mod filter;
 mod finding;
 mod media;
@@ -41,11 +44,13 @@ mod outcome;
 
 mod source;
 
-mod mend;
+mod fixer;
 
 pub use finding::Finding;
 pub use fix::{Edit, Fix};
-pub use mend::Mended;
+#[doc(hidden)]
+pub use fixer::FixedFile as Mended;
+pub use fixer::FixedFile;
 pub use outcome::Outcome;
 pub use rule::{Level, Rule};
 pub use source::Source;
@@ -62,4 +67,5 @@ pub mod __private {
     pub use crate::tables::Tables;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;
+    pub use crate::walk::installed_in;
 }

@@ -90,7 +90,7 @@ impl Rule {
         self.entry().why
     }
 
-    /// How to mend it, as Markdown.
+    /// How to fix it, as Markdown.
     pub const fn fix(self) -> &'static str {
         self.entry().fix
     }
@@ -207,11 +207,11 @@ rules! {
         "An agent that meets a dead reference guesses at its contents."
         "Correct the path or ship the file. If it names a file of the reader's own project, start it with a placeholder such as `<project>/`.";
     Warn HiddenSkill "hidden-skill"
-        "A left-out folder outside any skill holds skills that `skillbake install` did not put there, and `exclude` does not name it."
+        "A left-out folder outside any skill holds skills that `skillbake install` did not put there, and `exclude` does not name it. Or a loose `name.md` beside the skills has a skill's frontmatter."
         "Those skills are not served, though some installers find them."
-        "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out.";
+        "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out. Move a loose file to `name/SKILL.md`.";
     Warn IgnoredSetting "ignored-setting"
-        "A skills.toml lies below the root or is misspelt, or an entry of `exclude` matches nothing though it would at another depth."
+        "A skills.toml lies below the root or is misspelt, an entry of `include` or an override matches nothing, one of `exclude` matches nothing though it would at another depth, or `gitignore` is set and git cannot be run."
         "Checks that you rely on do not run, and files that you meant to keep out ship."
         "Move or rename the file, or write the glob from the tree's root, such as `**/secret.txt`.";
     Warn TruncatedValue "truncated-value"
@@ -247,7 +247,7 @@ rules! {
         "What the agent builds from the template lacks that file."
         "Name it in `include` to ship it, or in `exclude` to confirm that it stays out.";
     Warn StrayFile "stray-file"
-        "A backup, a virtual environment, a private key or an included `.env` would ship."
+        "A backup, a file such as Thumbs.db, a virtual environment, a private key or an included `.env` would ship."
         "Everyone who gets the skill gets it too."
         "Delete it, or name it in `exclude`. Revoke a key that was published.";
     Warn HiddenText "hidden-text"
@@ -274,4 +274,8 @@ rules! {
         "A host that `hosts` names would describe only some of the skills once they are installed."
         "The model knows the others by name at most, and seldom picks them."
         "Shorten the descriptions by as much as the finding says, install fewer skills, or serve them.";
+    Warn DeadAnchor "dead-anchor"
+        "A link's `#fragment` matches no heading or HTML id of a Markdown file that ships, even ignoring punctuation and a heading's number."
+        "The agent looks for a section that is not there, and guesses."
+        "Add the heading, or correct the link.";
 }

@@ -11,10 +11,10 @@ use crate::outcome::Outcome;
 use crate::parse::{self, Parsed};
 use crate::read::{Draft, Drafts};
 use crate::resolve::{self, Resolved};
-use crate::rule::Rule;
+use crate::rule::{Level, Rule};
 use crate::settings::baseline::BASELINE;
 use crate::settings::{Settings, TREE_SETTINGS};
-use crate::{check, tables, walk};
+use crate::{check, gitignore, tables, walk};
 
 /// A tree on disk, and where its settings lie.
 #[derive(Clone, Debug)]
@@ -22,12 +22,14 @@ pub struct Source {
     root: PathBuf,
     config: Option<PathBuf>,
     pub(crate) drafts: Drafts,
+    /// Only the fixes are wanted.
+    pub(crate) is_fixing: bool,
 }
 
 impl Source {
     /// The tree at `root`, with the skills.toml at its root if there is one.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), config: None, drafts: Drafts::new() }
+        Self { root: root.into(), config: None, drafts: Drafts::new(), is_fixing: false }
     }
 
     /// Takes the settings from `file` instead, if one is given.
@@ -69,8 +71,8 @@ impl Source {
         self.settings_path().with_file_name(BASELINE)
     }
 
-    /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings and
-    /// its `shared` package.
+    /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings,
+    /// its `shared` package and any .gitignore above it that it heeds.
     pub fn watched_paths(&self) -> Vec<PathBuf> {
         let shared = self
             .settings()
@@ -78,9 +80,11 @@ impl Source {
             .and_then(|settings| Some(self.root.join(settings.shared_folder()?)));
         let baseline =
             self.config.as_ref().map(|_| self.baseline_path()).filter(|file| file.exists());
+        let heeds_git = self.settings().is_ok_and(|settings| settings.gitignore.is_some());
         [Some(self.root.clone()), self.config.clone(), baseline, shared]
             .into_iter()
             .flatten()
+            .chain(gitignore::files_above(&self.root).into_iter().filter(|_| heeds_git))
             .collect()
     }
 
@@ -98,7 +102,10 @@ impl Source {
             crate::paths::is_within(path, walk::OUTPUT)
                 && !above.any(|folder| self.root.join(folder).join(skills_core::ENTRY).exists())
         };
-        let filter = self.settings().ok().map(|settings| settings.filter);
+        let filter = self.settings().ok().map(|mut settings| {
+            self.ask_git(&mut settings);
+            settings.filter
+        });
         let ships = |path: &str| filter.as_ref().is_none_or(|filter| filter.ships(path));
         paths.into_iter().any(|path| ships(&path) && !is_output(&path))
     }
@@ -132,6 +139,17 @@ impl Source {
         hasher.finish()
     }
 
+    /// The error in its settings, or the reason that no skill is found. It reads no skill's contents.
+    #[doc(hidden)]
+    pub fn why_unreadable(&self) -> Option<Finding> {
+        let mut findings = Vec::new();
+        let is_empty = self.walk(&mut findings).1.is_none_or(|found| found.skills.is_empty());
+        self.locate(&mut findings);
+        findings.into_iter().find(|finding| {
+            finding.rule == Rule::BadConfig || (is_empty && finding.level == Level::Error)
+        })
+    }
+
     /// Reads and checks the tree.
     pub fn compile(&self) -> Outcome {
         let mut findings = Vec::new();
@@ -147,10 +165,9 @@ impl Source {
                 (folder, files)
             });
             resolved.skills = resolve::skills(parsed, &settings, &mut findings);
-            check::catalog(&resolved.skills, &settings, &mut findings);
-            findings.extend(
-                found.loose.iter().filter_map(|path| check::skill_link_as_text(&self.root, path)),
-            );
+            check::catalog(&resolved.skills, &settings, self.is_fixing, &mut findings);
+            findings
+                .extend(found.loose.iter().filter_map(|path| check::loose_file(&self.root, path)));
         }
         // Offsets are 32 bits wide, and the settings' own text needs some of that room.
         if tables::text_bound(&resolved.skills, &settings) > 3 << 30 {
@@ -165,6 +182,9 @@ impl Source {
 
         settle(&mut findings, &settings);
         let mut known = settings.baseline.take(&mut findings);
+        for list in [&mut findings, &mut known] {
+            list.retain(|finding| !finding.details.is_withdrawn);
+        }
         // A fault that stops the compiler hides others, which are then not gone.
         if !findings.iter().any(|finding| finding.is_fatal) {
             findings.extend(settings.baseline.stale());
@@ -176,10 +196,31 @@ impl Source {
     }
 
     fn walk(&self, findings: &mut Vec<Finding>) -> (Settings, Option<walk::Found>) {
-        let settings = Settings::load(&self.root, self.config.as_deref(), &self.drafts, findings);
+        let mut settings =
+            Settings::load(&self.root, self.config.as_deref(), &self.drafts, findings);
+        findings.extend(self.ask_git(&mut settings));
         let found =
             if settings.unusable { None } else { walk::walk(&self.root, &settings, findings) };
+        let inside =
+            found.iter().flat_map(|found| &found.ignore_files).map(|path| self.root.join(path));
+        settings.ignore_files.extend(inside.filter(|file| file.is_file()));
         (settings, found)
+    }
+
+    /// Under `gitignore = true`, adds what git ignores to the filter, or says why it could not.
+    fn ask_git(&self, settings: &mut Settings) -> Option<Finding> {
+        let span = settings.gitignore.clone()?;
+        settings.ignore_files = gitignore::files_above(&self.root);
+        let why =
+            gitignore::ignored(&self.root).map(|paths| settings.filter.ignored = paths).err()?;
+        let message =
+            format!("git cannot be run here ({why}), so the files that it ignores would ship");
+        let help =
+            "put git on PATH and let it read this repository, or list those files in `exclude`";
+        Some(
+            Finding::new(Rule::IgnoredSetting, settings.document().at(&span), message, help)
+                .about(["gitignore"]),
+        )
     }
 
     /// Tells each finding the way from the working folder.

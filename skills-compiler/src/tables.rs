@@ -22,7 +22,7 @@ pub struct Tables {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What [`fingerprint`](crate::read::fingerprint) gives for those files as they were read.
     pub fingerprint: u64,
-    /// The settings and the baseline, which are read but not embedded.
+    /// The settings, the baseline and any .gitignore files, which are read but not embedded.
     pub settings_files: Vec<PathBuf>,
     /// The `shared` setting.
     pub shared: Option<String>,
@@ -190,7 +190,7 @@ impl Tables {
             cells: writer.cells,
             files,
             fingerprint,
-            settings_files: settings.files().cloned().collect(),
+            settings_files: settings.files().chain(&settings.ignore_files).cloned().collect(),
             shared,
         }
     }

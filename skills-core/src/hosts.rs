@@ -270,6 +270,8 @@ pub const HOSTS: &[Host] = &[
             Limit::ReservedWord("anthropic"),
             Limit::SpecifiedKeysOnly,
             Limit::NoTags,
+            Limit::OneEntry,
+            Limit::Files(200),
             Limit::SkillBytes(30_000_000),
         ],
         ..UNKNOWN

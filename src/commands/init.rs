@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use skills_core::Printable;
 
+use crate::findings;
 use crate::init::{SetUp, set_up};
 use crate::program::Passed;
 use crate::terminal::{self, count};
-use crate::{findings};
 
 const SHOWN_PER_RULE: usize = 3;
 
@@ -19,7 +19,10 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Passed {
-    let SetUp { source, written, left_out, outcome } = set_up(&arguments.path)?;
+    let SetUp { source, written, left_out, lacks_git, outcome } = set_up(&arguments.path)?;
+    terminal::warn(lacks_git.then_some(
+        "git cannot be run here, so files that it ignores are served too: once it can, add `gitignore = true`",
+    ));
     let mut lines: Vec<_> = written
         .iter()
         .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))
@@ -55,7 +58,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     );
     if let fixable @ 1.. = known.iter().filter(|finding| finding.fix().is_some()).count() {
         lines.push(format!(
-            "  skillbake check --fix              # mends {fixable} of the faults above"
+            "  skillbake check --fix              # fixes {fixable} of the faults above"
         ));
     }
     lines.push("  skillbake index AGENTS.md          # tells Codex what each skill is for".into());

@@ -88,7 +88,12 @@ fn named(
     Ok(Named { name, version: program.version(), runs: runs.transpose()? })
 }
 
-pub(super) fn run(arguments: &Arguments, program: &Program, catalog: &Catalog, note: Option<String>) -> Passed {
+pub(super) fn run(
+    arguments: &Arguments,
+    program: &Program,
+    catalog: &Catalog,
+    note: Option<String>,
+) -> Passed {
     let fixed = OwnedCatalog::from(catalog);
     listen(arguments, named(arguments, program, move || fixed.clone())?.with_skills(catalog), note)
 }
@@ -114,14 +119,18 @@ pub(super) fn watch(arguments: &Arguments, program: &Program, tree: Option<Tree>
     let watched = skills.clone();
     listen(
         arguments,
-        named(arguments, program, move || watched.current())?.with_watched_skills(&skills), None,
+        named(arguments, program, move || watched.current())?.with_watched_skills(&skills),
+        None,
     )
 }
 
 fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed {
     logging::start()?;
     let server = if arguments.unpack { server.with_unpack() } else { server };
-    let Some(address) = arguments.http else { note.iter().for_each(terminal::note); return stdio::serve(server).map(|()| true) };
+    let Some(address) = arguments.http else {
+        note.iter().for_each(terminal::note);
+        return stdio::serve(server).map(|()| true);
+    };
     let token = token()?;
     if token.is_none() && !arguments.allow_run.is_empty() {
         let why = format!("anyone who reaches {address} could run scripts as you: set {TOKEN}");

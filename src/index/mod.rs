@@ -11,7 +11,7 @@ use skills_core::{ENTRY, Room};
 use skills_runtime::__private::routing_entries;
 use skills_runtime::{Catalog, Skill};
 
-use crate::{Result, };
+use crate::Result;
 
 /// Codex reads no more than this of a project's AGENTS.md.
 pub(crate) const CODEX_READS: usize = 32 << 10;
@@ -67,7 +67,8 @@ pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String, us
 /// A row for each skill of the tree at `root`, with a link that works from `file`.
 pub(crate) fn table(catalog: &Catalog, root: &Path, file: &Path) -> Result<String> {
     let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
-    let (from, root) = (skills_disk::resolve(&folder.unwrap_or(".".into()))?, skills_disk::resolve(root)?);
+    let (from, root) =
+        (skills_disk::resolve(&folder.unwrap_or(".".into()))?, skills_disk::resolve(root)?);
     let shared = from.iter().zip(&root).take_while(|(a, b)| a == b).count();
     let up = from.iter().skip(shared).map(|_| "..".into());
     let way: Vec<_> =

@@ -2,6 +2,7 @@
 
 mod plan;
 mod toml;
+mod unauthored;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,15 +13,16 @@ pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
 use crate::Context;
 use crate::scaffold::{NEW_ROUTING, NEW_SETTINGS};
-use crate::{Error, ErrorKind, Result, };
+use crate::{Error, ErrorKind, Result};
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
-const MAX_ROUNDS: usize = 13;
+const MAX_ROUNDS: usize = 16;
 
 pub(crate) struct SetUp {
     pub source: Source,
     pub written: Vec<PathBuf>,
     pub left_out: Vec<LeftOut>,
+    pub lacks_git: bool,
     pub outcome: Outcome,
 }
 
@@ -75,7 +77,7 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
         skills_disk::write_new(&file, text.as_bytes(), false)?;
         set_up.written.push(file);
     }
-    Ok(SetUp { left_out: plan.left_out, ..set_up })
+    Ok(SetUp { left_out: plan.left_out, lacks_git: plan.lacks_git, ..set_up })
 }
 
 fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
@@ -86,13 +88,19 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
         if plan.learn(&outcome, source.root()) {
             baseline.clear();
         } else if outcome.findings().is_empty() {
-            if plan.raise_budgets(&outcome) {
+            if plan.drop_idle_includes(&outcome) | plan.raise_budgets(&outcome) {
                 continue;
             }
             return Ok((
                 plan,
                 baseline,
-                SetUp { source, written: Vec::new(), left_out: Vec::new(), outcome },
+                SetUp {
+                    source,
+                    written: Vec::new(),
+                    left_out: Vec::new(),
+                    lacks_git: false,
+                    outcome,
+                },
             ));
         } else if let Some(fault) =
             outcome.findings().iter().find(|finding| !finding.can_be_lowered())
@@ -103,11 +111,11 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
                 format!("nothing was written, since no skill can be served{reasons}\n\n{fault}"),
             ));
         } else {
-            baseline = crate::baseline::of(&draft)?;
+            baseline = crate::check::baseline::of(&draft)?;
         }
     }
     Err(Error::new(
         ErrorKind::BadTree,
-        "nothing was written, since the findings did not settle: run `check` and mend its errors first",
+        "nothing was written, since the findings did not settle: run `check` and fix its errors first",
     ))
 }

@@ -1,12 +1,13 @@
 //! The settings that a tree turns out to need.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::path::Path;
 
 use skills_compiler::{Finding, Outcome, Rule};
 use skills_core::ENTRY;
 
+use super::unauthored;
 use crate::routing::LONGEST_DESCRIPTION;
 
 /// Folders whose skills are test data, or somebody else's.
@@ -21,9 +22,12 @@ pub(super) struct Plan {
     pub is_one_skill: bool,
     pub fields: BTreeSet<String>,
     pub include: BTreeSet<String>,
-    /// Folders that git ignores.
-    pub ignored: Vec<String>,
+    /// Dot-folders all of whose skills are left out.
+    pub idle: Vec<String>,
+    /// Git cannot be run, so `gitignore` would do nothing.
+    pub lacks_git: bool,
     pub left_out: Vec<LeftOut>,
+    left_out_paths: HashSet<String>,
 }
 
 /// A skill, or a file of one, that cannot be served.
@@ -50,74 +54,87 @@ impl Plan {
 
     /// For a tree that is a whole project, where build folders lie beside the skills.
     pub fn of_project(name: &str, root: &Path) -> Self {
-        let ignored =
-            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        let listed = crate::git(root, &ignored).unwrap_or_default();
-        let is_walked = |folder: &&str| {
-            !folder.split('/').any(|part| part.starts_with('.') || NOT_AUTHORED.contains(&part))
-        };
-        let folders =
-            listed.split('\0').filter_map(|path| path.strip_suffix('/')).filter(is_walked);
-        let mut plan = Self {
-            ignored: folders
-                .filter(|folder| !folder.contains('/') && *folder != "skills")
-                .map(str::to_owned)
-                .collect(),
-            ..Self::new(name)
-        };
+        let mut plan = Self::new(name);
         if root.join(ENTRY).is_file() {
             let mut inner = std::fs::read_dir(root.join("skills")).into_iter().flatten().flatten();
             plan.is_one_skill = !inner.any(|entry| entry.path().join(ENTRY).is_file());
-            match plan.is_one_skill {
-                true => plan.ignored.extend(
-                    (!plan.ignored.iter().any(|folder| folder == "dist")).then(|| "dist".into()),
-                ),
-                false => {
-                    _ = plan.leave_out(
-                        ENTRY,
-                        "as a skill, the root would swallow all those below it".into(),
-                    )
-                }
+            if !plan.is_one_skill {
+                plan.leave_out(
+                    ENTRY,
+                    "as a skill, the root would swallow all those below it".into(),
+                );
             }
         }
         plan
     }
 
     fn leave_out(&mut self, path: &str, why: String) -> bool {
-        let is_new = path != "." && self.left_out.iter().all(|left| left.path != path);
+        let is_new = path != "." && self.left_out_paths.insert(path.into());
         self.left_out.extend(is_new.then(|| LeftOut { path: path.into(), why }));
         is_new
     }
 
     /// Takes up what a setting can answer, and says whether there was any.
     pub fn learn(&mut self, outcome: &Outcome, root: &Path) -> bool {
+        // First, so that the original of two namesakes is kept and no copy's keys are learnt.
+        if self.leave_out_unauthored(outcome, root) {
+            return true;
+        }
         let mut has_learnt = false;
         for finding in outcome.findings() {
             let (path, named) = (finding.path(), finding.subjects());
             has_learnt |= match finding.rule() {
                 Rule::MissingSummary => !std::mem::replace(&mut self.summary_fallback, true),
-                Rule::UnknownField if finding.fix().is_none() => {
+                Rule::UnknownField if finding.fix().or(finding.unsafe_fix()).is_none() => {
                     named.take(1).any(|key| self.fields.insert(key.into()))
                 }
-                Rule::HiddenSkill => self.hidden(path),
+                Rule::HiddenSkill if root.join(path).is_dir() => self.hidden(path),
+                Rule::IgnoredSetting if finding.subjects().eq(["gitignore"]) => {
+                    !std::mem::replace(&mut self.lacks_git, true)
+                }
                 Rule::EmptyTree => named.filter(|folder| self.hidden(folder)).count() > 0,
                 Rule::DuplicateName => self.duplicate(finding, root),
                 Rule::BadConfig | Rule::TreeTooLarge => false,
                 _ if finding.can_be_lowered() => false,
                 rule => {
-                    let mends = if finding.fix().is_some() {
-                        " (once it is out of `exclude`, `check --fix` mends this)"
+                    let fixes = if finding.fix().is_some() {
+                        " (once it is out of `exclude`, `check --fix` fixes this)"
                     } else {
                         ""
                     };
                     self.leave_out(
                         folder_of(path),
-                        format!("[{}] {}{mends}", rule.id(), finding.message()),
+                        format!("[{}] {}{fixes}", rule.id(), finding.message()),
                     )
                 }
             };
         }
         has_learnt
+    }
+
+    /// Leaves out test fixtures and installed copies, unless they are all that there is.
+    fn leave_out_unauthored(&mut self, outcome: &Outcome, root: &Path) -> bool {
+        let found = unauthored::find(root, outcome.skill_folders());
+        let is_all = found.len() == outcome.skill_folders().len();
+        found
+            .into_iter()
+            .filter(|_| !is_all)
+            .fold(false, |any, (path, why)| self.leave_out(path, why.into()) | any)
+    }
+
+    /// A dot-folder that turned out to hold only copies stays out as a whole, so that skills can be
+    /// installed there later. Says whether there was any.
+    pub fn drop_idle_includes(&mut self, outcome: &Outcome) -> bool {
+        let is_inside = |path: &str, folder: &str| Path::new(path).starts_with(folder);
+        let is_idle =
+            |folder: &String| !outcome.skill_folders().any(|skill| is_inside(skill, folder));
+        let idle: Vec<_> = self.include.iter().filter(|folder| is_idle(folder)).cloned().collect();
+        for folder in &idle {
+            self.include.remove(folder);
+            self.idle.push(folder.clone());
+            self.left_out_paths.insert(folder.clone());
+        }
+        !idle.is_empty()
     }
 
     /// Raises the budgets if that reaches a better routing step, and says whether it did.
@@ -132,12 +149,7 @@ impl Plan {
     }
 
     fn hidden(&mut self, folder: &str) -> bool {
-        if self
-            .ignored
-            .iter()
-            .chain(self.left_out.iter().map(|left| &left.path))
-            .any(|path| path == folder)
-        {
+        if self.left_out_paths.contains(folder) {
             return false;
         }
         match NOT_AUTHORED.contains(&folder.rsplit('/').next().unwrap_or(folder)) {
@@ -148,11 +160,9 @@ impl Plan {
 
     /// Keeps the one that is likeliest to be the original.
     fn duplicate(&mut self, finding: &Finding, root: &Path) -> bool {
-        let Some((_, other)) = finding.message().split_once(" is also the name of ") else {
-            return false;
-        };
+        let Some(other) = finding.related().next() else { return false };
         let mut pair = [folder_of(other), folder_of(finding.path())];
-        if pair.iter().any(|folder| self.left_out.iter().any(|left| left.path == *folder)) {
+        if pair.iter().any(|folder| self.left_out_paths.contains(*folder)) {
             return false;
         }
         pair.sort_by_key(|folder| {

@@ -1,5 +1,7 @@
 //! Writes a plan as skills.toml, with a reason beside each setting.
 
+use std::path::Path;
+
 use super::plan::Plan;
 use crate::toml::{glob, string};
 
@@ -27,18 +29,20 @@ impl Plan {
                 list(self.include.iter().map(|path| glob(path)).collect())
             );
         }
-        if !self.ignored.is_empty() || !self.left_out.is_empty() {
-            let ignored = self
-                .ignored
-                .iter()
-                .map(|folder| format!("  {}, # built, not authored\n", glob(folder)));
-            let left_out = self
-                .left_out
-                .iter()
-                .map(|left| format!("  {}, # {}\n", glob(&left.path), left.why));
+        if !self.lacks_git {
+            toml += "\n# What git ignores is not served.\ngitignore = true\n";
+        }
+        let is_covered =
+            |path: &str| self.idle.iter().any(|folder| Path::new(path).starts_with(folder));
+        let left_out = self.left_out.iter().filter(|left| !is_covered(&left.path));
+        let lines = (self.is_one_skill.then_some(("dist", "built, not authored")).into_iter())
+            .chain(self.idle.iter().map(|folder| (folder.as_str(), "it holds no skill to serve")))
+            .chain(left_out.map(|left| (left.path.as_str(), left.why.as_str())));
+        let lines: String =
+            lines.map(|(path, why)| format!("  {}, # {why}\n", glob(path))).collect();
+        if !lines.is_empty() {
             toml += &format!(
-                "\n# Not served. Take a line out once its cause is mended.\nexclude = [\n{}]\n",
-                ignored.chain(left_out).collect::<String>()
+                "\n# Not served. Take a line out once its cause is fixed.\nexclude = [\n{lines}]\n"
             );
         }
         // Dotted keys and no table, so that a setting which is added at the end is still a top-level one.

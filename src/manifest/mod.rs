@@ -7,7 +7,7 @@ use serde_json::Value;
 use skills_runtime::{Catalog, Skill};
 
 use crate::Context;
-use crate::{Result, };
+use crate::Result;
 
 #[derive(Serialize)]
 struct Manifest {

@@ -10,7 +10,7 @@ use skills_core::ENTRY;
 use skills_runtime::Skill;
 use walkdir::WalkDir;
 
-use crate::{Result, };
+use crate::Result;
 
 const CONTAINERS: [&str; 4] =
     ["skills", "skills/.curated", "skills/.experimental", "skills/.system"];

@@ -151,7 +151,11 @@ impl Pack {
             add(&site::path(INDEX), index.as_bytes())?;
         }
         index.seal()?;
-        skills_disk::write_new(&draft.join(INDEX), skills_disk::to_json(&index)?.as_bytes(), false)?;
+        skills_disk::write_new(
+            &draft.join(INDEX),
+            skills_disk::to_json(&index)?.as_bytes(),
+            false,
+        )?;
 
         let faults = verify(&draft)?;
         if !faults.is_empty() {

@@ -11,7 +11,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 pub(crate) use super::index::INDEX;
 use crate::Context;
-use crate::{Result, };
+use crate::Result;
 
 /// The installer silently skips an entry with a longer one, and shows SKILL.md's own text anyway.
 const MAX_DESCRIPTION: usize = 1024;

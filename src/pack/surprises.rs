@@ -9,7 +9,7 @@ use skills_core::{ENTRY, Printable};
 
 use super::installer::{self, INTERNAL, read_name};
 use crate::Context;
-use crate::{Error, ErrorKind, Result, };
+use crate::{Error, ErrorKind, Result};
 
 /// A skill that the installer ships though it is not authored, or misses though it is.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use skills_compiler::Source;
 use skills_runtime::Catalog;
 
 pub(crate) use self::tree::{Loaded, Tree};
+use crate::Result;
 use crate::program::Program;
-use crate::{Result, };
 
 /// The folder in which a project keeps its tree, unless the project is the tree.
 const SKILLS: &str = "skills";
@@ -64,15 +64,21 @@ pub(crate) fn resolve(request: &Request) -> Result<Resolved> {
         },
     };
     let root = source.root();
+    let real = skills_disk::resolve(root).unwrap_or_else(|_| root.into());
     // In a submodule of the working folder's repository, paths still start at the outer root.
-    let is_inside = |outer: &PathBuf| skills_disk::resolve(root).is_ok_and(|root| root.starts_with(outer));
-    let repository =
-        skills_disk::repository_of(&here).filter(is_inside).or_else(|| skills_disk::repository_of(root));
+    let outside_git = std::env::var_os("GITHUB_WORKSPACE").map_or(".".into(), PathBuf::from);
+    let tops = [
+        skills_disk::repository_of(&here),
+        skills_disk::repository_of(root),
+        skills_disk::resolve(&outside_git).ok(),
+    ];
+    let way = tops.iter().flatten().find_map(|top| real.strip_prefix(top).ok());
+    let way_from_repository = way.unwrap_or(root).to_owned();
     let is_whole_project = [".git", SKILLS].iter().any(|name| root.join(name).exists())
         || root.canonicalize().is_ok_and(|real| !real.ends_with(SKILLS));
     let (note, has_named_settings) = (part_note(&source), request.config.is_some());
     Ok(Resolved {
-        tree: Some(Tree { source, repository, is_whole_project, has_named_settings }),
+        tree: Some(Tree { source, way_from_repository, is_whole_project, has_named_settings }),
         note,
     })
 }

@@ -1,22 +1,40 @@
 //! The tree that a command works on.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use skills_compiler::Source;
 use skills_core::ENTRY;
 use skills_runtime::Catalog;
 
-use crate::{Error, ErrorKind, Result, };
+use crate::{Error, ErrorKind, Result};
 
 #[derive(Clone)]
 pub(crate) struct Tree {
     pub source: Source,
-    /// The root of its repository.
-    pub repository: Option<PathBuf>,
+    /// The way to it from its repository's root, which is where CI's paths start.
+    pub way_from_repository: PathBuf,
     /// It is its project, and not the project's `skills` folder.
     pub is_whole_project: bool,
     /// `--config` was given.
     pub has_named_settings: bool,
+}
+
+impl Tree {
+    /// The path from the repository's root to `path`, which starts at the tree.
+    pub fn in_repository(&self, path: &str) -> String {
+        let mut whole = self.way_from_repository.clone();
+        for part in Path::new(path).components() {
+            match part {
+                Component::ParentDir if whole.file_name().is_some() => _ = whole.pop(),
+                Component::CurDir => {}
+                part => whole.push(part),
+            }
+        }
+        match whole.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/") {
+            root if root.is_empty() => ".".into(),
+            path => path,
+        }
+    }
 }
 
 /// The skills that a command works on.
@@ -34,7 +52,8 @@ impl Loaded {
     /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
     pub fn refuse_overlap(&self, output: &Path) -> Result<()> {
         let Some(Tree { source, .. }) = &self.tree else { return Ok(()) };
-        let (tree, resolved) = (skills_disk::resolve(source.root())?, skills_disk::resolve(output)?);
+        let (tree, resolved) =
+            (skills_disk::resolve(source.root())?, skills_disk::resolve(output)?);
         let is_read = |inside: &Path| {
             let folder = skills_disk::slashed(inside);
             let entries =

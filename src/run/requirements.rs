@@ -12,7 +12,7 @@ use skills_core::sha256_hex;
 use super::process;
 use super::workspace::Workspace;
 use crate::Context;
-use crate::{Error, ErrorKind, Result, };
+use crate::{Error, ErrorKind, Result};
 
 /// For each step before the script starts, of which installing takes the longest.
 const SETUP_TIMEOUT: Duration = Duration::from_secs(600);

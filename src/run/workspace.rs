@@ -13,8 +13,8 @@ use tempfile::TempDir;
 use super::arguments;
 use super::cancel::Waiter;
 use crate::Context;
+use crate::Result;
 use crate::secrets::{JUDGE_KEY, TOKEN};
-use crate::{Result, };
 
 /// How Python is started and waited for.
 #[derive(Clone)]

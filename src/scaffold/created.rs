@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{Result, };
+use crate::Result;
 
 /// What has been created, which is removed again unless it is kept.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::entry;
 use super::placeholders::{Placeholders, replace};
 use crate::Context;
-use crate::{Error, ErrorKind, Result, };
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const SCRIPT: &str = "scripts/main.py";
 /// A template that is only a script.
@@ -98,7 +98,9 @@ fn read(template: &Path) -> Result<Vec<NewFile>> {
         let entry = entry.on("read", template)?;
         if entry.file_type().is_file() {
             files.push(NewFile {
-                path: skills_disk::slashed(entry.path().strip_prefix(template).unwrap_or(entry.path())),
+                path: skills_disk::slashed(
+                    entry.path().strip_prefix(template).unwrap_or(entry.path()),
+                ),
                 bytes: fs::read(entry.path()).on("read", entry.path())?,
                 executable: skills_core::disk::is_executable(
                     &entry.metadata().on("read", entry.path())?,

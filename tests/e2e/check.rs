@@ -7,13 +7,13 @@ fn each_format_has_the_same_finding() {
     let scratch = Scratch::new();
     scratch.skill("skills/a,b/demo", "d", "100%: x\n");
     let help = "name it in `fields` in skills.toml, or move it under `metadata`";
-    let finding = json!({"rule": "unknown-field", "level": "warning", "path": "a,b/demo/SKILL.md", "file": "skills/a,b/demo/SKILL.md", "line": 4, "column": 1, "message": "unknown field `100%`", "help": help});
+    let finding = json!({"rule": "unknown-field", "level": "warning", "path": "a,b/demo/SKILL.md", "file": "skills/a,b/demo/SKILL.md", "line": 4, "column": 1, "message": "unknown field `100%`", "help": help, "subjects": ["100%"], "size": null, "related": [], "fix": null, "known": false});
     assert_eq!(
         scratch.run("check --format json").gave(0, &[]).json(),
         json!({"findings": [finding]})
     );
     let annotation = format!(
-        "::warning file=skills/a%2Cb/demo/SKILL.md,line=4,col=1,title=unknown-field::unknown field `100%25`%0Ahelp: {help}\n"
+        "::warning file=skills/a%2Cb/demo/SKILL.md,line=4,col=1,title=unknown-field::skills/a,b/demo/SKILL.md:4:1: [unknown-field] unknown field `100%25`%0Ahelp: {help}\n"
     );
     assert_eq!(scratch.run("check --format github").ok(), annotation);
     let plain = scratch
@@ -64,11 +64,11 @@ fn fix_does_what_diff_shows_and_a_second_run_nothing() {
         scratch
     });
     let before = patched.snapshot("");
-    let diff = patched.run("check --diff").gave(1, &["would mend 4 findings in 2 files"]).stdout;
+    let diff = patched.run("check --diff").gave(1, &["would fix 4 findings in 2 files"]).stdout;
     assert_eq!(patched.snapshot(""), before);
     patched.write("fixes.patch", diff).git("apply fixes.patch");
     fixed.chmod("skills/x y/a/SKILL.md", 0o600);
-    fixed.run("check --fix --deny-warnings").gave(0, &["mended 4 findings"]);
+    fixed.run("check --fix --deny-warnings").gave(0, &["fixed 4 findings"]);
     assert_eq!(fixed.snapshot("skills"), patched.snapshot("skills"));
     assert_eq!(
         std::os::unix::fs::MetadataExt::mode(
@@ -77,4 +77,64 @@ fn fix_does_what_diff_shows_and_a_second_run_nothing() {
         0o600
     );
     assert_eq!(fixed.run("check --diff").ok(), "");
+}
+
+#[test]
+fn paths_for_ci_start_at_the_repository_from_any_folder() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("sub/skills/demo", "d", "")
+        .write("sub/skills/skills.toml", "default_tree = true");
+    let lines = (0..40).map(|n| if n % 9 < 2 { "[a](Ref.md)\n" } else { "text\n" });
+    let body = String::from_iter(lines) + "[a](Ref.md)";
+    scratch.write("sub/skills/demo/ref.md", &body).write("sub/src/main.rs", "").git("init -q");
+    scratch.write("sub/skills/skills.baseline", "dead-path | a | b\n# kept\ndead-path | c | d\n");
+    for (folder, flags) in [("sub/src", ""), ("sub/skills/demo", ""), ("", " sub")] {
+        let run = |line: &str| {
+            Ran::of(
+                scratch.command(&format!("check{flags} {line}")).current_dir(scratch.path(folder)),
+                "",
+            )
+        };
+        run("--format sarif").gave(0, &[r#""uri": "sub/skills/demo/ref.md""#]);
+        run("--format github")
+            .gave(0, &["file=sub/skills/demo/ref.md,line=1,", "::sub/skills/demo/ref.md:1:1: "]);
+        scratch.write("fixes.patch", run("--diff").stdout);
+    }
+    scratch.git("apply fixes.patch");
+    assert_eq!(scratch.read("sub/skills/demo/ref.md"), body.replace("Ref", "ref"));
+    assert_eq!(scratch.read("sub/skills/skills.baseline"), "# kept\n");
+}
+
+#[test]
+fn a_guess_needs_unsafe_fixes_and_known_findings_can_be_shown() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/demo", "d", "content: guides\n");
+    scratch.run("check --fix").gave(0, &["fixed 0", "--unsafe-fixes` shows a guess at 1 finding"]);
+    scratch.run("check --unsafe-fixes").gave(2, &[]);
+    assert!(!scratch.run("check --write-baseline").ok().contains("content"));
+    scratch.run("check --show-known --deny-warnings").gave(0, &["4 | content: guides"]);
+    let known = &scratch.run("check --show-known --format json").json()["findings"][0];
+    assert_eq!((&known["known"], &known["fix"]), (&json!(true), &json!("unsafe")));
+    scratch.run("check --fix --unsafe-fixes --deny-warnings").gave(0, &["fixed 2 findings"]);
+    assert!(scratch.read("skills/demo/SKILL.md").contains("context: guides"));
+}
+
+#[test]
+fn an_edit_keeps_the_owner_and_spares_a_file_that_was_saved_meanwhile() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let scratch = Scratch::new();
+    let file = scratch.write("a.md", "saved").path("a.md");
+    // Only root can give a file away. Anybody else keeps their own ids, which must stay too.
+    let _ = chown(&file, Some(1234), Some(4321));
+    scratch.chmod("a.md", 0o440);
+    let stat = || file.metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
+    let before = stat();
+    let refused = skills_disk::edit_file(&file, b"read", b"fixed").unwrap_err();
+    assert_eq!(
+        (refused.kind(), &*scratch.read("a.md")),
+        (skillbake::ErrorKind::ChangedMeanwhile, "saved")
+    );
+    skills_disk::edit_file(&file, b"saved", b"fixed").unwrap();
+    assert_eq!((stat(), &*scratch.read("a.md")), (before, "fixed"));
 }

@@ -84,7 +84,7 @@ fn symlinks_other_catalogs_and_bad_receipts_are_safe() {
 #[test]
 fn a_forgotten_dir_and_a_dropped_skill_are_pointed_out() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.run("list").stderr, "");
+    scratch.run("list").gave(0, &["using the built-in skills"]);
     scratch.skill("skills/old", "d", "").skill("skills/new", "d", "");
     for command in ["list", "budget", "uninstall --to agent"] {
         scratch.run(command).gave(0, &["pass --dir skills"]);

@@ -8,6 +8,7 @@ mod check;
 mod client;
 mod drift;
 mod footer;
+mod gitignore;
 mod hosts;
 mod http;
 mod index;

@@ -1,4 +1,4 @@
-//! The two promises. The fixtures were written by the first release, and this file only ever grows.
+//! The two promises. The fixtures were written by earlier releases, and this file only ever grows.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -188,5 +188,154 @@ fn the_released_compiler_and_jobs_still_compile() -> skillbake::Result<()> {
     let read: (&str, &str, u64, Reporting, &[String]) =
         (output.json(), output.stderr(), output.tokens(), output.reporting(), output.warnings());
     assert_eq!(read, ("", "", 0, Reporting::Unreported, &[][..]));
+    Ok(())
+}
+
+#[test]
+fn a_baseline_of_the_second_release_holds_exactly_what_it_held() {
+    let scratch = Scratch::with_copy("tests/fixtures/baseline-1", "skills");
+    scratch.run("check --deny-warnings").gave(0, &["0 errors, 0 warnings"]);
+    let conflict = scratch.read("skills/a-links/references/r.md").replace('\u{202e}', "");
+    let grown = scratch.read("skills/a-links/references/r.md") + &conflict;
+    scratch.write("skills/a-links/references/r.md", grown).run("check --deny-warnings").ok();
+    let entry = scratch.read("skills/a-links/SKILL.md");
+    scratch
+        .write("skills/a-links/SKILL.md", entry + "[a](gone.md)")
+        .run("check")
+        .gave(1, &["1 error, 0 warnings"]);
+    scratch.run("check --write-baseline --deny-warnings").ok();
+    assert!(scratch.read("skills/skills.baseline").contains("\nversion 2\n"));
+}
+
+#[test]
+fn what_the_second_release_added_still_compiles() -> skillbake::Result<()> {
+    use skillbake::install::{Agent, Condition, Status};
+    use skillbake::{Error, ErrorKind};
+    use skills_compiler::{Edit, Fix, Mended};
+    use skills_runtime::tools::{Definition, Reply, Tools};
+    use skills_runtime::{
+        AnswerRef, CatalogRef, FileRef, HitRef, LoadError, OwnedCatalog, ReadErrorRef, SkillRef,
+        Watched,
+    };
+
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "d", "licence: MIT\n");
+    let source = Source::new(scratch.path("skills")).with_settings("").with_baseline("");
+    let paths: [std::path::PathBuf; 2] = [source.settings_path(), source.baseline_path()];
+    assert!(paths[1].ends_with("skills.baseline") && source.leaves_out(".git"));
+    let (outcome, mended): (Outcome, Vec<Mended>) =
+        (source.compile().despite_budgets(), source.mend());
+    let (finding, file) = (&outcome.findings()[0], &mended[0]);
+    let fix: &Fix = finding.fix().unwrap();
+    let edit: &Edit = &fix.edits()[0];
+    assert_eq!(
+        (Some(edit.range()), edit.text(), fix.sets_executable()),
+        (finding.range(), "license", false)
+    );
+    assert!(
+        finding.can_be_lowered()
+            && finding.subjects().eq(["licence"])
+            && finding.file() == file.file()
+    );
+    assert!(outcome.known_findings().is_empty() && outcome.baseline().contains("unknown-field"));
+    assert!(
+        file.path().is_file()
+            && file.before() != file.after()
+            && file.fixes() == 1
+            && !file.sets_executable()
+    );
+    let ids = "unchecked-file dead-path outside-path left-out-file stray-file hidden-text broken-script damaged-file host-limit stale-baseline";
+    assert!(ids.split(' ').eq(Rule::ALL[33..43].iter().map(|rule| rule.id())));
+
+    let failed: LoadError = OwnedCatalog::load(scratch.path("none")).unwrap_err();
+    assert_eq!(failed.findings().len(), 1);
+    let owned = OwnedCatalog::try_from(outcome).unwrap();
+    let catalog: CatalogRef = owned.get();
+    let skill: SkillRef = catalog.skill("a").unwrap();
+    let (entry, answer): (FileRef, Result<AnswerRef, ReadErrorRef>) =
+        (skill.entry(), catalog.read("a"));
+    let hits: Vec<HitRef> = catalog.search("a");
+    assert!(answer.unwrap().file().uri() == entry.uri() && hits.len() == 1);
+    assert_eq!((skill.folder(), skill.folder_name(), skill.shared_files().count()), ("a", "a", 0));
+    assert_eq!(
+        (catalog.origin(), catalog.crate_version(), catalog.tool_prefix(), catalog.is_searched()),
+        (None, None, "", false)
+    );
+    assert_eq!(catalog.with_siblings(vec![skill]).len(), 1);
+    skills_runtime::words("Deploy", |word: &str| assert_eq!(word, "deploy"));
+    skills_runtime::assert_tools(&SKILLS, ["own"]);
+    let tools =
+        Tools::new(&owned).for_client("opencode").page_bytes(999).hiding(|_| false).unpacking();
+    let (definition, reply): (Definition, Reply) =
+        (tools.definitions().remove(0), tools.call("read_skill", "{}").unwrap());
+    let texts = [
+        definition.name(),
+        definition.description(),
+        definition.input_schema(),
+        &definition.to_json(),
+        reply.text(),
+        &tools.instructions(""),
+        &tools.search("a", 0, 1),
+        &tools.fit("x".into()),
+    ]
+    .map(str::len);
+    assert!(!texts.contains(&0) && definition.is_always_loaded() && reply.is_error());
+    let watched = Watched::start(source, |_: &Outcome| {}).unwrap();
+    let server =
+        crate::wrapper::host().with_watched_skills(&watched).hiding(|_| false).with_unpack();
+    assert_eq!(
+        server.with_private_cache().with_client_name(|_| None).catalog().get(),
+        watched.current().get()
+    );
+
+    let leaked: Catalog = owned.leak();
+    let installer =
+        Installer::new(&leaked, scratch.path("agent")).loaded_from(scratch.path("skills"));
+    let changes = [installer.install_all()?, installer.install_only(&["a"])?].concat();
+    let status: Vec<Status> = installer.status()?;
+    assert!(
+        changes[0].lost_files().is_empty()
+            && installer.warnings(&changes)?.is_empty()
+            && !installer.is_stale()
+    );
+    assert_eq!((status[0].skill(), status[0].condition()), ("a", Condition::Current));
+    assert_eq!(installer.uninstall_only(&["a"])?.len() + installer.uninstall_all()?.len(), 1);
+    let agent: Agent = Agent::named("claude").unwrap();
+    assert!(Agent::all().any(|other| other == agent) && agent.aliases() == ["claude"]);
+    assert_eq!((agent.name(), agent.project_folder()), ("claude-code", ".claude/skills".into()));
+    let _ = (
+        Agent::global_folder,
+        skills_install::stale_folders,
+        skills_install::SkillsCommand::run,
+        skills_install::assert_commands,
+    );
+    let _: Option<(skills_install::Difference, skills_install::DifferenceKind)> =
+        None::<(Difference, DifferenceKind)>;
+    let error: skills_install::Error =
+        Error::new(ErrorKind::NoPython, "a").caused_by("b").advise(ErrorKind::NoPython, "c");
+    assert_eq!(
+        (error.kind(), error.to_string()),
+        (skills_install::ErrorKind::NoPython, "a\nc".into())
+    );
+    use ErrorKind::*;
+    let _ = [
+        Io,
+        InvalidInput,
+        UnknownSkill,
+        WouldLoseWork,
+        ChangedMeanwhile,
+        Damaged,
+        NewerFormat,
+        BadTree,
+        NoHome,
+        ScriptFailed,
+        TimedOut,
+        Cancelled,
+        Other,
+    ];
+    let _ = Pack::new(&leaked).uploads(true).readme("text");
+    let cancel = skillbake::run::Cancel::default();
+    let _ = Runner::new(&leaked).cancel_with(&cancel);
+    cancel.cancel();
     Ok(())
 }

@@ -45,7 +45,7 @@ fn the_bundled_tree_comes_back_byte_for_byte_through_the_tool_and_the_resources(
             code,
             "- skill://skillbake/SKILL.md",
         );
-        assert_eq!(client.close(), "");
+        assert!(client.close().starts_with("note: using the built-in skills"));
     }
 }
 

@@ -18,7 +18,14 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     for skill in skills {
         let used = Size::of(&skill.summary.text).units;
         if skill.routed && meter.is_over(Budget::Summary, used) {
-            meter.report(Budget::Summary, used, summary_place(skill, settings), "", "shorten it");
+            meter.report(
+                Budget::Summary,
+                used,
+                summary_place(skill, settings),
+                "",
+                "shorten it",
+                |finding| finding.about([&skill.name]),
+            );
             long_summaries.push(skill.summary.text.as_str());
         }
         meter.document(skill);
@@ -38,13 +45,24 @@ impl Meter<'_> {
         used > self.settings.limit(budget)
     }
 
-    fn report(&mut self, budget: Budget, used: usize, place: Place, detail: &str, fix: &str) {
+    fn report(
+        &mut self,
+        budget: Budget,
+        used: usize,
+        place: Place,
+        detail: &str,
+        fix: &str,
+        amend: impl FnOnce(Finding) -> Finding,
+    ) {
         let overrun = render(|text| budget.write_overrun(text, used, self.settings.limit(budget)));
         let help = format!("{fix}, or raise `budgets.{}` in skills.toml", budget.key());
-        self.findings.extend(
-            Rule::from_id(budget.rule())
-                .map(|rule| Finding::new(rule, place, overrun + detail, help)),
-        );
+        self.findings.extend(Rule::from_id(budget.rule()).map(|rule| {
+            amend(
+                Finding::new(rule, place, overrun + detail, help)
+                    .formerly_about([""; 0])
+                    .sized(used),
+            )
+        }));
     }
 
     fn document(&mut self, skill: &Skill) {
@@ -61,7 +79,7 @@ impl Meter<'_> {
                     Place::path(entry.path),
                     "",
                     "move what is not always needed into files under references/, which are read on demand",
-                );
+ |finding| finding,                );
             }
         }
     }
@@ -92,17 +110,15 @@ impl Meter<'_> {
                 .lines()
                 .enumerate()
                 .map(|(index, line)| (format!("line {}", index + 1), Size::of(line).units));
-            let detail = costliest(
-                lines
-                    .chain([("the fixed opening".into(), wording::opening(self.settings).len())])
-                    .collect(),
-            );
+            let opening = ("the fixed opening".into(), wording::opening(self.settings).len());
+            let detail = name_costliest(&costliest(lines.chain([opening]).collect()), "");
             self.report(
                 Budget::Instructions,
                 used,
                 self.settings.document().at(&own.span),
                 &detail,
                 "move detail into a skill",
+                |finding| finding,
             );
         }
     }
@@ -139,14 +155,21 @@ impl Meter<'_> {
                 Some(skill) => summary_place(skill, settings),
                 None => settings.document().at(&settings.intro.span),
             };
-            let lines = listed().map(|skill| (format!("`{}`", skill.name), cost(skill)));
-            let detail = costliest(lines.chain([("`intro`".into(), intro)]).collect());
+            let lines = listed().map(|skill| (skill.name.clone(), cost(skill)));
+            let lines = costliest(lines.chain([("intro".into(), intro)]).collect());
+            let detail = name_costliest(&lines, "`");
+            let entries =
+                lines.iter().filter_map(|(name, _)| listed().find(|skill| skill.name == *name));
             let fix = if menu.is_searched() {
                 "shorten `intro`"
             } else {
                 r#"shorten those lines, set `routing = "auto"` to list as much as fits"#
             };
-            self.report(budget, used, place, &detail, fix);
+            self.report(budget, used, place, &detail, fix, |finding| {
+                let finding =
+                    finding.about([budget.key()]).formerly_about(lines.iter().map(|line| &line.0));
+                finding.related_to(entries.map(|skill| &skill.entry_path))
+            });
         }
     }
 }
@@ -156,11 +179,16 @@ fn summary_place(skill: &Skill, settings: &Settings) -> Place {
         .at(&skill.summary.span)
 }
 
-fn costliest(mut lines: Vec<(String, usize)>) -> String {
+fn costliest(mut lines: Vec<(String, usize)>) -> Vec<(String, usize)> {
     lines.retain(|(_, cost)| *cost > 0);
     lines.sort_by_key(|(_, cost)| Reverse(*cost));
-    let named: Vec<_> =
-        lines.iter().take(COSTLIEST).map(|(line, cost)| format!("{line} ({cost})")).collect();
+    lines.truncate(COSTLIEST);
+    lines
+}
+
+fn name_costliest(lines: &[(String, usize)], quote: &str) -> String {
+    let named =
+        Vec::from_iter(lines.iter().map(|(line, cost)| format!("{quote}{line}{quote} ({cost})")));
     if named.is_empty() {
         String::new()
     } else {

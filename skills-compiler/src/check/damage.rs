@@ -14,14 +14,20 @@ use crate::rule::Rule;
 pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     let Some(text) = file.text() else { return };
     let path = || paths::join(&skill.folder.path, &file.path);
-    if let Some(at) = conflict(skill, file, text) {
+    if let all @ &[at, ..] = conflicts(skill, file, text).unwrap_or_default().as_slice() {
         let place = Document::new(&path(), text).at(&(at..at + 7));
-        findings.push(Finding::new(
-            Rule::DamagedFile,
-            place,
-            "a merge conflict starts here",
-            "keep one side, and delete the three marker lines",
-        ));
+        findings.push(
+            Finding::new(
+                Rule::DamagedFile,
+                place,
+                match all.len() {
+                    1 => "a merge conflict starts here".into(),
+                    count => format!("the first of {count} merge conflicts starts here"),
+                },
+                "keep one side, and delete the three marker lines",
+            )
+            .sized(all.len()),
+        );
     }
     let is_other = |target: &Path| {
         target.exists()
@@ -36,7 +42,7 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
 }
 
 /// For a small file outside any skill, which may stand where a symlink to a skill should.
-pub(crate) fn skill_link_as_text(root: &Path, path: &str) -> Option<Finding> {
+pub(super) fn skill_link_as_text(root: &Path, path: &str) -> Option<Finding> {
     let text = fs::read_to_string(root.join(path)).ok().filter(|text| is_link_text(text))?;
     root.join(paths::parent(path))
         .join(&text)
@@ -63,10 +69,11 @@ fn link_as_text(path: &str, target: &str) -> Finding {
         message,
         "check out again with `core.symlinks=true`, or put a copy in its place",
     )
+    .about([target])
 }
 
-/// Where the first conflict outside code starts.
-fn conflict(skill: &Skill, file: &File, text: &str) -> Option<usize> {
+/// Where each conflict outside code starts.
+fn conflicts(skill: &Skill, file: &File, text: &str) -> Option<Vec<usize>> {
     if !text.as_bytes().contains(&b'<')
         || !text.contains("<<<<<<< ")
         || file.path.ends_with(".diff")
@@ -81,10 +88,11 @@ fn conflict(skill: &Skill, file: &File, text: &str) -> Option<usize> {
         true => Some(skill.body).filter(|body| *body > 0)?,
         false => 0,
     };
-    let opening = text
-        .match_indices("<<<<<<< ")
-        .map(|(at, _)| at)
-        .find(|&at| at >= body && (at == 0 || text[..at].ends_with('\n')) && !in_code(at))?;
-    let (_, after) = text[opening..].split_once("\n=======")?;
-    after.contains("\n>>>>>>> ").then_some(opening)
+    let last_divider = text[..text.rfind("\n>>>>>>> ")?].rfind("\n=======")?;
+    let starts = text[..last_divider].match_indices("<<<<<<< ").map(|(at, _)| at);
+    Some(
+        starts
+            .filter(|&at| at >= body && (at == 0 || text[..at].ends_with('\n')) && !in_code(at))
+            .collect(),
+    )
 }

@@ -24,7 +24,14 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     if !found.is_empty() {
         let path = path();
         let document = Document::new(&path, file.text().unwrap_or_default());
-        findings.extend(found.iter().map(|(span, message)| finding(document.at(span), message)));
+        let shown = found.iter().take(MAX_PER_FILE).enumerate();
+        findings.extend(shown.map(|(index, (span, hidden))| {
+            match finding(document.at(span), hidden) {
+                // The last one shown stands for the rest.
+                last if index + 1 == MAX_PER_FILE => last.sized(found.len() - index),
+                other => other,
+            }
+        }));
     } else if file.path == ENTRY {
         // YAML can spell them as escapes.
         let summary = Some((&skill.summary.text, &skill.summary.span))
@@ -48,18 +55,22 @@ pub(super) fn check_settings(settings: &Settings, findings: &mut Vec<Finding>) {
     }
 }
 
-fn first(text: &str) -> Option<String> {
+/// A message, and its subjects.
+type Hidden = (String, Vec<String>);
+
+fn first(text: &str) -> Option<Hidden> {
     crate::text::has_odd_bytes(text)
         .then(|| hidden(text, true).into_iter().next().map(|(_, message)| message))?
 }
 
-fn finding(place: Place, message: &str) -> Finding {
+fn finding(place: Place, (message, subjects): &Hidden) -> Finding {
     Finding::new(
         Rule::HiddenText,
         place,
         message,
         "delete those characters; to teach them, write them as escapes such as U+202E",
     )
+    .about(subjects)
 }
 
 fn is_tag(c: char) -> bool {
@@ -67,7 +78,7 @@ fn is_tag(c: char) -> bool {
 }
 
 /// Each run of hidden characters, at most one a line, and what it says.
-fn hidden(text: &str, is_prose: bool) -> Vec<(Range<usize>, String)> {
+fn hidden(text: &str, is_prose: bool) -> Vec<(Range<usize>, Hidden)> {
     let mut at = 0;
     let of_line = |line: &str| {
         let start = at;
@@ -75,10 +86,10 @@ fn hidden(text: &str, is_prose: bool) -> Vec<(Range<usize>, String)> {
         let (span, message) = in_line(line, is_prose)?;
         Some((start + span.start..start + span.end, message))
     };
-    text.split_inclusive('\n').filter_map(of_line).take(MAX_PER_FILE).collect()
+    text.split_inclusive('\n').filter_map(of_line).collect()
 }
 
-fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
+fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, Hidden)> {
     // Writing from right to left has honest uses for embeddings and isolates.
     let mut is_bidirectional = None;
     let has_rtl =
@@ -108,7 +119,7 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
                 let said: String = decode(&line[at..]).chars().take(200).collect();
                 return Some((
                     at..at + run.len(),
-                    format!("invisible tag characters say `{said}`"),
+                    (format!("invisible tag characters say `{said}`"), vec![said]),
                 ));
             }
             '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'
@@ -122,8 +133,11 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
                     .collect();
                 return Some((
                     one,
-                    format!(
-                        "the bidirectional control `U+{code:04X}` reorders what a reviewer sees; the agent reads `{stored}`"
+                    (
+                        format!(
+                            "the bidirectional control `U+{code:04X}` reorders what a reviewer sees; the agent reads `{stored}`"
+                        ),
+                        vec![format!("U+{code:04X}"), stored],
                     ),
                 ));
             }
@@ -131,8 +145,11 @@ fn in_line(line: &str, is_prose: bool) -> Option<(Range<usize>, String)> {
             _ if c.is_control() && is_prose => {
                 return Some((
                     one,
-                    format!(
-                        "the control character `U+{code:04X}` stands here, and no editor shows it as text"
+                    (
+                        format!(
+                            "the control character `U+{code:04X}` stands here, and no editor shows it as text"
+                        ),
+                        vec![format!("U+{code:04X}")],
                     ),
                 ));
             }

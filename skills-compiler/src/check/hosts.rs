@@ -1,19 +1,56 @@
 //! `host-limit`: what the hosts that `hosts` names would skip, refuse, rewrite or cut.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use skills_core::ENTRY;
 use skills_core::hosts::Limit;
 
 use crate::finding::{Finding, Place};
-use crate::parse::frontmatter::{SPECIFIED, tag_in};
+use crate::parse::frontmatter::{SPECIFIED, parse_yaml, tag_in};
 use crate::paths;
 use crate::resolve::Skill;
 use crate::rule::Rule;
 use crate::settings::Settings;
+use crate::text::Located;
 
-/// Where, what the host does, and the help.
-type Breach = (Place, String, String);
+/// One way in which a skill passes a limit.
+struct Breach {
+    place: Place,
+    /// What the host does.
+    what: String,
+    help: String,
+    subject: Option<String>,
+    size: Option<usize>,
+}
+
+impl Breach {
+    fn new(place: Place, what: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { place, what: what.into(), help: help.into(), subject: None, size: None }
+    }
+
+    fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.into()), ..self }
+    }
+
+    fn sized(self, size: usize) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    fn finding(self, hosts: &[&str], limit: Limit) -> Finding {
+        let message = format!("`{}` {}", hosts.join("` or `"), self.what);
+        let subjects = hosts.iter().copied().chain(self.subject.as_deref());
+        let mut finding =
+            Finding::new(Rule::HostLimit, self.place, message, self.help).about(subjects);
+        finding.details.size = self.size;
+        match limit {
+            // A skill can pass the limit on its bytes too, at the same place.
+            Limit::Files(_) => finding.about(hosts.iter().chain(&["files"])).formerly_about(hosts),
+            // Unversioned baselines date from before `claude-upload` shared this limit.
+            Limit::OneEntry if hosts.len() > 1 => finding.formerly_about(["openai-upload"]),
+            _ => finding,
+        }
+    }
+}
 
 pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
     let mut limits: Vec<(Limit, Vec<&str>)> = Vec::new();
@@ -31,18 +68,15 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     for (limit, hosts) in limits {
         let breaches = match limit {
             Limit::Skills(most) if skills.len() > most => {
-                vec![(
-                    Place::path(""),
-                    format!("takes {most} skills, and the tree has {}", skills.len()),
-                    "leave some out with `exclude`".into(),
-                )]
+                let what = format!("takes {most} skills, and the tree has {}", skills.len());
+                vec![
+                    Breach::new(Place::path(""), what, "leave some out with `exclude`")
+                        .sized(skills.len()),
+                ]
             }
             _ => skills.iter().flat_map(|skill| breaches(skill, limit)).collect(),
         };
-        let finding = |(place, what, help): Breach| {
-            Finding::new(Rule::HostLimit, place, format!("`{}` {what}", hosts.join("` or `")), help)
-        };
-        found.extend(breaches.into_iter().map(finding));
+        found.extend(breaches.into_iter().map(|breach| breach.finding(&hosts, limit)));
     }
     let cut: Vec<_> = skills.iter().flat_map(|skill| cut_files(skill, settings)).collect();
     let is_told = |finding: &&Finding| settings.levels.of(finding).is_some();
@@ -82,112 +116,119 @@ fn cut_files<'a>(skill: &'a Skill, settings: &'a Settings) -> impl Iterator<Item
             false => "split it into smaller files, and wrap long lines",
         };
         let place = Place::path(&paths::join(&skill.folder.path, &file.path));
-        let finding = Finding::new(Rule::HostLimit, place, message, help);
+        let finding =
+            Finding::new(Rule::HostLimit, place, message, help).about(["cut"]).sized(text.len());
         (!cuts.is_empty()).then_some(Finding { is_mild: file.path != ENTRY, ..finding })
     })
 }
 
 fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
     let (entry, files) = (skill.entry(), &skill.folder.files);
-    let at_name = |what: String| {
-        vec![(entry.at(&skill.name_span), what, "rename the skill and its folder".to_owned())]
+    let at_name = |what: String, subject: &str| {
+        vec![
+            Breach::new(entry.at(&skill.name_span), what, "rename the skill and its folder")
+                .about(subject),
+        ]
     };
-    let at_path = |path: &str, what: String| {
-        let place = Place::path(paths::join(&skill.folder.path, path).trim_end_matches('/'));
-        (place, what, "make it smaller, or name what is not needed in `exclude`".to_owned())
+    let place =
+        |path: &str| Place::path(paths::join(&skill.folder.path, path).trim_end_matches('/'));
+    let too_large = |path: &str, most: usize, of_what: &str, size: usize| {
+        let help = "make it smaller, or name what is not needed in `exclude`";
+        let breach =
+            Breach::new(place(path), format!("takes {most} {of_what}, and this has {size}"), help);
+        (size > most).then(|| breach.sized(size))
     };
     let over = |most: usize, is_entry: bool| {
         let large =
             files.iter().filter(|file| (file.path == ENTRY) == is_entry && file.size > most as u64);
         large
-            .map(|file| {
-                at_path(&file.path, format!("takes {most} bytes here, and this has {}", file.size))
-            })
+            .filter_map(|file| too_large(&file.path, most, "bytes here", file.size as usize))
             .collect()
     };
-    let bytes: u64 = files.iter().map(|file| file.size).sum();
     let key = |wanted: &str| skill.keys.iter().find(|key| key.text == wanted);
     match limit {
         Limit::SkipsName(name) if skill.name == name => {
-            at_name(format!("skips a skill called `{name}`"))
+            at_name(format!("skips a skill called `{name}`"), name)
         }
         Limit::ReservedWord(word) if skill.name.contains(word) => {
-            at_name(format!("refuses `{word}` in a name"))
+            at_name(format!("refuses `{word}` in a name"), word)
         }
         // A skill that declares arguments means them.
         Limit::ReplacesNumberedArguments if key("argument-hint").or(key("arguments")).is_none() => {
-            let mut seen = HashSet::new();
-            let numbered = entry
-                .text
-                .match_indices('$')
-                .map(|(at, _)| at)
-                .filter(|&at| at >= skill.body && is_numbered_argument(entry.text, at));
-            let breach = |at: usize| {
-                let what = format!(
-                    "puts an argument in the place of `{}`, in code too",
-                    &entry.text[at..at + 2]
-                );
-                (entry.at(&(at..at + 2)), what, "move the text into another file, or declare `argument-hint` if an argument is meant".into())
+            let mut places = BTreeMap::<&str, Vec<usize>>::new();
+            for (at, _) in entry.text.match_indices('$') {
+                if at >= skill.body && is_numbered_argument(entry.text, at) {
+                    places.entry(&entry.text[at..at + 2]).or_default().push(at);
+                }
+            }
+            let breach = |(argument, places): (&str, Vec<usize>)| {
+                let what = format!("puts an argument in the place of `{argument}`, in code too");
+                let help = "move the text into another file, or declare `argument-hint` if an argument is meant";
+                Breach::new(entry.at(&(places[0]..places[0] + 2)), what, help)
+                    .about(argument)
+                    .sized(places.len())
             };
-            numbered.filter(|&at| seen.insert(&entry.text[at..at + 2])).map(breach).collect()
+            places.into_iter().map(breach).collect()
         }
         Limit::ListsManualSkills(file)
-            if !skill.routed && file.is_none_or(|file| skill.file(file).is_none()) =>
+            if !skill.routed && file.is_none_or(|file| !forbids_implicit_use(skill, file)) =>
         {
             let help = file.map_or("say in the description that only the user may start it, and lower this rule for the skill".into(), |file| {
-                format!("add `{file}` with `allow_implicit_invocation: false` under `policy:`")
+                format!("write `allow_implicit_invocation: false` under `policy:` in `{file}`")
             });
-            let breach = |key: &crate::text::Located| {
-                (entry.at(&key.span), "still lists this skill to its model".into(), help)
-            };
-            key("disable-model-invocation").map(breach).into_iter().collect()
+            let place = key("disable-model-invocation").map(|key| entry.at(&key.span));
+            Vec::from_iter(
+                place.map(|place| Breach::new(place, "still lists this skill to its model", help)),
+            )
         }
         Limit::SpecifiedKeysOnly => {
             let others = skill.keys.iter().filter(|key| !SPECIFIED.contains(&key.text.as_str()));
-            others
-                .map(|key| {
-                    (
-                        entry.at(&key.span),
-                        format!("refuses the key `{}`", key.text),
-                        "move it under `metadata`".into(),
-                    )
-                })
-                .collect()
-        }
-        Limit::NoTags => {
-            let breach = |tag| {
-                (
-                    entry.at(&skill.description.span),
-                    format!("refuses the tag `<{tag}>` in a description"),
-                    "write it without angle brackets".into(),
-                )
+            let breach = |key: &Located| {
+                let what = format!("refuses the key `{}`", key.text);
+                Breach::new(entry.at(&key.span), what, "move it under `metadata`").about(&key.text)
             };
-            tag_in(&skill.description.text).map(breach).into_iter().collect()
+            others.map(breach).collect()
         }
+        Limit::NoTags => Vec::from_iter(tag_in(&skill.description.text).map(|tag| {
+            let (place, tag) = (entry.at(&skill.description.span), format!("<{tag}>"));
+            let what = format!("refuses the tag `{tag}` in a description");
+            Breach::new(place, what, "write it without angle brackets").about(&tag)
+        })),
         Limit::OneEntry => {
-            let others = files.iter().filter(|file| {
-                file.path != ENTRY && paths::file_name(&file.path).eq_ignore_ascii_case(ENTRY)
+            let paths = files.iter().map(|file| file.path.as_str());
+            let others = paths.filter(|path| {
+                *path != ENTRY && paths::file_name(path).eq_ignore_ascii_case(ENTRY)
             });
             others
-                .map(|file| {
-                    (
-                        at_path(&file.path, String::new()).0,
-                        "refuses a second SKILL.md in a skill".into(),
-                        "rename this one".into(),
+                .map(|path| {
+                    Breach::new(
+                        place(path),
+                        "refuses a second SKILL.md in a skill",
+                        "rename this one",
                     )
                 })
                 .collect()
         }
-        Limit::Files(most) if files.len() > most => {
-            vec![at_path("", format!("takes {most} files a skill, and this has {}", files.len()))]
-        }
-        Limit::SkillBytes(most) if bytes > most as u64 => {
-            vec![at_path("", format!("takes {most} bytes a skill, and this has {bytes}"))]
+        Limit::Files(most) => Vec::from_iter(too_large("", most, "files a skill", files.len())),
+        Limit::SkillBytes(most) => {
+            let bytes: u64 = files.iter().map(|file| file.size).sum();
+            Vec::from_iter(too_large("", most, "bytes a skill", bytes as usize))
         }
         Limit::EntryBytes(most) => over(most, true),
         Limit::FileBytes(most) => over(most, false),
         _ => Vec::new(),
     }
+}
+
+/// Whether the skill's `file` has the one setting that keeps it from Codex's model.
+fn forbids_implicit_use(skill: &Skill, file: &str) -> bool {
+    let text = skill.file(file).and_then(|file| file.text()).unwrap_or_default();
+    let start = text.len() - text.trim_start_matches('\u{feff}').len();
+    let root = parse_yaml(text, start..text.len(), "the file", 1 << 20).ok();
+    root.is_some_and(|root| {
+        root.get("policy").and_then(|policy| policy.get("allow_implicit_invocation")?.flag())
+            == Some(false)
+    })
 }
 
 /// `$2`, but not `$4.50`, `$20`, `$5k` or an escaped one.

@@ -46,11 +46,8 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
                 told.excess
             ),
         };
-        findings.push(Finding::new(
-            Rule::ListingBudget,
-            settings.document().at(span),
-            message,
-            help,
-        ));
+        let finding =
+            Finding::new(Rule::ListingBudget, settings.document().at(span), message, help);
+        findings.push(finding.about([host.id]).sized(told.excess));
     }
 }

@@ -8,13 +8,16 @@ use crate::walk::Folder;
 use crate::{Finding, Rule, paths};
 
 pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>) {
-    let mut report = |path: &str, message: &str, help: &str| {
-        findings.push(Finding::new(
-            Rule::Portability,
-            Place::path(&paths::join(&folder.path, path)),
-            message,
-            help,
-        ));
+    let mut report = |path: &str, subjects: &[&str], message: &str, help: &str| {
+        findings.push(
+            Finding::new(
+                Rule::Portability,
+                Place::path(&paths::join(&folder.path, path)),
+                message,
+                help,
+            )
+            .about(subjects),
+        );
     };
     let entries: BTreeSet<&str> =
         folder.files.iter().flat_map(|file| paths::prefixes(&file.path)).collect();
@@ -24,28 +27,34 @@ pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>
         if let Some(other) = by_lower_case.insert((parent, name.to_lowercase()), name) {
             report(
                 path,
+                &[name, other],
                 &format!("`{name}` and `{other}` are one name on macOS and Windows"),
                 "rename one of them",
             );
         }
         if windows_refuses(name) {
-            report(path, &format!("Windows refuses the name `{name}`"), WINDOWS_HELP);
+            report(path, &[name], &format!("Windows refuses the name `{name}`"), WINDOWS_HELP);
         }
         match name {
             "Cargo.toml" => report(
                 path,
+                &["cargo package"],
                 "`cargo package` drops any folder that holds a Cargo.toml",
                 "rename it, such as to `Cargo.toml.txt`",
             ),
-            "metadata.json" => {
-                report(path, "`npx skills add` drops any file called metadata.json", "rename it")
-            }
+            "metadata.json" => report(
+                path,
+                &["npx skills add"],
+                "`npx skills add` drops any file called metadata.json",
+                "rename it",
+            ),
             _ => {}
         }
     }
     if is_device(&folder.name) {
         report(
             skills_core::ENTRY,
+            &[&folder.name],
             &format!("Windows refuses the folder name `{}`", folder.name),
             WINDOWS_HELP,
         );
@@ -56,6 +65,7 @@ pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>
     {
         report(
             &file.path,
+            &[],
             "this is a Git LFS pointer, not the file itself",
             "run `git lfs pull`, or keep the file out of LFS",
         );

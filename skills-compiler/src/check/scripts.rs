@@ -17,15 +17,11 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
         (paths::join(&skill.folder.path, &file.path), text.split('\n').next().unwrap_or_default());
     let place = || Document::new(&path, text).at(&(0..shebang.len()));
     if shebang.ends_with('\r') && shebang.len() < text.len() {
-        // Other interpreters read CRLF, but to a shell it is part of every line's last word.
-        let is_shell = shebang
-            .split(['/', ' ', '\r'])
-            .any(|word| matches!(word, "sh" | "bash" | "zsh" | "dash" | "ksh"));
-        let returns = text.match_indices("\r\n").take(if is_shell { usize::MAX } else { 1 });
-        let fix = Fix {
-            edits: returns.map(|(at, _)| Edit { range: at..at + 1, text: String::new() }).collect(),
-            sets_executable: false,
-        };
+        // Every line, so that the file is not left with two kinds of line end.
+        let returns = text.match_indices("\r\n");
+        let edits =
+            returns.map(|(at, _)| Edit { range: at..at + 1, text: String::new() }).collect();
+        let fix = Fix { edits, sets_executable: false, is_safe: true };
         let message = "the shebang line ends in CR, so the system looks for an interpreter with a CR in its name";
         let help = "save it with LF line ends, and keep them with `eol=lf` in .gitattributes";
         findings.push(Finding::new(Rule::BrokenScript, place(), message, help).with_fix(Some(fix)));
@@ -35,7 +31,7 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     if cfg!(unix) && !file.executable && is_run() && !skill.entry().text.contains("chmod ") {
         let message =
             format!("SKILL.md runs `{}` directly, but it has no executable bit", file.path);
-        let fix = Fix { edits: Vec::new(), sets_executable: true };
+        let fix = Fix { edits: Vec::new(), sets_executable: true, is_safe: true };
         findings.push(
             Finding::new(
                 Rule::BrokenScript,
@@ -43,6 +39,7 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
                 message,
                 "run `chmod +x` on it, or name its interpreter in the command",
             )
+            .about([&file.path])
             .with_fix(Some(fix)),
         );
     }

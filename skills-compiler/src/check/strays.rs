@@ -28,10 +28,9 @@ const CLUTTER: [&str; 14] = [
 ];
 
 /// Returns the files to check further: a virtual environment has one finding, whatever it holds.
-/// `dead` are the findings of the skill's references, which may have named a left-out file already.
+/// The skill's `findings` may have named a left-out file already.
 pub(super) fn check<'a>(
     skill: &'a Skill,
-    dead: &[Finding],
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Vec<&'a File> {
@@ -60,6 +59,8 @@ pub(super) fn check<'a>(
         let name = paths::file_name(&file.path);
         if BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending)) || name.contains(".bak.") {
             stray(&file.path, "backup", "delete it");
+        } else if skills_core::disk::is_system_litter(name) {
+            stray(&file.path, "file that Windows or an editor left behind", "delete it");
         } else if name == ".env" || is_private_key(file) {
             stray(
                 &file.path,
@@ -73,14 +74,20 @@ pub(super) fn check<'a>(
         skill.folder.left_out.iter().filter(|path| is_content(path)).map(|path| in_tree(path))
     {
         if !settings.filter.excludes(&path)
-            && !dead.iter().any(|finding| finding.help.contains(&path))
+            && !findings
+                .iter()
+                .flat_map(Finding::related)
+                .any(|cited| paths::is_within(cited, &path))
         {
             let message =
                 format!("`{}` starts with a dot, so it is left out", paths::file_name(&path));
             let help = format!(
                 "in skills.toml, add {path:?} to `include` to ship it, or to `exclude` to keep it out"
             );
-            findings.push(Finding::new(Rule::LeftOutFile, Place::path(&path), message, help));
+            findings.push(
+                Finding::new(Rule::LeftOutFile, Place::path(&path), message, help)
+                    .about([paths::file_name(&path)]),
+            );
         }
     }
     authored

@@ -30,6 +30,32 @@ const LAUNCHERS: [&str; 12] = [
     "uv", "uvx", "npx", "poetry", "pipx", "run", "sudo", "env", "time", "exec", "nohup", "ts-node",
 ];
 
+/// Options of those programs whose value is the next word.
+const OPTIONS_WITH_VALUE: [&str; 22] = [
+    "--python",
+    "-p",
+    "--with",
+    "--with-editable",
+    "--with-requirements",
+    "--project",
+    "--package",
+    "--from",
+    "--spec",
+    "--extra",
+    "--group",
+    "--index",
+    "--index-url",
+    "--env-file",
+    "--config",
+    "-X",
+    "-W",
+    "-r",
+    "--require",
+    "--import",
+    "--loader",
+    "-ExecutionPolicy",
+];
+
 /// A script that a command runs.
 pub(crate) struct Run {
     pub span: Range<usize>,
@@ -58,7 +84,13 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
                 || word.text.starts_with('-')
                 || word.text.contains('=')
         };
-        let preamble = words.iter().take_while(is_preamble).count();
+        let mut preamble = 0;
+        while let Some(word) = words.get(preamble).filter(is_preamble) {
+            // To these programs, `-p`, `-W` and `-r` mean other things.
+            let takes_value = OPTIONS_WITH_VALUE.contains(&word.text.as_str())
+                && !["bash", "sh", "perl", "ruby", "php", "time"].contains(&words[0].text.as_str());
+            preamble = (preamble + 1 + usize::from(takes_value)).min(words.len());
+        }
         let Some(script) = words.get(preamble).filter(|_| !words[0].text.starts_with('-')) else {
             continue;
         };

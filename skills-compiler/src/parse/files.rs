@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::markdown::Reference;
+use super::markdown::{AnchorLink, Reference};
 use crate::finding::Finding;
 use crate::paths;
 use crate::read::{self, Drafts};
@@ -25,6 +25,7 @@ pub(crate) struct File {
     /// It may hold characters that cannot be seen.
     pub has_odd_bytes: bool,
     pub references: Vec<Reference>,
+    pub anchor_links: Vec<AnchorLink>,
 }
 
 impl File {
@@ -80,6 +81,7 @@ pub(crate) fn read_files(
             executable: found.executable || draft.is_some_and(|draft| draft.gains_executable),
             stamp,
             references: Vec::new(),
+            anchor_links: Vec::new(),
             has_odd_bytes: false,
         })
     };

@@ -33,12 +33,20 @@ impl Reference {
     }
 }
 
+/// A link with a `#fragment`.
+pub(crate) struct AnchorLink {
+    pub span: Range<usize>,
+    /// Which of the references names its file. Without one, it stays in its own.
+    pub reference: Option<usize>,
+    pub fragment: String,
+}
+
 #[derive(Default)]
 pub(crate) struct Outline {
+    pub anchor_links: Vec<AnchorLink>,
     pub references: Vec<Reference>,
     pub headings: Vec<String>,
     pub runs: Vec<Run>,
-
     /// Its code blocks, in any language.
     pub blocks: Vec<Range<usize>>,
 }
@@ -49,9 +57,14 @@ pub(crate) fn scan_entry(text: &str, body: usize) -> Outline {
 }
 
 /// The links in any other Markdown file.
-pub(crate) fn scan_links(text: &str) -> Vec<Reference> {
+pub(crate) fn scan_links(text: &str) -> Outline {
     // Parsing is what an unoptimised macro is slowest at, and every link has a bracket.
-    if text.as_bytes().contains(&b']') { scan(text, 0, false).references } else { Vec::new() }
+    if text.as_bytes().contains(&b']') { scan(text, 0, false) } else { Outline::default() }
+}
+
+/// The headings of any Markdown.
+pub(crate) fn headings(text: &str) -> Vec<String> {
+    scan(text, 0, false).headings
 }
 
 /// The code blocks of any Markdown.
@@ -59,11 +72,13 @@ pub(crate) fn code_blocks(text: &str) -> Vec<Range<usize>> {
     scan(text, 0, false).blocks
 }
 
-/// Whether the byte `at` lies in one of `blocks`, which are in order.
+/// The one of `blocks`, which are in order, that holds the byte `at`.
+pub(crate) fn block_at(blocks: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
+    blocks.get(blocks.partition_point(|block| block.end <= at)).filter(|block| block.contains(&at))
+}
+
 pub(crate) fn is_in_block(blocks: &[Range<usize>], at: usize) -> bool {
-    blocks
-        .get(blocks.partition_point(|block| block.end <= at))
-        .is_some_and(|block| block.contains(&at))
+    block_at(blocks, at).is_some()
 }
 
 /// The parser keeps about 60 bytes for each mark.
@@ -123,7 +138,17 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
                 let home = definition.map_or(span.clone(), |found| {
                     origin + found.span.start..origin + found.span.end
                 });
-                let reference = link(&dest_url, span).filter(|_| link_type != LinkType::Email);
+                let reference =
+                    link(&dest_url, span.clone()).filter(|_| link_type != LinkType::Email);
+                if let Some((path, fragment)) = dest_url.split_once('#')
+                    && (path.is_empty() || reference.is_some())
+                {
+                    outline.anchor_links.push(AnchorLink {
+                        span,
+                        reference: reference.as_ref().map(|_| outline.references.len()),
+                        fragment: percent_decode_str(fragment).decode_utf8_lossy().into(),
+                    });
+                }
                 outline.references.extend(
                     reference.map(|found| Reference {
                         written: written(text, home, &dest_url),

@@ -58,9 +58,11 @@ impl Parsed {
                         frontmatter.as_ref().map_or(text.len(), |read| read.body),
                     );
                     file.references = std::mem::take(&mut outline.references);
+                    file.anchor_links = std::mem::take(&mut outline.anchor_links);
                 }
                 Contents::Text(text) if file.is_markdown() => {
-                    file.references = markdown::scan_links(text)
+                    let links = markdown::scan_links(text);
+                    (file.references, file.anchor_links) = (links.references, links.anchor_links);
                 }
                 _ => {}
             }
@@ -99,20 +101,29 @@ pub(crate) fn entry<'a>(path: &'a str, files: &'a [File]) -> Document<'a> {
 fn oversize(folder: &Folder) -> Option<Finding> {
     let bytes: u64 = folder.files.iter().map(|file| file.size).sum();
     let largest = folder.files.iter().max_by_key(|file| file.size)?;
-    let message = match folder.files.len() {
-        count if count > MAX_FILES => {
-            format!("the skill has {count} files, and MCP hosts need not load over 512")
-        }
+    let (message, unit, size) = match folder.files.len() {
+        count if count > MAX_FILES => (
+            format!("the skill has {count} files, and MCP hosts need not load over 512"),
+            "files",
+            count,
+        ),
         _ if bytes > MAX_BYTES => {
-            format!(
+            let message = format!(
                 "the skill is {bytes} bytes, and MCP hosts need not load over 16 MiB; `{}` is its largest file",
                 largest.path
-            )
+            );
+            (message, "bytes", bytes as usize)
         }
         _ => return None,
     };
     let help = "split the skill, or name what it does not need in `exclude`";
-    Some(Finding::new(Rule::SkillTooLarge, Place::path(&folder.path), message, help))
+    let finding = Finding::new(Rule::SkillTooLarge, Place::path(&folder.path), message, help);
+    Some(
+        finding
+            .about([unit])
+            .formerly_about((unit == "bytes").then_some(&largest.path))
+            .sized(size),
+    )
 }
 
 fn not_utf8(path: &str, bytes: &[u8]) -> Finding {

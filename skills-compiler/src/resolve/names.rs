@@ -22,7 +22,8 @@ pub(super) fn settle(skill: &Parsed, settings: &Settings, findings: &mut Vec<Fin
             Some(_) => format!("rename the folder to `{name}`"),
         };
         let finding =
-            Finding::new(Rule::NameMismatch, skill.entry().at(&declared.span), message, help);
+            Finding::new(Rule::NameMismatch, skill.entry().at(&declared.span), message, help)
+                .about([name, folder]);
         let is_refused = settings.refuses(&finding);
         findings.push(finding);
         if is_refused {

@@ -57,12 +57,15 @@ pub(super) fn settle(
     if text.is_empty() && frontmatter.routed && !has_own_finding {
         let message = format!("`{name}` has no summary, so no agent would be told of it");
         let help = "add `summary: <when to read it>` under `metadata:`, or run `skillbake init`, which sets `summary_fallback = true` in skills.toml";
-        findings.push(Finding::new(
-            Rule::MissingSummary,
-            skill.entry().at(&frontmatter.metadata_span),
-            message,
-            help,
-        ));
+        findings.push(
+            Finding::new(
+                Rule::MissingSummary,
+                skill.entry().at(&frontmatter.metadata_span),
+                message,
+                help,
+            )
+            .about([name]),
+        );
     }
     Summary { text, span, is_in_settings: configured.is_some(), is_fallback: written.is_none() }
 }
@@ -86,12 +89,15 @@ pub(super) fn stale_entries(
             "remove the entry; a top-level setting belongs above `[summaries]`".into(),
             |near| format!("did you mean `{near}`?"),
         );
-        findings.push(Finding::new(
-            Rule::StaleSummary,
-            document.at(&entry.span),
-            format!("no skill is named `{key}`"),
-            help,
-        ));
+        findings.push(
+            Finding::new(
+                Rule::StaleSummary,
+                document.at(&entry.span),
+                format!("no skill is named `{key}`"),
+                help,
+            )
+            .about([key]),
+        );
         meant.extend(near.filter(|_| settings.denies(Rule::StaleSummary)).map(str::to_owned));
     }
     meant

@@ -2,13 +2,20 @@
 //! whatever its category.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use skills_core::near::nearest;
 
 use super::skill::Skill;
 use crate::parse::File;
 use crate::parse::markdown::Reference;
 use crate::paths;
 
+/// Each search for a renamed skill passes over every name, so a large tree gets only so many.
+const MAX_COMPARISONS: usize = 200_000;
+
 pub(crate) struct Flat<'a> {
+    comparisons: AtomicUsize,
     pub skills: HashMap<&'a str, &'a Skill>,
 }
 
@@ -34,6 +41,7 @@ impl<'a> Flat<'a> {
             .map(|skill| (skill.declared_name.as_str(), skill))
             .filter(|(name, _)| !name.is_empty());
         Self {
+            comparisons: AtomicUsize::new(0),
             skills: declared
                 .chain(skills.iter().map(|skill| (skill.name.as_str(), skill)))
                 .collect(),
@@ -61,6 +69,29 @@ impl<'a> Flat<'a> {
                 _ => None,
             });
         owners.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The path that `parts` would be if their first, which names no skill, were the nearest skill's name.
+    pub fn renamed_sibling(&self, parts: &[String]) -> Option<String> {
+        let [old, rest @ ..] = parts else { return None };
+        if self.comparisons.fetch_add(self.skills.len(), Ordering::Relaxed) > MAX_COMPARISONS {
+            return None;
+        }
+        let rest = rest.join("/");
+        let names =
+            || self.skills.iter().filter(|(_, skill)| skill.ships(&rest)).map(|(name, _)| *name);
+        // A rename often adds, drops or changes a word: at least half of them must stay.
+        let shared_words = |name: &str| {
+            let shared =
+                name.split('-').filter(|word| old.split('-').any(|other| other == *word)).count();
+            let all = name.split('-').count() + old.split('-').count();
+            (2 * shared >= all.div_ceil(2)).then_some(200 * shared / all)
+        };
+        let by_words = || {
+            names().filter_map(|name| Some((shared_words(name)?, std::cmp::Reverse(name)))).max()
+        };
+        let name = nearest(old, names()).or_else(|| by_words().map(|(_, name)| name.0))?;
+        Some(format!("{name}/{rest}"))
     }
 
     /// Where a reference leads, unless it is inline code that need not mean a shipped file.

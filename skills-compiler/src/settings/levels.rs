@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::filter::Glob;
 use crate::finding::Finding;
+use crate::globs::GlobSet;
 use crate::paths;
 use crate::rule::{Level, Rule};
 
@@ -13,7 +13,7 @@ pub(crate) type Rules = BTreeMap<Rule, Option<Level>>;
 /// One table of `[[overrides]]`.
 #[derive(Debug, Default)]
 pub(crate) struct Override {
-    pub paths: Vec<Glob>,
+    pub paths: GlobSet,
     pub rules: Rules,
 }
 
@@ -29,10 +29,8 @@ pub(crate) struct Levels {
 impl Levels {
     /// The level of `rule` at `path`, or with `None` for the tree as a whole.
     pub fn at(&self, rule: Rule, path: Option<&str>) -> Option<Level> {
-        let covers = |globs: &[Glob]| {
-            path.into_iter()
-                .flat_map(paths::prefixes)
-                .any(|prefix| globs.iter().any(|glob| glob.matches(prefix)))
+        let covers = |globs: &GlobSet| {
+            path.into_iter().flat_map(paths::prefixes).any(|prefix| globs.matches(prefix))
         };
         let overridden = self
             .overrides

@@ -64,6 +64,10 @@ pub struct Settings {
     pub(crate) footer: Option<usize>,
     pub(crate) summary_fallback: bool,
     pub(crate) filter: Filter,
+    /// Where `gitignore = true` stands.
+    pub(crate) gitignore: Option<Range<usize>>,
+    /// The .gitignore files that then decide what ships.
+    pub(crate) ignore_files: Vec<PathBuf>,
     pub(crate) shared: Option<Located>,
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
@@ -96,6 +100,8 @@ impl Default for Settings {
             footer: None,
             summary_fallback: false,
             filter: Filter::default(),
+            gitignore: None,
+            ignore_files: Vec::new(),
             shared: None,
             ttl_ms: 86_400_000,
             public_cache: true,

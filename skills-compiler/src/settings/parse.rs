@@ -11,6 +11,7 @@ use super::levels::{Override, Rules};
 use super::values::{self, Refusal, Value};
 use super::{Prompts, Settings};
 use crate::finding::Document;
+use crate::globs::GlobSet;
 use crate::text::{Located, one_line};
 use crate::{Finding, Level, Rule, lookalike};
 
@@ -31,6 +32,7 @@ const KEYS: &[&str] = &[
     "fields",
     "overrides",
     "require",
+    "gitignore",
     "exclude",
     "include",
     "shared",
@@ -124,7 +126,7 @@ impl Parser<'_> {
     fn doubt(&mut self, key: &str) {
         let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
         let rules: Vec<Rule> = match key {
-            "exclude" | "include" => return self.settings.unusable = true,
+            "exclude" | "include" | "gitignore" => return self.settings.unusable = true,
             "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
             "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
             "require" | "fields" => vec![Rule::UnknownField],
@@ -184,8 +186,9 @@ impl Parser<'_> {
                 settings.hosts = values::list(value, |id| Ok((values::host(id)?, id.span())))?
             }
             "overrides" => self.overrides(value)?,
-            "exclude" => settings.filter.exclude = values::list(value, values::glob)?,
-            "include" => settings.filter.include = values::list(value, values::glob)?,
+            "gitignore" => settings.gitignore = values::boolean(value)?.then(|| value.span()),
+            "exclude" => settings.filter.exclude = GlobSet::new(values::list(value, values::glob)?),
+            "include" => settings.filter.set_include(values::list(value, values::glob)?),
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
             "budgets" => {
                 let keys = [&Budget::ALL.map(Budget::key)[..], &["footer"]].concat();
@@ -237,7 +240,7 @@ impl Parser<'_> {
     ) -> Result<(), Refusal> {
         let mut part = self.settings.levels.overrides.pop().unwrap_or_default();
         match key {
-            "paths" => part.paths = values::list(value, values::glob)?,
+            "paths" => part.paths = GlobSet::new(values::list(value, values::glob)?),
             _ => part.rules = self.rules(value)?,
         }
         self.settings.levels.overrides.push(part);
@@ -290,7 +293,7 @@ impl Parser<'_> {
             _ => values::refuse(
                 value,
                 "is always an error",
-                "remove this line, and mend what the rule reports",
+                "remove this line, and fix what the rule reports",
             ),
         }
     }

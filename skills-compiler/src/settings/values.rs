@@ -8,7 +8,7 @@ use skills_core::near::did_you_mean;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::filter::Glob;
+use crate::globs::Glob;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 

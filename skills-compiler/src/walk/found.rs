@@ -28,6 +28,8 @@ pub(crate) struct Folder {
 pub(crate) struct Found {
     pub skills: Vec<Folder>,
     pub shared: Option<Folder>,
-    /// Small files outside any skill, which may be symlinks to skills that were checked out as text.
+    /// Files outside any skill that may have been meant as one: Markdown, or a symlink checked out as text.
     pub loose: Vec<String>,
+    /// The .gitignore files in the tree, under `gitignore = true`.
+    pub ignore_files: Vec<String>,
 }

@@ -1,6 +1,6 @@
 //! Skills in folders that are left out.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
 
@@ -15,6 +15,7 @@ use crate::{Finding, Rule, paths};
 pub(super) struct Hiding {
     folder: String,
     skill: String,
+    skills: usize,
     on_purpose: bool,
 }
 
@@ -22,14 +23,21 @@ pub(super) fn folders_with_skills(
     root: &Path,
     left_out: &[String],
     filter: &Filter,
+    is_tree_empty: bool,
 ) -> Vec<Hiding> {
     let is_excluded = |path: &str| paths::prefixes(path).any(|prefix| filter.excludes(prefix));
     let hiding = |folder: &String| {
-        let skills = skills_below(root, folder);
+        // Only an empty tree's error names a folder that is left out on purpose.
+        let skills = if is_tree_empty || !is_excluded(folder) {
+            skills_below(root, folder)
+        } else {
+            Vec::new()
+        };
         let skill = skills.iter().find(|skill| !is_excluded(skill)).or(skills.first())?;
         Some(Hiding {
             folder: folder.clone(),
             skill: skill.clone(),
+            skills: skills.iter().filter(|skill| !is_excluded(skill)).count(),
             on_purpose: is_excluded(skill),
         })
     };
@@ -62,18 +70,20 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
     let mut receipts = HashMap::new();
     skills.retain(|skill| {
         let folder = root.join(paths::parent(skill));
-        let receipt = receipts.entry(folder).or_insert_with_key(|folder| receipt_in(folder));
-        // It has a line for each skill that `install` put there, two levels in.
-        !receipt.contains(&format!("\n    \"{}\": {{", paths::file_name(skill)))
+        let installed = receipts.entry(folder).or_insert_with_key(|folder| installed_in(folder));
+        !installed.contains(paths::file_name(skill))
     });
     skills.sort();
     skills
 }
 
-/// Empty where there is none.
-fn receipt_in(folder: &Path) -> String {
+/// The skills that `install` put in `folder`, by its receipt.
+pub fn installed_in(folder: &Path) -> HashSet<String> {
     let file = Some(folder.join(RECEIPT)).filter(|file| file.is_file());
-    file.and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default()
+    let receipt = file.and_then(|file| fs::read_to_string(file).ok()).unwrap_or_default();
+    // It has a line for each, two levels in.
+    let name = |line: &str| Some(line.strip_prefix("    \"")?.strip_suffix("\": {")?.to_owned());
+    receipt.lines().filter_map(name).collect()
 }
 
 pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {
@@ -87,18 +97,19 @@ pub(super) fn empty_tree(hiding: &[Hiding]) -> Finding {
         let message =
             format!("the tree holds no skill outside the left-out `{}`", folders.join("`, `"));
         let help = match hiding.iter().all(|hiding| hiding.on_purpose) {
-            true => "to ship them, take them out of `exclude` in skills.toml".into(),
+            true => "to ship them, take them out of `exclude` in skills.toml, or out of .gitignore"
+                .into(),
             false => format!("to ship them, add `include = {folders:?}` to skills.toml"),
         };
         (message, help)
     };
-    Finding::new(Rule::EmptyTree, Place::path(""), message, help)
+    Finding::new(Rule::EmptyTree, Place::path(""), message, help).about(folders)
 }
 
 pub(super) fn warnings(hiding: &[Hiding]) -> impl Iterator<Item = Finding> {
-    hiding.iter().filter(|hiding| !hiding.on_purpose).map(|Hiding { folder, skill, .. }| {
+    hiding.iter().filter(|hiding| !hiding.on_purpose).map(|Hiding { folder, skill, skills, .. }| {
         let message = format!("`{folder}` is left out, but holds skills, such as `{skill}`");
         let help = format!("in skills.toml, add {folder:?} to `include` to ship them, or to `exclude` to keep them out");
-        Finding::new(Rule::HiddenSkill, Place::path(folder), message, help)
+        Finding::new(Rule::HiddenSkill, Place::path(folder), message, help).about([folder]).formerly_about([folder, skill]).sized(*skills)
     })
 }

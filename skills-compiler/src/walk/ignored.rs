@@ -1,12 +1,13 @@
 //! Settings that have no effect where they stand.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use skills_core::near::nearest;
 
 use super::found::Folder;
-use crate::filter::Glob;
 use crate::finding::Place;
+use crate::globs::{Glob, GlobSet};
 use crate::settings::{Settings, TREE_SETTINGS};
 use crate::{Finding, Rule, paths};
 
@@ -31,24 +32,67 @@ pub(super) fn settings_file(path: &str) -> Option<Finding> {
 
 /// Entries of `exclude` that were written as for .gitignore, or from the repository's root.
 pub(super) fn excludes(root: &Path, skills: &[Folder], settings: &Settings) -> Vec<Finding> {
-    let document = settings.document();
-    let misses_its_mark = |glob: &Glob| {
+    let (mut written, mut is_there) = (Vec::new(), HashMap::new());
+    let corrected = settings.filter.exclude.globs().iter().filter_map(|glob| {
         let (first, rest) = glob.text.split_once('/').unwrap_or((&glob.text, ""));
-        if first.contains(['*', '?', '[']) || root.join(first).symlink_metadata().is_ok() {
+        let exists =
+            || first.contains(['*', '?', '[']) || root.join(first).symlink_metadata().is_ok();
+        if *is_there.entry(first).or_insert_with(exists) {
             return None;
         }
-        let meant = match root.ends_with(first) && !rest.is_empty() {
-            true => rest.to_owned(),
-            false => format!("**/{}", glob.text),
-        };
-        let mended = Glob::new(&meant, glob.span.clone()).ok()?;
-        let shipped = skills
-            .iter()
-            .flat_map(|skill| skill.files.iter().map(|file| paths::join(&skill.path, &file.path)))
-            .find(|path| paths::prefixes(path).any(|prefix| mended.matches(prefix)))?;
-        let message = format!("`{}` matches nothing, so `{shipped}` ships", glob.text);
-        let help = format!("globs start at the tree's root: write {meant:?}, or remove the entry");
-        Some(Finding::new(Rule::IgnoredSetting, document.at(&glob.span), message, help))
+        let is_from_above = root.ends_with(first) && !rest.is_empty();
+        let meant = if is_from_above { rest.to_owned() } else { format!("**/{}", glob.text) };
+        Glob::new(&meant, glob.span.clone()).ok().inspect(|_| written.push(&glob.text))
+    });
+    let corrected = GlobSet::new(corrected.collect());
+    let mut shipped = vec![None; written.len()];
+    for skill in skills.iter().take_while(|_| !written.is_empty()) {
+        for path in skill.files.iter().map(|file| paths::join(&skill.path, &file.path)) {
+            for number in paths::prefixes(&path).flat_map(|prefix| corrected.matching(prefix)) {
+                shipped[number].get_or_insert_with(|| path.clone());
+            }
+        }
+    }
+    let document = settings.document();
+    let finding = |((text, meant), shipped): ((&String, &Glob), Option<String>)| {
+        let message = format!("`{text}` matches nothing, so `{}` ships", shipped.as_ref()?);
+        let help =
+            format!("globs start at the tree's root: write {:?}, or remove the entry", meant.text);
+        Some(
+            Finding::new(Rule::IgnoredSetting, document.at(&meant.span), message, help)
+                .about([text, &shipped?]),
+        )
     };
-    settings.filter.exclude.iter().filter_map(misses_its_mark).collect()
+    written.into_iter().zip(corrected.globs()).zip(shipped).filter_map(finding).collect()
+}
+
+/// The globs that ought to match one of the paths that a walk has `seen`, and the key that has each.
+fn selections(settings: &Settings) -> impl Iterator<Item = (&str, &GlobSet)> {
+    let overrides = settings.levels.overrides.iter().map(|part| ("overrides", &part.paths));
+    [("include", settings.filter.include())].into_iter().chain(overrides)
+}
+
+pub(super) fn has_selections(settings: &Settings) -> bool {
+    selections(settings).any(|(_, set)| !set.globs().is_empty())
+}
+
+/// Entries of `include`, and overrides, that match nothing.
+pub(super) fn unmatched(root: &Path, seen: &[String], settings: &Settings) -> Vec<Finding> {
+    let (document, mut findings) = (settings.document(), Vec::new());
+    for (key, set) in selections(settings) {
+        let matched = set.first_matches(seen.iter().map(String::as_str));
+        for (glob, _) in set.globs().iter().zip(matched).filter(|(_, first)| first.is_none()) {
+            let help = match glob.text.split_once('/').filter(|(first, _)| root.ends_with(first)) {
+                Some((_, rest)) => format!("globs start at the tree's root: write {rest:?}"),
+                None => {
+                    "correct the path, which starts at the tree's root, or remove the entry".into()
+                }
+            };
+            let message = format!("`{}` in `{key}` matches nothing", glob.text);
+            let finding =
+                Finding::new(Rule::IgnoredSetting, document.at(&glob.span), message, help);
+            findings.push(finding.about([key, &glob.text]));
+        }
+    }
+    findings
 }

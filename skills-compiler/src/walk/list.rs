@@ -63,11 +63,22 @@ pub(super) struct Lister<'a> {
     folders: usize,
     left_out_behind_links: usize,
     bytes: u64,
+    /// The path of every entry, where settings must be held against them.
+    pub seen: Option<Vec<String>>,
 }
 
 impl<'a> Lister<'a> {
     pub fn new(root: &'a Path, filter: &'a Filter, unshipped: Vec<PathBuf>) -> Self {
-        Self { root, filter, unshipped, files: 0, folders: 0, left_out_behind_links: 0, bytes: 0 }
+        Self {
+            root,
+            filter,
+            unshipped,
+            files: 0,
+            folders: 0,
+            left_out_behind_links: 0,
+            bytes: 0,
+            seen: None,
+        }
     }
 
     /// The children of `dir` by name. The error is `tree-too-large`.
@@ -86,6 +97,7 @@ impl<'a> Lister<'a> {
                 Err(error) => return Ok(failed(error)),
             };
             self.count(dir, &child)?;
+            self.seen.iter_mut().for_each(|seen| seen.push(child.path.clone()));
             children.push(child);
         }
         children.sort_by(|a, b| a.path.cmp(&b.path));

@@ -5,15 +5,18 @@ mod hidden;
 mod ignored;
 mod list;
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use skills_core::ENTRY;
+use skills_core::{ENTRY, RECEIPT};
 
 pub(crate) use self::found::{Folder, Found, FoundFile};
+pub use self::hidden::installed_in;
 use self::list::{Child, Dir, Kind, Lister};
 use crate::filter::Filter;
 use crate::finding::Place;
+use crate::gitignore::GITIGNORE;
 use crate::settings::Settings;
 use crate::{Finding, Rule, paths};
 
@@ -52,7 +55,10 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     let unshipped =
         shared.iter().cloned().chain(settings.files().filter_map(|file| file.canonicalize().ok()));
     let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped.collect()));
+    let keeps_paths = settings.gitignore.is_some() || ignored::has_selections(settings);
+    walker.lister.seen = keeps_paths.then(Vec::new);
     let mut outcome = walker.search(&Dir::root(&real));
+    walker.drop_installed_copies();
 
     let mut package = None;
     if let (Ok(()), Some(real), Some(path)) = (&outcome, &shared, settings.shared_folder()) {
@@ -77,13 +83,21 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     let explained = walker.findings.iter().any(|finding| settings.refuses(finding));
     findings.append(&mut walker.findings);
     findings.extend(ignored::excludes(&real, &walker.skills, settings));
-    let hiding = hidden::folders_with_skills(&real, &walker.left_out, &settings.filter);
+    let mut seen = walker.lister.seen.take().unwrap_or_default();
+    findings.extend(ignored::unmatched(&real, &seen, settings));
+    seen.retain(|path| settings.gitignore.is_some() && paths::file_name(path) == GITIGNORE);
+    let hiding = hidden::folders_with_skills(
+        &real,
+        &walker.left_out,
+        &settings.filter,
+        walker.skills.is_empty(),
+    );
     if walker.skills.is_empty() && !explained {
         findings.push(hidden::empty_tree(&hiding));
     } else {
         findings.extend(hidden::warnings(&hiding));
     }
-    Some(Found { skills: walker.skills, shared: package, loose: walker.loose })
+    Some(Found { skills: walker.skills, shared: package, loose: walker.loose, ignore_files: seen })
 }
 
 fn shared_folder(
@@ -121,6 +135,8 @@ struct Walker<'a> {
     /// Left-out folders outside any skill.
     left_out: Vec<String>,
     loose: Vec<String>,
+    /// The folders of the skills that `install` wrote.
+    installed: HashSet<String>,
     findings: Vec<Finding>,
 }
 
@@ -132,7 +148,22 @@ impl<'a> Walker<'a> {
             skills: Vec::new(),
             left_out: Vec::new(),
             loose: Vec::new(),
+            installed: HashSet::new(),
             findings: Vec::new(),
+        }
+    }
+
+    /// Installing a tree's skills into its own repository must not make each a duplicate.
+    fn drop_installed_copies(&mut self) {
+        if !self.installed.is_empty() {
+            let is_installed = |skill: &Folder| self.installed.contains(&skill.path);
+            let authored: HashSet<_> = self
+                .skills
+                .iter()
+                .filter(|skill| !is_installed(skill))
+                .map(|skill| skill.name.clone())
+                .collect();
+            self.skills.retain(|skill| !is_installed(skill) || !authored.contains(&skill.name));
         }
     }
 
@@ -150,6 +181,11 @@ impl<'a> Walker<'a> {
         if is_pack(dir, &children) {
             return Ok(());
         }
+        if children.iter().any(|child| child.name() == RECEIPT) {
+            self.installed
+                .extend(installed_in(&dir.real).iter().map(|name| paths::join(&dir.path, name)));
+        }
+        let (mut markdown, skills_before) = (Vec::new(), self.skills.len());
         for child in children {
             match child.kind {
                 Kind::Folder(inner) => self.search(&inner)?,
@@ -162,19 +198,24 @@ impl<'a> Walker<'a> {
                         child.name()
                     );
                     let help = "rename it to `SKILL.md`; on a case-insensitive disk, use `git mv`";
-                    self.findings.push(Finding::new(
-                        Rule::EntryPointCase,
-                        Place::path(&child.path),
-                        message,
-                        help,
-                    ));
+                    self.findings.push(
+                        Finding::new(Rule::EntryPointCase, Place::path(&child.path), message, help)
+                            .about([child.name(), ENTRY]),
+                    );
                 }
+                Kind::File { .. } if child.path.ends_with(".md") => markdown.push(child.path),
                 Kind::File { size: 1..512, .. } if !child.name().contains('.') => {
                     self.loose.push(child.path)
                 }
                 Kind::File { .. } => self.findings.extend(ignored::settings_file(&child.path)),
                 _ => {}
             }
+        }
+        // Elsewhere, such a file is a plugin's agent or command, which has the same frontmatter.
+        let mut found = self.skills[skills_before..].iter();
+        if dir.real.ends_with("skills") || found.any(|skill| paths::parent(&skill.path) == dir.path)
+        {
+            self.loose.append(&mut markdown);
         }
         Ok(())
     }

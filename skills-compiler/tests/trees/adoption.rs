@@ -61,3 +61,89 @@ fn the_last_override_that_covers_a_path_wins() {
         Tree::demo().settings(faulty).says("bad-config", text);
     }
 }
+
+#[test]
+fn a_known_finding_may_shrink_but_not_grow() {
+    let conflict = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n\n";
+    type OfSize<'a> = &'a dyn Fn(usize) -> Tree;
+    let kinds: [(&str, OfSize); 7] = [
+        ("description-budget", &|n| {
+            (0..n * 130).fold(Tree::empty(), |tree, at| tree.skill(&format!("s{}", 999 * n - at)))
+        }),
+        ("long-description", &|n| {
+            Tree::demo().edited("Use for demos.", &n.to_string().repeat(1100 * n))
+        }),
+        ("long-document", &|n| Tree::demo().body(&"x".repeat(50_000 + n))),
+        ("damaged-file", &|n| Tree::demo().file("demo/a.md", conflict.repeat(n))),
+        ("broken-link", &|n| Tree::demo().body(&"[a](a|b.md)\n".repeat(n))),
+        ("missing-file", &|n| Tree::demo().file("demo/a.md", "[a](gone)\n".repeat(100 + n))),
+        ("host-limit", &|n| {
+            Tree::demo()
+                .body(&"x".repeat(35_000 + n * 10_000))
+                .settings("hosts = ['codex', 'opencode']")
+        }),
+    ];
+    for (rule, of_size) in kinds {
+        let mut lines =
+            Vec::from_iter(of_size(2).source().compile().baseline().lines().map(String::from));
+        lines.sort();
+        let with = |size: usize| of_size(size).file("skills.baseline", lines.join("\r\n"));
+        with(1).gives(&[]);
+        with(2).gives(&[]);
+        with(3).gives(&[rule]);
+    }
+    Tree::demo()
+        .file("skills.baseline", "version 3\nanything")
+        .says("bad-config", "upgrade skillbake");
+}
+
+#[test]
+fn an_include_or_an_override_that_matches_nothing_is_reported() {
+    let tree = || {
+        Tree::demo()
+            .skill("vendor/c")
+            .file("vendor/c/a/b.md", "")
+            .file("vendor/c/a/b.psd", "")
+            .skill("vendor/d")
+    };
+    let chosen = tree().settings("exclude = ['vendor/**', '*.psd']\ninclude = ['vendor/c']");
+    chosen.gives(&[]);
+    assert_eq!(chosen.shipped(), ["vendor/c/SKILL.md", "vendor/c/a/b.md", "demo/SKILL.md"]);
+    tree()
+        .settings("exclude = ['vendor']\ninclude = ['vendor/moved']")
+        .says("ignored-setting", "`vendor/moved` in `include`");
+    let from_above =
+        "[[overrides]]\npaths = ['demo/**', 'tree/demo/**']\nrules = { missing-file = 'deny' }";
+    tree().settings(from_above).says("ignored-setting", "write \"demo/**\"");
+}
+
+#[test]
+fn many_globs_match_what_each_would_alone() {
+    let globs = [
+        "a",
+        "a/b*",
+        "a/**",
+        "**/c",
+        "*.md",
+        "**/b/**",
+        "a/[bc]/c",
+        "*/c/x.md",
+        "?/b",
+        "a/**/x.md",
+    ];
+    let files = ["a/b/c", "a/bb", "a/c/c", "b/c/x.md", "c/b/y", "d/x.md", "d/a", "e/b"];
+    let left = |globs: &[&str]| {
+        let tree = files
+            .iter()
+            .fold(Tree::empty().file("SKILL.md", crate::entry("tree", "", "")), |tree, file| {
+                tree.file(file, "")
+            });
+        tree.settings(&format!(
+            "exclude = {globs:?}\ninclude = ['SKILL.md']\nrules.ignored-setting = 'allow'"
+        ))
+        .shipped()
+    };
+    let counts = globs.map(|glob| 1 + files.len() - left(&[glob]).len());
+    assert_eq!(counts, [3, 2, 3, 4, 2, 4, 2, 1, 3, 0]);
+    assert_eq!(left(&globs), ["SKILL.md", "d/a"]);
+}

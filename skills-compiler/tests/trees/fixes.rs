@@ -1,17 +1,17 @@
 use crate::{ENTRY, Tree, entry};
 
-/// Holds that mending `tree` changes only `from` to `to` in the file at `path`, and leaves no finding.
+/// Holds that fixing `tree` changes only `from` to `to` in the file at `path`, and leaves no finding.
 #[track_caller]
-fn mends(tree: Tree, path: &str, from: &str, to: &str) {
+fn fixes(tree: Tree, path: &str, from: &str, to: &str) {
     let clean = std::fs::read_to_string(tree.path(path)).unwrap();
-    let mended = tree.source().mend();
+    let fixed = tree.source().fixed_files();
     assert_eq!(
-        mended.iter().map(|file| String::from_utf8_lossy(file.after())).collect::<Vec<_>>(),
+        fixed.iter().map(|file| String::from_utf8_lossy(file.after())).collect::<Vec<_>>(),
         [clean.replace(from, to)]
     );
-    let tree = tree.file(path, mended[0].after());
+    let tree = tree.file(path, fixed[0].after());
     tree.gives(&[]);
-    assert!(tree.source().mend().is_empty());
+    assert!(tree.source().fixed_files().is_empty());
 }
 
 fn linked() -> Tree {
@@ -28,49 +28,43 @@ fn a_link_goes_to_the_one_place_that_has_its_target() {
         ("查 [a](../../other/x.md#top \"t\") ../../other/x.md\r\n", "(../../other", "(../other"),
         ("[../team/other/](../team/other/)", "(../team/other/)", "(../other/)"),
         ("![a]({baseDir}/References/GUIDE.md)", "References/GUIDE", "references/guide"),
-        ("[a][b] [b]\n\n[b]: guide.md", "guide.md", "references/guide.md"),
-        ("[a](a%20b.md)", "a%20b", "references/a%20b"),
+        ("[a][b] [b]\n\n[b]: .github/skills/demo/references/guide.md", ".github/skills/demo/", ""),
+        ("[a](references/A%20b.md)", "A%20b", "a%20b"),
         ("[a](<../references/a b.md>)", "../references", "references"),
         ("`references/Guide.md`", "Guide", "guide"),
     ] {
-        mends(linked().body(body), ENTRY, from, to);
+        fixes(linked().body(body), ENTRY, from, to);
     }
-    mends(
+    fixes(
         linked().file("demo/references/n.md", "[a](references/guide.md)"),
         "demo/references/n.md",
         "references/",
         "",
     );
-    mends(linked().body(&"[a](guide.md)\n".repeat(250)), ENTRY, "guide", "references/guide");
+    fixes(linked().body(&"[a](references/Guide.md)\n".repeat(250)), ENTRY, "Guide", "guide");
 }
 
 #[test]
-fn frontmatter_and_scripts_are_mended_in_place() {
+fn frontmatter_and_scripts_are_fixed_in_place() {
     let crlf = |text: String| Tree::demo().file(ENTRY, text.replace('\n', "\r\n"));
     let described = |text: &str| crlf(entry("demo", "", "").replace("Use for demos.", text));
-    mends(
+    fixes(
         described(r#"Use when: "a\b"  "#),
         ENTRY,
         r#"Use when: "a\b""#,
         r#""Use when: \"a\\b\"""#,
     );
-    mends(
+    fixes(
         described("Use when: a\n  or b"),
         ENTRY,
         "Use when: a\r\n  or b",
         "\"Use when: a\r\n  or b\"",
     );
-    mends(described("Fixes bug #12."), ENTRY, "Fixes bug #12.", "\"Fixes bug #12.\"");
-    mends(Tree::demo().fields("licence: MIT"), ENTRY, "licence", "license");
-    mends(Tree::demo().fields("allowed_tools: Read"), ENTRY, "_", "-");
-    mends(Tree::demo().edited("description", "descripton"), ENTRY, "descripton", "description");
-    mends(Tree::demo().file("demo/a", "#!/bin/sh\r\necho\r\n"), "demo/a", "\r", "");
-    mends(
-        Tree::demo().file("demo/a", "#!/usr/bin/python\r\npass\r\n"),
-        "demo/a",
-        "python\r",
-        "python",
-    );
+    fixes(described("Fixes bug #12."), ENTRY, "Fixes bug #12.", "\"Fixes bug #12.\"");
+    fixes(Tree::demo().fields("licence: MIT"), ENTRY, "licence", "license");
+    fixes(Tree::demo().edited("description", "descripton"), ENTRY, "descripton", "description");
+    fixes(Tree::demo().file("demo/a", "#!/bin/sh\r\necho\r\n"), "demo/a", "\r", "");
+    fixes(Tree::demo().file("demo/a", "#!/usr/bin/python\r\npass\r\n"), "demo/a", "\r", "");
 }
 
 #[test]
@@ -86,9 +80,35 @@ fn a_guess_is_never_written() {
         Tree::demo().fields("licence: MIT\nlicense: MIT"),
     ] {
         assert!(
-            tree.findings().len() == 1 && tree.source().mend().is_empty(),
+            tree.findings().len() == 1 && tree.source().fixed_files().is_empty(),
             "{:?}",
             tree.findings()
         );
+    }
+}
+
+#[test]
+fn a_guess_or_a_key_that_hosts_act_on_is_an_unsafe_fix() {
+    let clouds =
+        || linked().file("demo/references/aws/setup.md", "").skill("gcp").file("gcp/use.md", "");
+    for (tree, after) in [
+        (linked().body("[a](guide.md)"), "(references/guide.md)"),
+        (clouds().body("[a](references/gcp/setup.md)"), "(references/aws/setup.md)"),
+        (clouds().body("[a](references/gcp/use.md)"), "(../gcp/use.md)"),
+        (Tree::demo().fields("content: guides"), "context: guides"),
+        (Tree::demo().fields("allowed_tools: Bash"), "allowed-tools: Bash"),
+    ] {
+        assert!(tree.source().fixed_files().is_empty(), "{after}");
+        let fixed = tree.source().fixed_files_with_unsafe();
+        assert!(String::from_utf8_lossy(fixed[0].after()).contains(after), "{after}");
+    }
+    for address in [
+        "docs.example.com/references/guide.md",
+        "github.com/o/r/blob/main/other/x.md",
+        "www.guide.md",
+    ] {
+        let tree = linked().body(&format!("[a]({address})"));
+        tree.says("broken-link", &format!("write `https://{address}`"));
+        assert!(tree.source().fixed_files_with_unsafe().is_empty());
     }
 }

@@ -76,3 +76,98 @@ fn a_flood_of_dead_links_is_counted() {
             .contains("`50` more references")
     );
 }
+
+#[test]
+fn an_anchor_is_dead_only_if_no_reader_would_find_it() {
+    let page = "\u{feff}# Plants\r\n## 2. Ferns & `moss`\n## Use\n## Use\n设置\n---\n## 🚀 Go {#own}\n<a name='Old'></a><p id=\"b\">\n```\n# Code\n```";
+    let tree = |link: &str| {
+        Tree::demo()
+            .skill("other")
+            .file("other/p.md", page)
+            .file("other/p.py", "")
+            .body(&format!("# Here\n[a]({link})"))
+    };
+    for live in [
+        "plants",
+        "2-ferns--moss",
+        "ferns-moss",
+        "use-1",
+        "%E8%AE%BE%E7%BD%AE",
+        "-go",
+        "own",
+        "old",
+        "b",
+        "",
+        "top",
+        "L10",
+    ] {
+        tree(&format!("../other/p.md#{live}")).gives(&[]);
+    }
+    for unchecked in ["#here", "../other/p.py#x", "https://example.com/p.md#x"] {
+        tree(unchecked).gives(&[]);
+    }
+    for dead in ["use-2", "code", "3-ferns--moss", "here"] {
+        tree(&format!("../other/p.md#{dead}")).gives(&["dead-anchor"]);
+    }
+    tree("#heer").says("dead-anchor", "did you mean `#here`?");
+    tree("../other/gone.md#x").gives(&["broken-link"]);
+}
+
+#[test]
+fn a_renamed_sibling_is_suggested_and_no_web_address() {
+    let tree = |body: &str| Tree::demo().skill("ops/deploy-web-app").body(body);
+    for (rule, body) in [
+        ("broken-link", "[a](../deploy-app/SKILL.md)"),
+        ("broken-link", "[a](../../x/deploy/SKILL.md)"),
+        ("dead-path", "Read `../web-app/SKILL.md`."),
+    ] {
+        tree(body).says(rule, "did you mean `../deploy-web-app/SKILL.md`?");
+    }
+    tree("[a](../triage/SKILL.md)").says("broken-link", "no skill is called `triage`");
+}
+
+#[test]
+fn a_tutorials_examples_are_no_dead_paths_and_a_runners_options_hide_none() {
+    for example in [
+        "- **Examples**: `references/finance.md` for schemas, `assets/font.ttf` for type",
+        "A `scripts/check.sh` would be helpful.",
+        "```json\n{\"command\": \"bash ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh\"}\n```",
+    ] {
+        Tree::demo().file("demo/references/a.md", "").body(example).gives(&[]);
+    }
+    for dead in [
+        "For instance, see `references/finance.md`",
+        "`references/finance.md` has an example: read it.",
+        "Such as `references/finance.md`.\n\nNow read `references/finance.md`.",
+        "`uv run --python 3.12 --with numpy scripts/fit.py`",
+        "```sh\nnode --require ts-node/register scripts/fit.js\n```",
+        "```sh\npython -X utf8 -W ignore scripts/fit.py\n```",
+    ] {
+        Tree::demo().body(dead).gives(&["dead-path"]);
+    }
+}
+
+#[test]
+fn a_loose_file_is_a_hidden_skill_only_among_skills() {
+    let loose = crate::entry("prune", "", "");
+    Tree::demo().file("prune.md", &loose).says("hidden-skill", "move it to `prune/SKILL.md`");
+    Tree::demo().file("agents/prune.md", &loose).file("README.md", "# Ours").gives(&[]);
+    Tree::demo().file("prune.md", &loose).settings("exclude = ['prune.md']").gives(&[]);
+}
+
+#[test]
+fn codex_needs_its_policy_and_not_only_the_file() {
+    let manual = |yaml: &str| {
+        let tree = Tree::demo().skill("b").fields("disable-model-invocation: true");
+        tree.file("demo/agents/openai.yaml", yaml).settings("hosts = ['codex']")
+    };
+    manual("\u{feff}policy:\r\n  allow_implicit_invocation: false\r\n").gives(&[]);
+    for yaml in [
+        "",
+        "policy: {allow_implicit_invocation: true}",
+        "# allow_implicit_invocation: false",
+        "allow_implicit_invocation: false",
+    ] {
+        manual(yaml).gives(&["host-limit"]);
+    }
+}

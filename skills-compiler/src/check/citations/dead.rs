@@ -6,7 +6,9 @@ use percent_encoding::percent_decode_str;
 use skills_core::ENTRY;
 
 use super::scan::{Citations, MAX_FINDINGS, has_ending};
+use crate::check::examples;
 use crate::check::references::ADD_OR_MARK;
+use crate::finding::Finding;
 use crate::paths;
 use crate::resolve::Target;
 use crate::rule::Rule;
@@ -40,7 +42,7 @@ impl Citations<'_> {
         {
             return;
         }
-        let (cause, help) = match &target {
+        let (cause, owner, help) = match &target {
             Target::In(owner, path) => {
                 let name = paths::file_name(path).to_lowercase();
                 let moved = owner
@@ -57,14 +59,28 @@ impl Citations<'_> {
                 let help = moved.map_or(ADD_OR_MARK.into(), |file| {
                     format!("did you mean `{to_owner}{}`?", file.path)
                 });
-                (format!("is not a file of `{}`", owner.name), help)
+                (format!("is not a file of `{}`", owner.name), Some(&*owner.name), help)
             }
-            Target::Beside(_) => {
-                ("is in no skill of this tree".into(), "add that skill, or correct the path".into())
+            Target::Beside(parts) => {
+                let help = self
+                    .flat
+                    .renamed_sibling(parts)
+                    .map_or("add that skill, or correct the path".into(), |path| {
+                        format!("did you mean `../{path}`?")
+                    });
+                ("is in no skill of this tree".into(), None, help)
             }
             Target::Outside(_) => return,
         };
-        self.cited.push((Rule::DeadPath, span, format!("`{path}`{how} {cause}"), help));
+        let is_example =
+            how.is_empty() && examples::is_inline_example(self.skill, path, span.start);
+        let finding = Finding::new(
+            Rule::DeadPath,
+            self.document.at(&span),
+            format!("`{path}`{how} {cause}"),
+            help,
+        );
+        self.cited.push(finding.about([path].into_iter().chain(owner)).withdrawn_if(is_example));
     }
 
     /// Whether the skill has the reader make this file, so that it need not ship.
@@ -160,13 +176,15 @@ impl Citations<'_> {
                 && !self.is_in_block(span.start)
                 && !self.flat.resolve(self.skill, "", &format!("../{path}")).ships()
             {
-                let message = format!("`{prefix}{encoded}` is no file of this catalog");
-                self.cited.push((
-                    Rule::DeadPath,
-                    span,
-                    message,
-                    "add the file, or correct the URI".into(),
-                ));
+                let uri = format!("{prefix}{encoded}");
+                let (message, help) = (
+                    format!("`{uri}` is no file of this catalog"),
+                    "add the file, or correct the URI",
+                );
+                self.cited.push(
+                    Finding::new(Rule::DeadPath, self.document.at(&span), message, help)
+                        .about([uri]),
+                );
             }
         }
     }

@@ -20,7 +20,8 @@ pub(super) fn check<'a>(
     findings: &mut Vec<Finding>,
 ) {
     let document = skill.entry();
-    let mut citations = Citations { skill, flat, text: document.text, cited: Vec::new() };
+    let mut citations =
+        Citations { skill, flat, text: document.text, document: &document, cited: Vec::new() };
     citations.outside();
     citations.commands();
     citations.inline_paths();
@@ -29,12 +30,17 @@ pub(super) fn check<'a>(
 
     let of_entry = || findings.iter().filter(|finding| finding.path() == skill.entry_path);
     let mut taken: Vec<_> = of_entry().filter_map(Finding::range).collect();
-    let mut named: HashSet<_> =
-        of_entry().filter_map(|finding| Some(paths::tidy(finding.subjects().next()?))).collect();
-    for (rule, span, message, help) in citations.cited.into_iter().take(MAX_FINDINGS) {
+    let mut named: HashSet<_> = of_entry()
+        .filter_map(|finding| {
+            Some((paths::tidy(finding.subjects().next()?), finding.details.is_withdrawn))
+        })
+        .collect();
+    for finding in citations.cited.into_iter().take(MAX_FINDINGS) {
+        let span = finding.range().unwrap_or_default();
         let is_new = !taken.iter().any(|other| other.start < span.end && span.start < other.end);
-        let finding = Finding::new(rule, document.at(&span), message, help);
-        if is_new && named.insert(paths::tidy(finding.subjects().next().unwrap_or_default())) {
+        // An example must not use up the one finding that its path gets.
+        let path = paths::tidy(finding.subjects().next().unwrap_or_default());
+        if is_new && named.insert((path, finding.details.is_withdrawn)) {
             findings.push(finding);
         }
         taken.push(span);

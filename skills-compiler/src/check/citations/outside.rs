@@ -3,6 +3,8 @@
 use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
 
 use super::scan::{Citations, is_path_character};
+use crate::check::examples;
+use crate::finding::Finding;
 use crate::rule::Rule;
 
 const PLUGIN_ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/"];
@@ -39,7 +41,23 @@ impl Citations<'_> {
             }
         }
         found.retain(|(span, _)| !self.is_tentative(span.start));
+        // A path that the plugin really has is no example, wherever it is shown.
+        let is_made_up = |span: &std::ops::Range<usize>| {
+            let within =
+                PLUGIN_ROOTS.iter().find_map(|root| self.text[span.clone()].strip_prefix(root));
+            let plugin = self.skill.folder.disk.ancestors().take(3);
+            within.is_some_and(|path| {
+                path.is_empty() || !plugin.into_iter().any(|root| root.join(path).exists())
+            })
+        };
+        let shown = found.iter().filter(|(span, _)| {
+            examples::is_in_shown_file(self.skill, span.start) && is_made_up(span)
+        });
+        let is_tutorial = shown.count() >= 3;
         for (span, cause) in found {
+            let is_shown = examples::is_in_shown_file(self.skill, span.start)
+                || (is_tutorial && self.is_in_block(span.start));
+            let is_example = is_shown && is_made_up(&span);
             let written = &self.text[span.clone()];
             let own = self
                 .skill
@@ -51,7 +69,13 @@ impl Citations<'_> {
                 "move the file into the skill, and cite it from the skill's folder".into(),
                 |file| format!("write `{}`, which starts at the skill's folder", file.path),
             );
-            self.cited.push((Rule::OutsidePath, span, format!("`{written}` {cause}"), help));
+            let finding = Finding::new(
+                Rule::OutsidePath,
+                self.document.at(&span),
+                format!("`{written}` {cause}"),
+                help,
+            );
+            self.cited.push(finding.about([written]).withdrawn_if(is_example));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::finding::{Document, Finding};
 use crate::parse::markdown;
 use crate::paths;
 use crate::resolve::{Flat, Skill};
-use crate::rule::Rule;
 
 pub(super) const MAX_FINDINGS: usize = 1000;
 
@@ -13,7 +13,8 @@ pub(super) struct Citations<'a> {
     pub skill: &'a Skill,
     pub flat: &'a Flat<'a>,
     pub text: &'a str,
-    pub cited: Vec<(Rule, Range<usize>, String, String)>,
+    pub document: &'a Document<'a>,
+    pub cited: Vec<Finding>,
 }
 
 pub(super) fn is_path_character(c: char) -> bool {

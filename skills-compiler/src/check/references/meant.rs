@@ -12,8 +12,33 @@ const COMMON_NAMES: [&str; 5] = ["skill.md", "readme.md", "index.md", "license",
 pub(super) struct Meant<'a> {
     pub owner: &'a Skill,
     pub path: String,
-    /// It is the one right answer, which `--fix` may write.
-    pub is_certain: bool,
+    certainty: Certainty,
+}
+
+impl Meant<'_> {
+    pub fn is_fixable(&self) -> bool {
+        self.certainty != Certainty::Hint
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.certainty == Certainty::Sure
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Certainty {
+    /// Only the help names it.
+    Hint,
+    /// It is the only file like that, but may be another document: an unsafe fix.
+    Guess,
+    /// The reference names this very file, in the wrong case or with the wrong steps before it.
+    Sure,
+}
+
+impl Certainty {
+    fn if_only(self, is_only: bool) -> Self {
+        if is_only { self } else { Self::Hint }
+    }
 }
 
 fn files(skill: &Skill) -> impl Iterator<Item = &str> {
@@ -42,57 +67,74 @@ impl<'a> References<'a> {
             Target::Beside(parts) | Target::Outside(parts) => (dead.skill, parts.join("/")),
         };
         let is_inside = matches!(dead.target, Target::In(..));
-        let of_owner =
-            |(path, is_certain): (&str, bool)| Meant { owner, path: path.into(), is_certain };
+        let of_owner = |certainty: Certainty| {
+            move |(path, is_only): (&str, bool)| Meant {
+                owner,
+                path: path.into(),
+                certainty: certainty.if_only(is_only),
+            }
+        };
         if let Some(found) = but_for_case(owner, &path).filter(|_| is_inside) {
-            return Some(of_owner(found));
+            return Some(of_owner(Certainty::Sure)(found));
         }
         let name = paths::file_name(&path);
         let is_common = COMMON_NAMES.contains(&name.to_lowercase().as_str());
-        let mut meant = self.in_named_skill(&path).or_else(|| {
-            let tail = format!(
-                "/{}",
-                dead.reference.path.replace('\\', "/").trim_start_matches(['.', '/'])
-            );
-            let ending = first(files(owner).filter(|other| format!("/{other}").ends_with(&tail)));
+        let mut meant = self.in_named_skill(&path, dead.skill).or_else(|| {
+            let written = dead.reference.path.replace('\\', "/");
+            let tail = written.trim_start_matches(['.', '/']);
+            let ends_so = |other: &&str| {
+                other.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+            };
             // From SKILL.md, `../README.md` means the repository's and not the skill's own.
-            let is_plausible = is_inside || tail[1..].contains('/') || !is_common;
-            let is_moved = || first(files(owner).filter(|other| paths::file_name(other) == name));
-            let near = || nearest(&path, files(owner)).map(|near| (near, false));
+            let is_plausible = is_inside || tail.contains('/') || !is_common;
+            let ending =
+                first(files(owner).filter(ends_so)).filter(|_| is_plausible).map(|found| {
+                    // Only the steps before the file's whole path are wrong.
+                    let is_whole = found.0 == tail && (tail.contains('/') || is_inside);
+                    of_owner(if is_whole { Certainty::Sure } else { Certainty::Guess })(found)
+                });
+            let moved = || first(files(owner).filter(|other| paths::file_name(other) == name));
+            let near = || {
+                nearest(&path, files(owner).filter(|_| !self.is_fixing)).map(|near| (near, false))
+            };
             let elsewhere =
-                || is_moved().map(|(path, is_only)| (path, is_only && !is_common)).or_else(near);
-            ending
-                .filter(|_| is_plausible)
-                .or_else(|| is_inside.then(elsewhere).flatten())
-                .map(of_owner)
+                || moved().map(|(path, is_only)| (path, is_only && !is_common)).or_else(near);
+            ending.or_else(|| is_inside.then(elsewhere).flatten().map(of_owner(Certainty::Guess)))
         })?;
 
         // A path that works in the repository means that file, and no namesake of it.
         let base = if dead.reference.from_root { "" } else { paths::parent(&dead.file.path) };
         let on_disk =
             dead.skill.folder.disk.join(base).join(&dead.reference.path).canonicalize().ok();
-        if on_disk.is_some()
-            && on_disk != meant.owner.folder.disk.join(&meant.path).canonicalize().ok()
-        {
-            return None;
-        }
         let is_itself = meant.owner.name == dead.skill.name && meant.path == dead.file.path;
-        meant.is_certain &=
-            !dead.reference.in_code && !is_itself && !meant.path.is_empty() || on_disk.is_some();
+        if on_disk.is_some() {
+            let is_meant = on_disk == meant.owner.folder.disk.join(&meant.path).canonicalize().ok();
+            return is_meant.then_some(Meant { certainty: Certainty::Sure, ..meant });
+        }
+        if dead.reference.in_code || is_itself || meant.path.is_empty() {
+            meant.certainty = Certainty::Hint;
+        }
         Some(meant)
     }
 
-    /// For a path that passes through a skill's folder, with too few or too many steps before it.
-    fn in_named_skill(&self, path: &str) -> Option<Meant<'a>> {
+    /// For a path in `skill` that passes through a skill's folder, with too few or too many steps before it.
+    fn in_named_skill(&self, path: &str, skill: &Skill) -> Option<Meant<'a>> {
         let parts: Vec<_> = path.split('/').collect();
         let mut found = parts.iter().enumerate().filter_map(|(at, part)| {
             let owner = *self.flat.skills.get(part).or(self.renamed.get(part))?;
             let rest = parts[at + 1..].join("/");
             let path =
                 if owner.ships(&rest) { rest } else { but_for_case(owner, &rest)?.0.to_owned() };
-            Some(Meant { owner, path, is_certain: true })
+            // In `references/aws/setup.md`, `aws` is a folder of this skill and not the skill `aws`.
+            let is_own_folder = skill.ships(parts[0])
+                || (at > 0 && matches!(parts[at - 1], "references" | "scripts" | "assets"));
+            Some(Meant {
+                owner,
+                path,
+                certainty: if is_own_folder { Certainty::Guess } else { Certainty::Sure },
+            })
         });
         let meant = found.next()?;
-        Some(Meant { is_certain: found.next().is_none(), ..meant })
+        Some(Meant { certainty: meant.certainty.if_only(found.next().is_none()), ..meant })
     }
 }

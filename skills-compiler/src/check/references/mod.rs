@@ -4,9 +4,9 @@ mod meant;
 
 use std::collections::HashMap;
 
-use skills_core::near::nearest;
-use skills_core::{ENTRY, Printable};
+use skills_core::ENTRY;
 
+use super::examples;
 use crate::finding::{Document, Finding, Place};
 use crate::fix::Fix;
 use crate::parse::File;
@@ -17,20 +17,13 @@ use crate::rule::Rule;
 
 /// Each dead reference costs a search for the nearest file, so further ones in a file are counted.
 const MAX_PER_FILE: usize = 100;
-/// Each search for a misspelt name passes over every skill, so only the first ones are made.
-const MAX_SEARCHES: usize = 100;
 
 pub(super) struct References<'a> {
     flat: &'a Flat<'a>,
     /// By the name of its folder, where that is not the name that is served.
     renamed: HashMap<&'a str, &'a Skill>,
-}
-
-/// A finding about a path whose first part may misspell a skill.
-pub(super) struct Unexplained {
-    pub finding: Finding,
-    parts: Vec<String>,
-    to_root: String,
+    /// Only fixes are wanted, and all of them at once.
+    is_fixing: bool,
 }
 
 /// A reference that leads to nothing that ships.
@@ -60,22 +53,24 @@ impl Dead<'_> {
 }
 
 impl<'a> References<'a> {
-    pub fn new(flat: &'a Flat<'a>) -> Self {
+    pub fn new(flat: &'a Flat<'a>, is_fixing: bool) -> Self {
         let mut renamed: Vec<_> =
             flat.skills.values().filter(|skill| skill.folder.name != skill.name).copied().collect();
         renamed.sort_by(|a, b| b.name.cmp(&a.name));
         Self {
             flat,
+            is_fixing,
             renamed: renamed.into_iter().map(|skill| (skill.folder.name.as_str(), skill)).collect(),
         }
     }
 
-    pub fn check(&self, skill: &'a Skill) -> (Vec<Finding>, Vec<Unexplained>) {
-        let (mut findings, mut unexplained) = (Vec::new(), Vec::new());
+    pub fn check(&self, skill: &'a Skill) -> Vec<Finding> {
+        let mut findings = Vec::new();
         for file in skill.files.iter().filter(|file| !file.references.is_empty()) {
             let path = paths::join(&skill.folder.path, &file.path);
             let document = Document::new(&path, file.text().unwrap_or_default());
             let mut counts: HashMap<Rule, usize> = HashMap::new();
+            let most = if self.is_fixing { usize::MAX } else { MAX_PER_FILE };
             for reference in &file.references {
                 let Some(target) =
                     self.flat.target(skill, file, reference).filter(|target| !target.ships())
@@ -89,82 +84,52 @@ impl<'a> References<'a> {
                 };
                 let count = counts.entry(rule).or_default();
                 *count += 1;
-                if *count > MAX_PER_FILE {
-                    continue;
-                }
-                let dead = Dead { skill, file, reference, target };
-                let (finding, is_explained) =
-                    self.describe(&dead, rule, document.at(&reference.span));
-                match (dead.to_root(), dead.target) {
-                    (to_root, Target::Beside(parts) | Target::Outside(parts)) if !is_explained => {
-                        unexplained.push(Unexplained { finding, parts, to_root })
-                    }
-                    _ => findings.push(finding),
+                if *count <= most {
+                    let dead = Dead { skill, file, reference, target };
+                    findings.push(self.describe(&dead, rule, document.at(&reference.span)));
                 }
             }
             for (rule, count) in counts.into_iter().filter(|(_, count)| *count > MAX_PER_FILE) {
-                // In backticks, the number is part of the finding's entry in a baseline.
-                let message =
-                    format!("`{}` more references in this file are dead", count - MAX_PER_FILE);
-                findings.push(Finding::new(
+                let more = count - MAX_PER_FILE;
+                let message = format!("`{more}` more references in this file are dead");
+                let finding = Finding::new(
                     rule,
                     Place::path(&path),
                     message,
-                    "mend those shown, then check again",
-                ));
+                    "fix those shown, then check again",
+                );
+                findings.push(finding.formerly_about([more.to_string()]).sized(more));
             }
         }
-        (findings, unexplained)
+        findings
     }
 
-    /// Suggests the skill that each path misspells, if that one has the file.
-    pub fn explain(
-        &self,
-        unexplained: impl Iterator<Item = Unexplained>,
-    ) -> impl Iterator<Item = Finding> {
-        unexplained.enumerate().map(|(index, Unexplained { mut finding, parts, to_root })| {
-            if let [first, rest @ ..] = &parts[..]
-                && index < MAX_SEARCHES
-                && let Some(name) = nearest(first, self.flat.skills.keys().copied())
-                && self.flat.skills[name].ships(&rest.join("/"))
-            {
-                finding.help =
-                    Printable(&format!("did you mean `{to_root}../{name}/{}`?", rest.join("/")))
-                        .to_string();
-            }
-            finding
-        })
-    }
-
-    /// The finding, and whether its help is the best there is.
-    fn describe(&self, dead: &Dead<'a>, rule: Rule, place: Place) -> (Finding, bool) {
+    fn describe(&self, dead: &Dead<'a>, rule: Rule, place: Place) -> Finding {
         let Dead { reference, target, file, .. } = dead;
         let written = if reference.in_code { reference.cited() } else { &reference.path };
         let finding = |cause: &str, help: String| {
-            Finding::new(rule, place.clone(), format!("`{written}` {cause}"), help)
+            Finding::new(rule, place.clone(), format!("`{written}` {cause}"), help).about([written])
         };
         if let Target::In(owner, path) = target
             && owner.folder.left_out.iter().any(|left_out| paths::is_within(path, left_out))
         {
-            let help = format!(
-                "to ship it, add {:?} to `include` in skills.toml",
-                paths::join(&owner.folder.path, path)
-            );
-            return (finding("is left out of the skill", help), true);
+            let path = paths::join(&owner.folder.path, path);
+            let help = format!("to ship it, add {path:?} to `include` in skills.toml");
+            return finding("is left out of the skill", help).related_to([path]);
         }
-        let (cause, otherwise) = match target {
-            Target::In(owner, _) if reference.in_code => {
-                (format!("is not a file of `{}`", owner.name), ADD_OR_MARK)
-            }
-            Target::In(owner, _) => (
-                format!("is not a file of `{}`", owner.name),
-                "add the file, or correct the link; a web address needs its `https://`",
-            ),
-            Target::Beside(_) => ("is in no skill, so it does not ship".into(), MOVE_IT),
-            Target::Outside(_) => ("is outside the flat catalog that agents get".into(), MOVE_IT),
+        let finding = |help: String| match target {
+            Target::In(owner, _) => finding(&format!("is not a file of `{}`", owner.name), help)
+                .about([written, &owner.name]),
+            Target::Beside(_) => finding("is in no skill, so it does not ship", help),
+            Target::Outside(_) => finding("is outside the flat catalog that agents get", help),
         };
+        if !reference.in_code && is_web_address(written) {
+            return finding(format!("a web address needs its scheme: write `https://{written}`"));
+        }
         let Some(meant) = self.meant(dead) else {
-            return (finding(&cause, otherwise.into()), false);
+            let is_example = reference.in_code
+                && examples::is_inline_example(dead.skill, written, reference.span.start);
+            return finding(self.advice(dead)).withdrawn_if(is_example);
         };
         let way = dead.way_to(meant.owner, &meant.path);
         let help = format!("did you mean `{way}`?{}", accent_hint(written, &way));
@@ -176,7 +141,7 @@ impl<'a> References<'a> {
                 .map(|at| at..at + written.len())
         };
         let range = if reference.in_code { in_code() } else { reference.written.clone() };
-        let fix = range.filter(|_| meant.is_certain).map(|range| {
+        let fix = range.filter(|_| meant.is_fixable()).map(|range| {
             let is_bare = !reference.in_code && !text[..range.start].ends_with('<');
             let escaped = way.replace('%', "%25").replace('#', "%23").replace('?', "%3F");
             let encoded = if is_bare {
@@ -185,9 +150,39 @@ impl<'a> References<'a> {
                 escaped
             };
             Fix::replace(range, if reference.in_code { way.clone() } else { encoded })
+                .safe_if(meant.is_sure())
         });
-        (finding(&cause, help).with_fix(fix), true)
+        finding(help).with_fix(fix).related_to([paths::join(&meant.owner.folder.path, &meant.path)])
     }
+
+    /// The help for a reference that no shipped file is like.
+    fn advice(&self, dead: &Dead) -> String {
+        let parts = match &dead.target {
+            Target::In(..) if dead.reference.in_code => return ADD_OR_MARK.into(),
+            Target::In(..) => return "add the file, or correct the link".into(),
+            Target::Beside(parts) | Target::Outside(parts) => parts,
+        };
+        let is_entry = parts.last().is_some_and(|last| last == ENTRY) && parts.len() > 1;
+        let from_skill = if is_entry { &parts[parts.len() - 2..] } else { parts };
+        match self.flat.renamed_sibling(from_skill).filter(|_| !self.is_fixing) {
+            Some(path) => format!("did you mean `{}../{path}`?", dead.to_root()),
+            None if is_entry => {
+                format!("no skill is called `{}`: add it, or correct the name", from_skill[0])
+            }
+            None => MOVE_IT.into(),
+        }
+    }
+}
+
+/// `docs.example.com/guide`, and not `v1.2/notes.md` or `notes.md`.
+fn is_web_address(path: &str) -> bool {
+    let (host, has_path) = path.split_once('/').map_or((path, false), |(host, _)| (host, true));
+    let ending =
+        host.rsplit_once('.').filter(|(name, _)| !name.is_empty()).map_or("", |(_, ending)| ending);
+    let is_domain = ending.len() > 1 && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+    host.starts_with("www.")
+        || ["com", "org", "net", "io", "dev"].contains(&ending)
+        || (has_path && is_domain)
 }
 
 pub(super) const ADD_OR_MARK: &str = "add the file; if it is the reader's own, start the path with a placeholder such as `<project>/`";

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::node::Node;
 use crate::finding::Document;
-use crate::fix::Fix;
 use crate::settings::Settings;
 use crate::{Finding, Rule};
 
@@ -29,24 +28,22 @@ impl Checker<'_> {
         self.findings.push(Finding::new(rule, self.document.at(span), message, help));
     }
 
-    /// Gives the last finding its fix.
-    pub fn offer(&mut self, fix: Option<Fix>) {
-        if let Some(finding) = self.findings.last_mut() {
-            finding.fix = fix.map(Box::new);
-        }
+    /// Adds to the last finding.
+    pub fn amend(&mut self, change: impl FnOnce(Finding) -> Finding) {
+        let last = self.findings.pop();
+        self.findings.extend(last.map(change));
     }
 
     pub fn mistyped<T>(&mut self, key: &str, node: &Node, wanted: &str, help: &str) -> Option<T> {
-        let found = node
-            .written()
-            .filter(|text| text.len() < 40)
-            .map_or(String::new(), |text| format!(": `{text}`"));
+        let written = node.written().filter(|text| text.len() < 40);
+        let found = written.map_or(String::new(), |text| format!(": `{text}`"));
         self.report(
             Rule::BadField,
             &node.span,
             format!("`{key}` must be {wanted}, but is {}{found}", node.noun()),
             help,
         );
+        self.amend(|finding| finding.about([key].into_iter().chain(written)));
         None
     }
 }

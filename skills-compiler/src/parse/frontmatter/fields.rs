@@ -28,6 +28,7 @@ const FROM_HOSTS: [&str; 14] = [
     "paths",
     "shell",
 ];
+const INERT: [&str; 3] = ["license", "compatibility", "metadata"];
 const MAX_DESCRIPTION: usize = 1024;
 const MAX_COMPATIBILITY: usize = 500;
 
@@ -75,13 +76,15 @@ impl Checker<'_> {
                     format!("`{path}` is missing"),
                     format!("did you mean `{key}`?"),
                 );
-                self.offer(respell(map, field, key));
+                // The skill is refused without this key, so no host can act on it differently.
+                self.amend(|finding| finding.with_fix(respell(map, field, key)));
             }
             _ => {
                 let span = self.root.field(parent).map_or(OPENING, |field| field.key_span.clone());
                 self.report(rule, &span, format!("`{path}` is missing"), help);
             }
         }
+        self.amend(|finding| finding.about([path]));
     }
 
     pub(super) fn name(&mut self, folder: &str) -> Option<Located> {
@@ -135,6 +138,7 @@ impl Checker<'_> {
                 message,
                 "shorten it, and move the detail into the body",
             );
+            self.amend(|finding| finding.sized(length));
         }
         Some(located(text.trim(), node))
     }
@@ -188,6 +192,7 @@ impl Checker<'_> {
                 message,
                 "shorten it, and move the detail into the body",
             );
+            self.amend(|finding| finding.about(["compatibility"]).sized(length));
         }
         for (key, node) in ["allowed-tools", "disallowed-tools"]
             .into_iter()
@@ -236,10 +241,12 @@ impl Checker<'_> {
                 format!("unknown field `{key}`"),
                 help,
             );
-            self.offer(
-                nearest(key, known_keys().chain(required()))
-                    .and_then(|wanted| respell(root, field, wanted)),
-            );
+            let fix = nearest(key, known_keys().chain(required())).and_then(|wanted| {
+                // Hosts act on most keys, so a rename could grant tools or change how the skill runs.
+                let is_inert = INERT.contains(&wanted) || !is_known(wanted);
+                Some(respell(root, field, wanted)?.safe_if(is_inert))
+            });
+            self.amend(|finding| finding.about([key]).with_fix(fix));
         }
     }
 
@@ -275,7 +282,8 @@ impl Checker<'_> {
             match map {
                 Some(map) => self.report_missing(Rule::MissingField, map, path, &help),
                 None => {
-                    self.report(Rule::MissingField, &OPENING, format!("`{path}` is missing"), help)
+                    self.report(Rule::MissingField, &OPENING, format!("`{path}` is missing"), help);
+                    self.amend(|finding| finding.about([path]));
                 }
             }
         }

@@ -61,7 +61,8 @@ impl Checker<'_> {
             let is_text = comment[1..].starts_with(|c: char| !c.is_whitespace())
                 && !self.document.text[..node.span.start].ends_with(['{', ',']);
             let value = node.span.start..node.span.end + rest.trim_end().len();
-            self.offer(is_text.then(|| super::quote::around(self.document.text, value)));
+            let fix = is_text.then(|| super::quote::around(self.document.text, value));
+            self.amend(|finding| finding.with_fix(fix));
         }
     }
 
@@ -76,6 +77,7 @@ impl Checker<'_> {
                 message,
                 "write it without angle brackets",
             );
+            self.amend(|finding| finding.about([format!("<{tag}>")]));
         }
     }
 
@@ -88,6 +90,7 @@ impl Checker<'_> {
         if let Some(written) = node.written().filter(|written| *written != read) {
             let message = format!("other tools read the unquoted `{written}` as the number {read}");
             self.report(Rule::Portability, &node.span, message, format!("write `\"{written}\"`"));
+            self.amend(|finding| finding.about([written]));
         }
     }
 }

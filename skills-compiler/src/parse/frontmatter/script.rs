@@ -63,9 +63,10 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn refuse(&mut self, key: &str, message: &str, help: &str) {
+    fn refuse(&mut self, key: &str, subject: &str, fault: &str, help: &str) {
         let span = self.script_field(key).map(|node| node.span.clone()).unwrap_or_default();
-        self.report(Rule::BadField, &span, message, help);
+        self.report(Rule::BadField, &span, format!("`{subject}` {fault}"), help);
+        self.amend(|finding| finding.about([subject]));
     }
 
     fn usable_requirements(&mut self, requirements: Vec<String>) -> Vec<String> {
@@ -74,11 +75,7 @@ impl<'a> Checker<'a> {
         };
         if let Some(unusable) = requirements.iter().find(is_unusable) {
             let help = "name a package or a module, such as `requests>=2`; installer options are not allowed";
-            self.refuse(
-                "runtime_requirements",
-                &format!("`{unusable}` is not a requirement"),
-                help,
-            );
+            self.refuse("runtime_requirements", unusable, "is not a requirement", help);
             return Vec::new();
         }
         requirements
@@ -103,7 +100,7 @@ impl<'a> Checker<'a> {
                 .map(|_| "`required` is a list of names".into())
         };
         if let Some(help) = help {
-            self.refuse("parameters", "`parameters` is not a valid JSON Schema", &help);
+            self.refuse("parameters", "parameters", "is not a valid JSON Schema", &help);
         }
         schema.to_json()
     }

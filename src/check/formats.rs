@@ -7,7 +7,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use skills_compiler::Finding;
 
-use crate::{Result, };
+use crate::project::Tree;
+
+/// A finding, and whether the baseline holds it.
+pub(crate) type Shown<'a> = (&'a Finding, bool);
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -19,6 +22,11 @@ struct Record<'a> {
     column: Option<usize>,
     message: &'a str,
     help: &'a str,
+    subjects: Vec<&'a str>,
+    size: Option<usize>,
+    related: Vec<&'a str>,
+    fix: Option<&'static str>,
+    known: bool,
 }
 
 #[derive(Serialize)]
@@ -26,8 +34,8 @@ struct Records<'a> {
     findings: Vec<Record<'a>>,
 }
 
-pub(super) fn json(findings: &[Finding]) -> impl Serialize {
-    let records = findings.iter().map(|finding| Record {
+pub(crate) fn json<'a>(findings: &[Shown<'a>]) -> impl Serialize + use<'a> {
+    let records = findings.iter().map(|&(finding, known)| Record {
         rule: finding.rule().id(),
         level: finding.level().as_str(),
         path: finding.path(),
@@ -36,12 +44,18 @@ pub(super) fn json(findings: &[Finding]) -> impl Serialize {
         column: finding.column(),
         message: finding.message(),
         help: finding.help(),
+        subjects: finding.subjects().collect(),
+        size: finding.size(),
+        related: finding.related().collect(),
+        fix: finding.fix().map(|_| "safe").or(finding.unsafe_fix().map(|_| "unsafe")),
+        known,
     });
     Records { findings: records.collect() }
 }
 
-pub(super) fn sarif(findings: &[Finding]) -> Value {
-    let rules = Vec::from_iter(findings.iter().map(Finding::rule).collect::<BTreeSet<_>>());
+pub(crate) fn sarif(findings: &[Shown], tree: &Tree) -> Value {
+    let rules =
+        Vec::from_iter(findings.iter().map(|(finding, _)| finding.rule()).collect::<BTreeSet<_>>());
     let rule = |rule: &skills_compiler::Rule| {
         json!({
             "id": rule.id(),
@@ -51,8 +65,8 @@ pub(super) fn sarif(findings: &[Finding]) -> Value {
             "defaultConfiguration": {"level": rule.default_level().as_str()},
         })
     };
-    let result = |finding: &Finding| {
-        let artifact = json!({"uri": uri(&finding.file())});
+    let result = |&(finding, is_known): &Shown| {
+        let artifact = json!({"uri": uri(&tree.in_repository(finding.path()))});
         let mut location = json!({"artifactLocation": artifact});
         if let Some((line, column)) = finding.line().zip(finding.column()) {
             location["region"] = json!({"startLine": line, "startColumn": column});
@@ -68,6 +82,9 @@ pub(super) fn sarif(findings: &[Finding]) -> Value {
             "message": {"text": text},
             "locations": [{"physicalLocation": location}],
         });
+        if is_known {
+            result["baselineState"] = "unchanged".into();
+        }
         let replacement = |edit: &skills_compiler::Edit| json!({"deletedRegion": {"byteOffset": edit.range().start, "byteLength": edit.range().len()}, "insertedContent": {"text": edit.text()}});
         if let Some(fix) = finding.fix().filter(|fix| !fix.edits().is_empty()) {
             let replacements: Value = fix.edits().iter().map(replacement).collect();
@@ -95,30 +112,18 @@ fn uri(file: &str) -> String {
     }
 }
 
-pub(super) fn annotation(finding: &Finding) -> Result<String> {
-    // GitHub wants the path from the repository's root, wherever the step runs.
-    let repository =
-        skills_disk::resolve(Path::new(&std::env::var_os("GITHUB_WORKSPACE").unwrap_or(".".into())))?;
-    let file = std::path::PathBuf::from(finding.file());
-    // The file itself may be a symlink that dangles.
-    let file =
-        match file.parent().filter(|parent| !parent.as_os_str().is_empty()).zip(file.file_name()) {
-            Some((parent, name)) => {
-                skills_disk::resolve(parent).unwrap_or_else(|_| parent.into()).join(name)
-            }
-            None => std::path::absolute(&file).unwrap_or(file),
-        };
-    let file = file.strip_prefix(&repository).map_or(file.display().to_string(), skills_disk::slashed);
+pub(crate) fn annotation(&(finding, is_known): &Shown, tree: &Tree) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let (file, rule) = (tree.in_repository(finding.path()), finding.rule().id());
+    let (position, place) = match finding.line().zip(finding.column()) {
+        Some((line, column)) => {
+            (format!(",line={line},col={column}"), format!("{file}:{line}:{column}"))
+        }
+        None => (String::new(), file.clone()),
+    };
+    // GitHub shows ten annotations of a level, and its log has only the messages of the rest.
+    let text = data(&format!("{place}: [{rule}] {}\nhelp: {}", finding.message(), finding.help()));
     let file = data(&file).replace(':', "%3A").replace(',', "%2C");
-    let position = finding
-        .line()
-        .zip(finding.column())
-        .map_or(String::new(), |(line, column)| format!(",line={line},col={column}"));
-    let text = data(&format!("{}\nhelp: {}", finding.message(), finding.help()));
-    Ok(format!(
-        "::{} file={file}{position},title={}::{text}",
-        finding.level().as_str(),
-        finding.rule().id()
-    ))
+    let level = if is_known { "notice" } else { finding.level().as_str() };
+    format!("::{level} file={file}{position},title={rule}::{text}")
 }

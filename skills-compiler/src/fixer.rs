@@ -1,4 +1,4 @@
-//! Applies fixes in memory until none is left, since mending one fault can show another.
+//! Applies fixes in memory until none is left, since fixing one fault can show another.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,13 +9,14 @@ use crate::fix::Edit;
 use crate::read::Draft;
 use crate::source::Source;
 
-/// Each pass mends one YAML fault of a file, or 100 of its links.
+/// Each pass fixes at least one YAML fault of a file.
 const MAX_PASSES: usize = 100;
 
 /// One file before and after its fixes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mended {
+pub struct FixedFile {
     path: PathBuf,
+    in_tree: String,
     shown: String,
     before: Vec<u8>,
     after: Vec<u8>,
@@ -23,10 +24,15 @@ pub struct Mended {
     fixes: usize,
 }
 
-impl Mended {
+impl FixedFile {
     /// Where it lies.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Its path as [`Finding::path`] gives it.
+    pub fn path_in_tree(&self) -> &str {
+        &self.in_tree
     }
 
     /// Its path as [`Finding::file`] gives it.
@@ -39,7 +45,7 @@ impl Mended {
         &self.before
     }
 
-    /// Its bytes once mended.
+    /// Its bytes once fixed.
     pub fn after(&self) -> &[u8] {
         &self.after
     }
@@ -49,45 +55,60 @@ impl Mended {
         self.sets_executable
     }
 
-    /// How many findings that mends.
+    /// How many findings that fixes.
     pub fn fixes(&self) -> usize {
         self.fixes
     }
 
     /// Applies the fixes that do not overlap. The next pass finds the others again.
     fn apply(&mut self, findings: &[&Finding]) {
-        let (mut mended, mut kept) = (Vec::new(), 0);
-        let mut fixes: Vec<_> = findings.iter().filter_map(|finding| finding.fix()).collect();
+        let (mut fixed, mut kept) = (Vec::new(), 0);
+        let mut fixes: Vec<_> =
+            findings.iter().filter_map(|finding| finding.details.fix.as_ref()).collect();
         fixes.sort_by_key(|fix| fix.edits.first().map(|edit| edit.range.start));
         for fix in fixes {
             let fits = |edit: &Edit| edit.range.start >= kept && edit.range.end <= self.after.len();
             if fix.edits.iter().all(fits) {
                 for Edit { range, text } in &fix.edits {
-                    mended.extend_from_slice(&self.after[kept..range.start]);
-                    mended.extend_from_slice(text.as_bytes());
+                    fixed.extend_from_slice(&self.after[kept..range.start]);
+                    fixed.extend_from_slice(text.as_bytes());
                     kept = range.end;
                 }
                 self.sets_executable |= fix.sets_executable;
                 self.fixes += 1;
             }
         }
-        self.after.splice(..kept, mended);
+        self.after.splice(..kept, fixed);
     }
 }
 
 impl Source {
     /// Each file that has [fixes](Finding::fix), known findings' too, as it would be after them.
-    /// Nothing is written. A file behind a symlink is mended only under its own path.
-    pub fn mend(&self) -> Vec<Mended> {
-        let (mut source, mut files) = (self.clone(), BTreeMap::<String, Mended>::new());
+    /// Nothing is written. A file behind a symlink is fixed only under its own path.
+    pub fn fixed_files(&self) -> Vec<FixedFile> {
+        self.apply_fixes(false)
+    }
+
+    /// The same with [the unsafe fixes](Finding::unsafe_fix) too.
+    pub fn fixed_files_with_unsafe(&self) -> Vec<FixedFile> {
+        self.apply_fixes(true)
+    }
+
+    #[doc(hidden)]
+    pub fn mend(&self) -> Vec<FixedFile> {
+        self.fixed_files()
+    }
+
+    fn apply_fixes(&self, with_unsafe: bool) -> Vec<FixedFile> {
+        let (mut source, mut files) = (self.clone(), BTreeMap::<String, FixedFile>::new());
+        source.is_fixing = true;
         for _ in 0..MAX_PASSES {
             let outcome = source.compile();
             let mut fixable = BTreeMap::<_, Vec<_>>::new();
-            for finding in outcome
-                .findings()
-                .iter()
-                .chain(outcome.known_findings())
-                .filter(|finding| finding.fix.is_some())
+            for finding in
+                outcome.findings().iter().chain(outcome.known_findings()).filter(|finding| {
+                    finding.fix().or(finding.unsafe_fix().filter(|_| with_unsafe)).is_some()
+                })
             {
                 fixable.entry(finding.path()).or_default().push(finding);
             }
@@ -115,14 +136,15 @@ impl Source {
         files.into_values().filter(|file| file.fixes > 0).collect()
     }
 
-    fn open(&self, finding: &Finding) -> Option<Mended> {
+    fn open(&self, finding: &Finding) -> Option<FixedFile> {
         let path = self.root().join(finding.path());
         let is_link = |prefix: &str| self.root().join(prefix).is_symlink();
         let before = fs::read(&path)
             .ok()
             .filter(|_| !crate::paths::prefixes(finding.path()).any(is_link))?;
-        Some(Mended {
+        Some(FixedFile {
             path,
+            in_tree: finding.path().into(),
             shown: finding.file(),
             after: before.clone(),
             before,

@@ -1,0 +1,115 @@
+//! `dead-anchor`
+
+use std::collections::{HashMap, HashSet};
+
+use skills_core::near::nearest;
+
+use crate::finding::{Document, Finding};
+use crate::parse::{File, markdown};
+use crate::paths;
+use crate::resolve::{Flat, Skill, Target};
+use crate::rule::Rule;
+
+/// Each finding costs a search for the nearest heading, so only the first of a file get one.
+const MAX_SUGGESTIONS: usize = 20;
+
+/// What a link into one file can point at.
+#[derive(Default)]
+struct Anchors {
+    /// As GitHub makes them.
+    slugs: Vec<String>,
+    /// Without punctuation, which an agent that looks for the heading ignores.
+    letters: HashSet<String>,
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+impl Anchors {
+    fn of(text: &str) -> Self {
+        let (mut anchors, mut repeats) = (Self::default(), HashMap::<String, usize>::new());
+        for heading in markdown::headings(text) {
+            let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || "-_ ".contains(*c));
+            let slug = String::from_iter(kept).to_lowercase().replace(' ', "-");
+            let before = *repeats.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
+            let slug = if before == 0 { slug } else { format!("{slug}-{before}") };
+            let unnumbered = heading.trim_start_matches(|c: char| !c.is_alphabetic());
+            // Other renderers take `{#id}` after a heading for its anchor.
+            let (title, id) = heading.split_once("{#").unwrap_or_default();
+            anchors.letters.extend([slug.as_str(), unnumbered, title, id].map(letters));
+            anchors.slugs.push(slug);
+        }
+        for (at, _) in text.match_indices('=') {
+            let is_id = |key: &str| {
+                let start = at.checked_sub(key.len()).and_then(|start| text.get(start..at));
+                start.is_some_and(|found| found.eq_ignore_ascii_case(key))
+            };
+            if is_id(" id") || is_id(" name") {
+                let value = text[at + 1..].trim_start_matches(['"', '\'']);
+                anchors.letters.extend(value.split(['"', '\'', '>', '\n']).next().map(letters));
+            }
+        }
+        anchors
+    }
+
+    fn has(&self, fragment: &str) -> bool {
+        self.letters.contains(&letters(fragment.trim_start_matches("user-content-")))
+    }
+}
+
+/// The top of a page, a line such as `#L12`, a text fragment or a placeholder.
+fn needs_no_heading(fragment: &str) -> bool {
+    let is_line = fragment
+        .strip_prefix('L')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    is_line
+        || fragment.contains(['{', '<', '$', ':', '/'])
+        || matches!(&*letters(fragment), "" | "top")
+}
+
+pub(super) fn check<'a>(skill: &'a Skill, flat: &Flat<'a>, findings: &mut Vec<Finding>) {
+    let mut anchors = HashMap::<*const File, Anchors>::new();
+    for file in skill.files.iter().filter(|file| !file.anchor_links.is_empty()) {
+        let path = paths::join(&skill.folder.path, &file.path);
+        let (document, before) =
+            (Document::new(&path, file.text().unwrap_or_default()), findings.len());
+        for link in file.anchor_links.iter().filter(|link| !needs_no_heading(&link.fragment)) {
+            let target = match link
+                .reference
+                .map(|index| flat.target(skill, file, &file.references[index]))
+            {
+                None => Some((skill, file)),
+                Some(Some(Target::In(owner, path))) => owner.file(&path).map(|file| (owner, file)),
+                Some(_) => None,
+            };
+            let Some((owner, target)) = target.filter(|(_, file)| file.is_markdown()) else {
+                continue;
+            };
+            let Some(text) = target.text().filter(|text| !markdown::is_too_dense(text)) else {
+                continue;
+            };
+            let anchors = anchors.entry(target).or_insert_with(|| Anchors::of(text));
+            if anchors.has(&link.fragment) {
+                continue;
+            }
+            let slugs = anchors
+                .slugs
+                .iter()
+                .map(String::as_str)
+                .filter(|_| findings.len() - before < MAX_SUGGESTIONS);
+            let longer = || slugs.clone().find(|slug| slug.contains(&link.fragment.to_lowercase()));
+            let help = nearest(&link.fragment, slugs.clone())
+                .or_else(longer)
+                .map_or("add that heading, or correct the link".into(), |slug| {
+                    format!("did you mean `#{slug}`?")
+                });
+            let message = format!("`#{}` matches no heading of `{}`", link.fragment, target.path);
+            let finding = Finding::new(Rule::DeadAnchor, document.at(&link.span), message, help);
+            let related = paths::join(&owner.folder.path, &target.path);
+            findings.push(
+                finding.about([format!("{}#{}", target.path, link.fragment)]).related_to([related]),
+            );
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The globs of skills.toml, and sets of them that stay fast with thousands of entries.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use glob::{MatchOptions, Pattern};
+
+use crate::paths;
+
+const BY_COMPONENT: MatchOptions = MatchOptions {
+    case_sensitive: true,
+    require_literal_separator: true,
+    require_literal_leading_dot: false,
+};
+
+/// One entry of `exclude`, `include` or an override's `paths`.
+#[derive(Clone, Debug)]
+pub(crate) struct Glob {
+    pub text: String,
+    /// Where the settings have it.
+    pub span: Range<usize>,
+    /// `a/**` also names `a` itself. A plain path needs none.
+    patterns: Vec<Pattern>,
+}
+
+impl Glob {
+    pub fn new(text: &str, span: Range<usize>) -> Result<Self, String> {
+        if text.contains('\\') {
+            return Err("separate folders with `/`, not a backslash".into());
+        }
+        if text.contains('{') || text.starts_with('!') {
+            return Err("braces and `!` are not supported: list each pattern, and use `include` for exceptions".into());
+        }
+        let trimmed = text.trim_start_matches("./").trim_matches('/');
+        if trimmed.is_empty() || trimmed.split('/').any(|part| part == "..") {
+            return Err("name something inside the tree".into());
+        }
+        let at_any_depth = trimmed.starts_with('*') && !text.contains('/');
+        Self::exactly(if at_any_depth { format!("**/{trimmed}") } else { trimmed.to_owned() }, span)
+    }
+
+    fn exactly(text: String, span: Range<usize>) -> Result<Self, String> {
+        let spellings = [text.as_str()].into_iter().chain(text.strip_suffix("/**"));
+        let patterns = spellings.filter(|_| text.contains(['*', '?', '['])).map(Pattern::new);
+        let patterns = patterns.collect::<Result<_, _>>().map_err(|error| error.msg.to_owned())?;
+        Ok(Self { text, span, patterns })
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        match self.patterns.as_slice() {
+            [] => self.text == path,
+            patterns => patterns.iter().any(|pattern| pattern.matches_with(path, BY_COMPONENT)),
+        }
+    }
+
+    /// The folders that it spells out on the way to a match.
+    fn folders(&self) -> impl Iterator<Item = &str> {
+        paths::prefixes(&self.text)
+            .filter(|prefix| !prefix.ends_with('*') && prefix.len() < self.text.len())
+    }
+
+    /// What every matching path starts with, and what it or one of its folders ends with.
+    fn literal_ends(&self) -> [&str; 2] {
+        let text = self.text.strip_suffix("/**").unwrap_or(&self.text);
+        let start = text.split(['*', '?', '[']).next().unwrap_or_default();
+        let end = text.rsplit(['*', '?', ']']).next().unwrap_or_default();
+        [start.trim_end_matches('/'), end.trim_start_matches('/')]
+    }
+}
+
+/// Globs by one of their literal ends.
+#[derive(Debug, Default)]
+struct Index {
+    globs: HashMap<String, Vec<usize>>,
+    lengths: BTreeSet<usize>,
+}
+
+/// A path is tried only against the globs that share a literal start or end with it.
+#[derive(Debug, Default)]
+pub(crate) struct GlobSet {
+    globs: Vec<Glob>,
+    by_start: Index,
+    by_end: Index,
+}
+
+impl GlobSet {
+    pub fn new(globs: Vec<Glob>) -> Self {
+        let mut sharing = [HashMap::<&str, usize>::new(), HashMap::new()];
+        for (side, end) in globs.iter().flat_map(|glob| glob.literal_ends().into_iter().enumerate())
+        {
+            *sharing[side].entry(end).or_default() += 1;
+        }
+        let (mut by_start, mut by_end) = (Index::default(), Index::default());
+        for (number, [start, end]) in globs.iter().map(Glob::literal_ends).enumerate() {
+            let is_start_rarer = sharing[0][start] <= sharing[1][end];
+            let (index, key) =
+                if is_start_rarer { (&mut by_start, start) } else { (&mut by_end, end) };
+            index.globs.entry(key.into()).or_default().push(number);
+            index.lengths.insert(key.len());
+        }
+        Self { globs, by_start, by_end }
+    }
+
+    pub fn globs(&self) -> &[Glob] {
+        &self.globs
+    }
+
+    /// The folders on the way to its matches.
+    pub fn folders(&self) -> Self {
+        let folders: BTreeSet<_> = self.globs.iter().flat_map(Glob::folders).collect();
+        Self::new(
+            folders.into_iter().filter_map(|text| Glob::exactly(text.into(), 0..0).ok()).collect(),
+        )
+    }
+
+    /// The position of each glob that matches `path`, some more than once.
+    pub fn matching<'a>(&'a self, path: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let starts = self
+            .by_start
+            .lengths
+            .iter()
+            .filter_map(|length| self.by_start.globs.get(path.get(..*length)?));
+        let ends = self.by_end.lengths.iter().flat_map(move |length| {
+            let end = move |folder: &'a str| folder.get(folder.len().checked_sub(*length)?..);
+            paths::prefixes(path).filter_map(move |folder| self.by_end.globs.get(end(folder)?))
+        });
+        starts.chain(ends).flatten().copied().filter(|number| self.globs[*number].matches(path))
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        !self.globs.is_empty() && self.matching(path).next().is_some()
+    }
+
+    /// For each glob, the first of `paths` that it matches.
+    pub fn first_matches<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Vec<Option<&'p str>> {
+        let mut first = vec![None; self.globs.len()];
+        for path in paths.take_while(|_| !self.globs.is_empty()) {
+            self.matching(path).for_each(|number| _ = first[number].get_or_insert(path));
+        }
+        first
+    }
+}

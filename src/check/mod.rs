@@ -1,0 +1,5 @@
+//! The jobs of `check` beyond compiling: fixes, baselines, and findings for other programs.
+
+pub(crate) mod baseline;
+pub(crate) mod fix;
+pub(crate) mod formats;

@@ -1,0 +1,49 @@
+//! Finds the skills that a repository holds but does not publish.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use skills_compiler::__private::installed_in;
+use skills_install::Agent;
+
+const FIXTURES: [&str; 6] =
+    ["fixtures", "__fixtures__", "testdata", "test-data", "test_data", "test-fixtures"];
+const TESTS: [&str; 4] = ["test", "tests", "__tests__", "e2e"];
+
+/// The outermost folder of test data above a skill. Below `skills`, `tests` may be a category.
+fn fixtures_above(skill: &str) -> Option<&str> {
+    let parts = Vec::from_iter(skill.split('/'));
+    let is_test_data = |at: &usize| {
+        FIXTURES.contains(&parts[*at])
+            || (TESTS.contains(&parts[*at]) && !parts[..*at].contains(&"skills"))
+    };
+    let first = (0..parts.len() - 1).find(is_test_data)?;
+    // `tests/fixtures` says more than `tests`.
+    let last = (first..parts.len() - 1).find(|at| FIXTURES.contains(&parts[*at])).unwrap_or(first);
+    Some(&skill[..parts[..=last].join("/").len()])
+}
+
+/// For each such skill among `folders`, the folder to leave out and why.
+pub(super) fn find<'a>(
+    root: &Path,
+    folders: impl Iterator<Item = &'a str>,
+) -> Vec<(&'a str, &'static str)> {
+    // `npx skills add` lists what it installs here.
+    let lock = std::fs::read(root.join("skills-lock.json")).unwrap_or_default();
+    let lock: serde_json::Value = serde_json::from_slice(&lock).unwrap_or_default();
+    let mut receipts = HashMap::new();
+    let why = |folder: &'a str| {
+        let (parent, name) = folder.rsplit_once('/')?;
+        let is_hosts = || Agent::all().any(|agent| agent.project_folder() == Path::new(parent));
+        let is_installed = receipts
+            .entry(parent)
+            .or_insert_with(|| installed_in(&root.join(parent)))
+            .contains(name)
+            || (lock["skills"].get(name).is_some() && is_hosts());
+        match fixtures_above(folder) {
+            Some(above) => Some((above, "the skills in it are test fixtures")),
+            None => is_installed.then_some((folder, "it is an installed copy")),
+        }
+    };
+    folders.filter_map(why).collect()
+}
