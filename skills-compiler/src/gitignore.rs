@@ -38,12 +38,14 @@ pub(crate) fn files_above(root: &Path) -> Vec<PathBuf> {
 }
 
 /// Under `target/package`, or in a home folder that is kept in git, every file counts as ignored.
-fn is_root_ignored(root: &Path) -> Result<bool, String> {
-    let output = git(root, &["check-ignore", "--no-index", "--verbose", "."])?;
+fn is_root_ignored(top: &Path, root: &Path) -> Result<bool, String> {
+    let path = format!("./{}", paths::relative(top, root));
+    let output =
+        git(top, &["-c", "core.excludesFile=", "check-ignore", "--no-index", "--verbose", &path])?;
     // It prints `file:line:pattern`, for a pattern that un-ignores too.
     let printed = String::from_utf8_lossy(&output.stdout);
-    let pattern = printed.split_once(".gitignore:").and_then(|(_, rest)| rest.split_once(':'));
-    Ok(pattern.is_some_and(|(_, pattern)| !pattern.starts_with('!')))
+    let pattern = printed.split_once(GITIGNORE).and_then(|(_, rest)| rest.splitn(3, ':').nth(2));
+    Ok(pattern.is_some_and(|pattern| !pattern.starts_with('!')))
 }
 
 /// The outermost files and folders that are ignored, or why git gave no answer.
@@ -51,7 +53,7 @@ pub(crate) fn ignored(root: &Path) -> Result<HashSet<String>, String> {
     let root = root.canonicalize().unwrap_or_default();
     let folders = up_to_repository(&root);
     let Some(top) = folders.last() else { return Ok(HashSet::new()) };
-    if folders.len() > 1 && is_root_ignored(&root)? {
+    if folders.len() > 1 && is_root_ignored(top, &root)? {
         return Ok(HashSet::new());
     }
     let mut listed = list(&root, "")?;

@@ -64,6 +64,9 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     let source = &tree.source;
+    if (arguments.fix && !arguments.diff) || arguments.write_baseline {
+        tree.refuse_pack()?;
+    }
     if arguments.fix || arguments.diff {
         let fixed = if arguments.unsafe_fixes {
             source.fixed_files_with_unsafe()

@@ -29,6 +29,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
+    tree.refuse_pack()?;
     let skill = NewSkill {
         path: &arguments.name,
         summary: arguments.summary.as_deref(),

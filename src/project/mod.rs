@@ -51,12 +51,15 @@ pub(crate) fn resolve(request: &Request) -> Result<Resolved> {
         None if request.baked.is_some() => None,
         None => nearest_declared(),
     };
+    let mut is_pack = false;
     let source = match &request.dir {
         _ if request.builtin => return Ok(Resolved { tree: None, note: None }),
         Some(dir) if request.config.is_some() => with_config(dir.clone()),
         Some(dir) => match with_settings(dir).next() {
             Some(root) => Source::new(root),
-            None => pack::source(dir)?.unwrap_or_else(|| Source::new(dir)),
+            None => {
+                pack::source(dir)?.inspect(|_| is_pack = true).unwrap_or_else(|| Source::new(dir))
+            }
         },
         None => match declared().or_else(|| request.needs_sources.then(|| within(&here, SKILLS))) {
             Some(root) => with_config(root),
@@ -78,7 +81,13 @@ pub(crate) fn resolve(request: &Request) -> Result<Resolved> {
         || root.canonicalize().is_ok_and(|real| !real.ends_with(SKILLS));
     let (note, has_named_settings) = (part_note(&source), request.config.is_some());
     Ok(Resolved {
-        tree: Some(Tree { source, way_from_repository, is_whole_project, has_named_settings }),
+        tree: Some(Tree {
+            source,
+            way_from_repository,
+            is_whole_project,
+            has_named_settings,
+            is_pack,
+        }),
         note,
     })
 }

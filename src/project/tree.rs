@@ -17,9 +17,16 @@ pub(crate) struct Tree {
     pub is_whole_project: bool,
     /// `--config` was given.
     pub has_named_settings: bool,
+    pub is_pack: bool,
 }
 
 impl Tree {
+    /// For a command that writes into the tree.
+    pub fn refuse_pack(&self) -> Result<()> {
+        let message = "this is a pack, and would no longer verify: change the tree that it was made from, and pack again";
+        if self.is_pack { Err(Error::new(ErrorKind::InvalidInput, message)) } else { Ok(()) }
+    }
+
     /// The path from the repository's root to `path`, which starts at the tree.
     pub fn in_repository(&self, path: &str) -> String {
         let mut whole = self.way_from_repository.clone();

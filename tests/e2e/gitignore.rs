@@ -57,6 +57,14 @@ fn nothing_is_left_out_of_a_packaged_crate_or_of_a_tree_that_is_ignored_itself()
 }
 
 #[test]
+fn a_list_of_what_to_keep_or_a_users_own_file_does_not_make_the_tree_ignored() {
+    let scratch = project();
+    scratch.write(".gitignore", "*\n!*/\n!*.md\n").write("home/my.gitignore", "p\n");
+    scratch.write("home/.gitconfig", "[core]\nexcludesFile = ~/my.gitignore").git("init -q");
+    assert_eq!(shipped(&scratch, "p"), "a/SKILL.md a/kept.log b/SKILL.md");
+}
+
+#[test]
 fn init_leaves_out_builds_fixtures_and_installed_copies_and_installing_breaks_nothing() {
     let scratch = Scratch::new();
     for folder in [

@@ -84,6 +84,9 @@ fn a_pack_stands_for_its_skills_whatever_settings_they_needed() {
     scratch.write("t/skills.toml", toml).run("pack --dir t --out pack").ok();
     scratch.write("pack/skills/demo/.DS_Store", "").run("pack --dir pack --out again").ok();
     std::fs::remove_file(scratch.path("pack/skills/demo/.DS_Store")).unwrap();
+    for line in ["check pack --fix", "check pack --write-baseline", "new more --dir pack"] {
+        scratch.run(line).gave(2, &["this is a pack"]);
+    }
     assert_eq!(scratch.snapshot("again"), scratch.snapshot("pack"));
     scratch
         .write("pack/skills/demo/SKILL.md", "no frontmatter")

@@ -40,15 +40,25 @@ impl Anchors {
             anchors.letters.extend([slug.as_str(), unnumbered, title, id].map(letters));
             anchors.slugs.push(slug);
         }
-        for (at, _) in text.match_indices('=') {
-            let is_id = |key: &str| {
-                let start = at.checked_sub(key.len()).and_then(|start| text.get(start..at));
-                start.is_some_and(|found| found.eq_ignore_ascii_case(key))
-            };
-            if is_id(" id") || is_id(" name") {
-                let value = text[at + 1..].trim_start_matches(['"', '\'']);
-                anchors.letters.extend(value.split(['"', '\'', '>', '\n']).next().map(letters));
+        let lower = text.to_ascii_lowercase();
+        for key in ["id=", "name="] {
+            let is_attribute =
+                |(at, _): &(usize, &str)| lower[..*at].ends_with(char::is_whitespace);
+            for (at, _) in lower.match_indices(key).filter(is_attribute) {
+                let rest = &lower[at + key.len()..];
+                let value = match rest.strip_prefix(['"', '\'']) {
+                    Some(quoted) => quoted.split(['"', '\'', '\n']).next(),
+                    None => rest.split([' ', '>', '\n']).next(),
+                };
+                anchors.letters.extend(value.map(letters));
             }
+        }
+        for element in
+            lower.split("<h").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            let inside = element.split("</h").next().unwrap_or_default();
+            let words = inside.split('<').filter_map(|tag| Some(tag.split_once('>')?.1));
+            anchors.letters.insert(letters(&String::from_iter(words)));
         }
         anchors
     }

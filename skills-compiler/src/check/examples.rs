@@ -4,9 +4,10 @@ use crate::parse::markdown;
 use crate::paths;
 use crate::resolve::Skill;
 
-const INTRODUCTIONS: [&str; 6] =
-    ["e.g.", "for example", "for instance", "such as", "example:", "examples:"];
-const HYPOTHETICAL: [&str; 4] = ["would be", "might be", "could be", "hypothetical"];
+const INTRODUCTIONS: [&str; 7] =
+    ["e.g.", "for example", "for instance", "such as", "example:", "examples:", "hypothetical"];
+/// What is said of a file that nobody has written.
+const WISHES: [&str; 3] = ["would be helpful", "would be useful", "would help"];
 
 /// A skill about writing skills names the files of skills that do not exist.
 fn teaches_skills(skill: &Skill) -> bool {
@@ -27,7 +28,9 @@ pub(super) fn is_inline_example(skill: &Skill, path: &str, at: usize) -> bool {
     let is_pointer = ["see ", "read ", "load ", "run "].iter().any(|verb| before.contains(verb))
         || ["example", "sample"].iter().any(|word| paths::file_name(path).contains(word));
     let is_shown = INTRODUCTIONS.iter().any(|words| before.contains(words))
-        || HYPOTHETICAL.iter().any(|words| before.contains(words) || after.contains(words));
+        || WISHES
+            .iter()
+            .any(|words| after.split(". ").next().is_some_and(|end| end.contains(words)));
     !is_pointer && (is_shown || teaches_skills(skill))
 }
 

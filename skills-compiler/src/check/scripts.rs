@@ -19,8 +19,12 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     if shebang.ends_with('\r') && shebang.len() < text.len() {
         // Every line, so that the file is not left with two kinds of line end.
         let returns = text.match_indices("\r\n");
-        let edits =
-            returns.map(|(at, _)| Edit { range: at..at + 1, text: String::new() }).collect();
+        let edits = returns
+            .map(|(at, _)| Edit {
+                range: text[..at].trim_end_matches('\r').len()..at + 1,
+                text: String::new(),
+            })
+            .collect();
         let fix = Fix { edits, sets_executable: false, is_safe: true };
         let message = "the shebang line ends in CR, so the system looks for an interpreter with a CR in its name";
         let help = "save it with LF line ends, and keep them with `eol=lf` in .gitattributes";

@@ -31,7 +31,18 @@ const LAUNCHERS: [&str; 12] = [
 ];
 
 /// Options of those programs whose value is the next word.
-const OPTIONS_WITH_VALUE: [&str; 22] = [
+const OPTIONS_WITH_VALUE: &[&str] = &[
+    "--directory",
+    "-w",
+    "--only-group",
+    "--no-group",
+    "--python-preference",
+    "--extra-index-url",
+    "--default-index",
+    "--find-links",
+    "--cache-dir",
+    "--config-file",
+    "--exclude-newer",
     "--python",
     "-p",
     "--with",
@@ -67,14 +78,17 @@ pub(crate) struct Run {
     pub is_direct: bool,
 }
 
+fn is_skills_folder(folder: &Word) -> bool {
+    folder.text == "."
+        || folder.text.to_lowercase().contains("skill")
+        || folder.text.contains("baseDir")
+}
+
 /// The scripts in `code`, which starts at `origin` in its file.
 pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
     let (mut runs, mut has_moved) = (Vec::new(), false);
     for words in commands(code) {
-        has_moved |= words[0].text == "cd"
-            && !words.get(1).is_some_and(|folder| {
-                folder.text.to_lowercase().contains("skill") || folder.text.contains("baseDir")
-            });
+        has_moved |= words[0].text == "cd" && !words.get(1).is_some_and(is_skills_folder);
         let is_named = |word: &Word, names: &[&str]| {
             names.contains(&word.text.as_str()) || word.text.starts_with("python3.")
         };
@@ -94,6 +108,10 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
         let Some(script) = words.get(preamble).filter(|_| !words[0].text.starts_with('-')) else {
             continue;
         };
+        // `uv run --directory X` runs the script from X.
+        let runs_elsewhere = words[..preamble]
+            .windows(2)
+            .any(|pair| pair[0].text == "--directory" && !is_skills_folder(&pair[1]));
         let is_direct = !words[..preamble].iter().any(|word| {
             is_named(word, &INTERPRETERS) || ["uv", "ts-node"].contains(&word.text.as_str())
         });
@@ -105,7 +123,11 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
         let is_path = (path.contains('/') || is_rooted)
             && path.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c))
             && !path.contains("...");
-        if is_command && is_path && !path.starts_with('/') && (is_rooted || !has_moved) {
+        if is_command
+            && is_path
+            && !path.starts_with('/')
+            && (is_rooted || !(has_moved || runs_elsewhere))
+        {
             let span = origin + script.span.start..origin + script.span.end;
             runs.push(Run {
                 span,

@@ -34,6 +34,8 @@ struct Entry {
     size: Option<usize>,
     /// How many findings have matched it.
     met: usize,
+    /// How much of `size` they have used.
+    used: usize,
 }
 
 fn normal(line: &str) -> String {
@@ -60,7 +62,11 @@ fn key(finding: &Finding) -> String {
         [] if finding.size().is_none() => underlined(finding).unwrap_or_default(),
         subjects => subjects.join(", "),
     };
-    let parts = [finding.rule.id(), if is_of_tree { "." } else { finding.path() }, &subject];
+    join(finding.rule, if is_of_tree { "." } else { finding.path() }, &subject)
+}
+
+fn join(rule: Rule, path: &str, subject: &str) -> String {
+    let parts = [rule.id(), path, subject];
     normal(&parts.map(|part| Printable(part).to_string().replace('|', "¦")).join(" | "))
 }
 
@@ -189,13 +195,24 @@ impl Baseline {
             else {
                 return false;
             };
-            entry.met += 1;
+            (entry.met, entry.used) = (entry.met + 1, finding.size().unwrap_or_default());
             if let Some((was, is)) = entry.size.zip(finding.size()).filter(|(was, is)| is > was) {
                 finding.message += &format!("; it has grown from {was} in the baseline to {is}");
             }
             entry.met <= entry.count && !entry.is_outgrown_by(finding)
         };
-        findings.extract_if(.., is_known).collect()
+        let mut known = Vec::from_iter(findings.extract_if(.., is_known));
+        // Past the hundredth, a file's dead references are only counted. Each fix brings one to light.
+        let was_counted = |finding: &mut Finding| {
+            let is_reference = matches!(finding.rule, Rule::BrokenLink | Rule::MissingFile);
+            let key = join(finding.rule, finding.path(), "");
+            let entry =
+                self.entries.get_mut(&key).filter(|_| is_reference && finding.size().is_none());
+            let entry = entry.filter(|entry| Some(entry.used) < entry.size);
+            entry.map(|entry| (entry.met, entry.used) = (1, entry.used + 1)).is_some()
+        };
+        known.extend(findings.extract_if(.., was_counted));
+        known
     }
 
     /// A finding for each line that `take` has not used.

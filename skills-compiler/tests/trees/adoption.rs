@@ -92,6 +92,12 @@ fn a_known_finding_may_shrink_but_not_grow() {
         with(2).gives(&[]);
         with(3).gives(&[rule]);
     }
+    let links = |from: usize, to: usize| {
+        Tree::demo().body(&String::from_iter((from..to).map(|n| format!("[a]({n}.md)\n"))))
+    };
+    let baseline = links(0, 110).source().compile().baseline();
+    links(2, 110).file("skills.baseline", &baseline).gives(&["stale-baseline"; 2]);
+    assert!(links(2, 113).file("skills.baseline", &baseline).source().compile().has_errors());
     Tree::demo()
         .file("skills.baseline", "version 3\nanything")
         .says("bad-config", "upgrade skillbake");

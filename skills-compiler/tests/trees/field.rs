@@ -106,7 +106,11 @@ fn a_named_hosts_limits_give_one_finding_each() {
         .says("host-limit", "1048577");
     let manual = || Tree::demo().fields("disable-model-invocation: Yes");
     hosts(manual(), "'opencode', 'gemini-cli'").says("host-limit", "`opencode` or `gemini-cli`");
-    hosts(manual().file("demo/agents/openai.yaml", "policy: {allow_implicit_invocation: false}"), "'codex'").gives(&[]);
+    hosts(
+        manual().file("demo/agents/openai.yaml", "policy: {allow_implicit_invocation: false}"),
+        "'codex'",
+    )
+    .gives(&[]);
     hosts(Tree::demo(), "'claude-cod'").says("bad-config", "did you mean `claude-code`?");
 }
 

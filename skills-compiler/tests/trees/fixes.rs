@@ -41,6 +41,7 @@ fn a_link_goes_to_the_one_place_that_has_its_target() {
         "references/",
         "",
     );
+    fixes(linked().file("demo/next.js/a.md", "").body("[a](Next.js/a.md)"), ENTRY, "Next", "next");
     fixes(linked().body(&"[a](references/Guide.md)\n".repeat(250)), ENTRY, "Guide", "guide");
 }
 
@@ -63,7 +64,7 @@ fn frontmatter_and_scripts_are_fixed_in_place() {
     fixes(described("Fixes bug #12."), ENTRY, "Fixes bug #12.", "\"Fixes bug #12.\"");
     fixes(Tree::demo().fields("licence: MIT"), ENTRY, "licence", "license");
     fixes(Tree::demo().edited("description", "descripton"), ENTRY, "descripton", "description");
-    fixes(Tree::demo().file("demo/a", "#!/bin/sh\r\necho\r\n"), "demo/a", "\r", "");
+    fixes(Tree::demo().file("demo/a", "#!/bin/sh\r\necho\r\r\n"), "demo/a", "\r", "");
     fixes(Tree::demo().file("demo/a", "#!/usr/bin/python\r\npass\r\n"), "demo/a", "\r", "");
 }
 
@@ -95,6 +96,9 @@ fn a_guess_or_a_key_that_hosts_act_on_is_an_unsafe_fix() {
         (linked().body("[a](guide.md)"), "(references/guide.md)"),
         (clouds().body("[a](references/gcp/setup.md)"), "(references/aws/setup.md)"),
         (clouds().body("[a](references/gcp/use.md)"), "(../gcp/use.md)"),
+        (clouds().body("[a](azure/gcp/use.md)"), "(../gcp/use.md)"),
+        (clouds().body("[a](../../other-repo/gcp/use.md)"), "(../gcp/use.md)"),
+        (clouds().body("[a](gcp/use.md)"), "(../gcp/use.md)"),
         (Tree::demo().fields("content: guides"), "context: guides"),
         (Tree::demo().fields("allowed_tools: Bash"), "allowed-tools: Bash"),
     ] {

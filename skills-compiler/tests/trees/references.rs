@@ -79,7 +79,7 @@ fn a_flood_of_dead_links_is_counted() {
 
 #[test]
 fn an_anchor_is_dead_only_if_no_reader_would_find_it() {
-    let page = "\u{feff}# Plants\r\n## 2. Ferns & `moss`\n## Use\n## Use\n设置\n---\n## 🚀 Go {#own}\n<a name='Old'></a><p id=\"b\">\n```\n# Code\n```";
+    let page = "\u{feff}# Plants\r\n## 2. Ferns & `moss`\n## Use\n## Use\n设置\n---\n## 🚀 Go {#own}\n<a name='Old'></a><p id=\"b\"><p id=c class=x><a\nname=d>\n<h2 align=left>In <b>HTML</b></h2>\n\n```\n# Code\n```";
     let tree = |link: &str| {
         Tree::demo()
             .skill("other")
@@ -95,6 +95,9 @@ fn an_anchor_is_dead_only_if_no_reader_would_find_it() {
         "%E8%AE%BE%E7%BD%AE",
         "-go",
         "own",
+        "c",
+        "d",
+        "in-html",
         "old",
         "b",
         "",
@@ -130,12 +133,15 @@ fn a_renamed_sibling_is_suggested_and_no_web_address() {
 fn a_tutorials_examples_are_no_dead_paths_and_a_runners_options_hide_none() {
     for example in [
         "- **Examples**: `references/finance.md` for schemas, `assets/font.ttf` for type",
+        "Such as `references/b.md`, or `uv run --directory app scripts/fit.py`.",
         "A `scripts/check.sh` would be helpful.",
         "```json\n{\"command\": \"bash ${CLAUDE_PLUGIN_ROOT}/scripts/check.sh\"}\n```",
     ] {
         Tree::demo().file("demo/references/a.md", "").body(example).gives(&[]);
     }
     for dead in [
+        "Follow `references/finance.md`, or the totals could be wrong.",
+        "`uv run -w numpy --only-group dev --directory . scripts/fit.py`",
         "For instance, see `references/finance.md`",
         "`references/finance.md` has an example: read it.",
         "Such as `references/finance.md`.\n\nNow read `references/finance.md`.",

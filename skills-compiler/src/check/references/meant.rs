@@ -1,5 +1,6 @@
 //! The file that a dead reference was meant to reach. It always ships.
 
+use skills_core::ENTRY;
 use skills_core::near::nearest;
 
 use super::{Dead, References};
@@ -60,6 +61,14 @@ fn but_for_case<'s>(skill: &'s Skill, path: &str) -> Option<(&'s str, bool)> {
     )
 }
 
+impl Dead<'_> {
+    /// Whether it leads into a folder that ships, so that it is no web address.
+    pub(super) fn is_in_own_folder(&self) -> bool {
+        matches!(&self.target, Target::In(owner, path)
+            if self.reference.path.contains('/') && but_for_case(owner, paths::parent(path)).is_some())
+    }
+}
+
 impl<'a> References<'a> {
     pub(super) fn meant(&self, dead: &Dead<'a>) -> Option<Meant<'a>> {
         let (owner, path) = match &dead.target {
@@ -79,7 +88,7 @@ impl<'a> References<'a> {
         }
         let name = paths::file_name(&path);
         let is_common = COMMON_NAMES.contains(&name.to_lowercase().as_str());
-        let mut meant = self.in_named_skill(&path, dead.skill).or_else(|| {
+        let mut meant = self.in_named_skill(&path, dead).or_else(|| {
             let written = dead.reference.path.replace('\\', "/");
             let tail = written.trim_start_matches(['.', '/']);
             let ends_so = |other: &&str| {
@@ -117,21 +126,29 @@ impl<'a> References<'a> {
         Some(meant)
     }
 
-    /// For a path in `skill` that passes through a skill's folder, with too few or too many steps before it.
-    fn in_named_skill(&self, path: &str, skill: &Skill) -> Option<Meant<'a>> {
+    /// For a path that passes through a skill's folder, with too few or too many steps before it.
+    fn in_named_skill(&self, path: &str, dead: &Dead) -> Option<Meant<'a>> {
         let parts: Vec<_> = path.split('/').collect();
         let mut found = parts.iter().enumerate().filter_map(|(at, part)| {
             let owner = *self.flat.skills.get(part).or(self.renamed.get(part))?;
             let rest = parts[at + 1..].join("/");
             let path =
                 if owner.ships(&rest) { rest } else { but_for_case(owner, &rest)?.0.to_owned() };
-            // In `references/aws/setup.md`, `aws` is a folder of this skill and not the skill `aws`.
-            let is_own_folder = skill.ships(parts[0])
-                || (at > 0 && matches!(parts[at - 1], "references" | "scripts" | "assets"));
+            // In `gcp/aws/setup.md`, `aws` may be any folder and need not be the skill `aws`.
+            let names_the_skill = match &parts[..at] {
+                [] => {
+                    dead.reference.path.starts_with("..")
+                        || owner.name == dead.skill.name
+                        || path == ENTRY
+                }
+                [.., "skills"] => true,
+                [.., above] => paths::file_name(paths::parent(&owner.folder.path)) == *above,
+            };
+            let is_sure = names_the_skill && !dead.skill.ships(parts[0]);
             Some(Meant {
                 owner,
                 path,
-                certainty: if is_own_folder { Certainty::Guess } else { Certainty::Sure },
+                certainty: if is_sure { Certainty::Sure } else { Certainty::Guess },
             })
         });
         let meant = found.next()?;

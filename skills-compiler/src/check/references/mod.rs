@@ -123,12 +123,12 @@ impl<'a> References<'a> {
             Target::Beside(_) => finding("is in no skill, so it does not ship", help),
             Target::Outside(_) => finding("is outside the flat catalog that agents get", help),
         };
-        if !reference.in_code && is_web_address(written) {
+        if !reference.in_code && is_web_address(written) && !dead.is_in_own_folder() {
             return finding(format!("a web address needs its scheme: write `https://{written}`"));
         }
-        let Some(meant) = self.meant(dead) else {
-            let is_example = reference.in_code
-                && examples::is_inline_example(dead.skill, written, reference.span.start);
+        let is_example = reference.in_code
+            && examples::is_inline_example(dead.skill, written, reference.span.start);
+        let Some(meant) = self.meant(dead).filter(|meant| meant.is_fixable() || !is_example) else {
             return finding(self.advice(dead)).withdrawn_if(is_example);
         };
         let way = dead.way_to(meant.owner, &meant.path);
