@@ -220,6 +220,8 @@ pub(crate) struct Document<'a> {
     pub path: &'a str,
     pub text: &'a str,
     line_starts: OnceCell<Vec<usize>>,
+    /// The text that spans past the end of this one point into.
+    next: Option<Box<Self>>,
 }
 
 /// How many bytes an excerpt shows on either side of the fault's start.
@@ -227,11 +229,20 @@ const WINDOW: usize = 80;
 
 impl<'a> Document<'a> {
     pub fn new(path: &'a str, text: &'a str) -> Self {
-        Self { path, text, line_starts: OnceCell::new() }
+        Self { path, text, line_starts: OnceCell::new(), next: None }
+    }
+
+    /// With a second text, whose spans start one byte after the end of this one.
+    pub fn followed_by(self, next: Self) -> Self {
+        Self { next: Some(Box::new(next)), ..self }
     }
 
     /// The place of a byte range, clamped into the text and to its first line.
     pub fn at(&self, span: &Range<usize>) -> Place {
+        if let Some(next) = self.next.as_ref().filter(|_| span.start > self.text.len()) {
+            let origin = self.text.len() + 1;
+            return next.at(&(span.start - origin..span.end.saturating_sub(origin)));
+        }
         let starts = self.line_starts.get_or_init(|| {
             let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(breaks.filter(|&at| at < self.text.len())).collect()

@@ -63,7 +63,7 @@ pub mod __private {
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
     pub use crate::read::fingerprint;
-    pub use crate::settings::Settings;
+    pub use crate::settings::{ARGUMENTS, Embedding, Settings};
     pub use crate::tables::Tables;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;

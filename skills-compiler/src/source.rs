@@ -13,7 +13,7 @@ use crate::read::{Draft, Drafts};
 use crate::resolve::{self, Resolved};
 use crate::rule::{Level, Rule};
 use crate::settings::baseline::BASELINE;
-use crate::settings::{Settings, TREE_SETTINGS};
+use crate::settings::{Embedding, Settings, TREE_SETTINGS};
 use crate::{check, gitignore, tables, walk};
 
 /// A tree on disk, and where its settings lie.
@@ -21,6 +21,7 @@ use crate::{check, gitignore, tables, walk};
 pub struct Source {
     root: PathBuf,
     config: Option<PathBuf>,
+    embedding: Embedding,
     pub(crate) drafts: Drafts,
     /// Only the fixes are wanted.
     pub(crate) is_fixing: bool,
@@ -29,7 +30,17 @@ pub struct Source {
 impl Source {
     /// The tree at `root`, with the skills.toml at its root if there is one.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), config: None, drafts: Drafts::new(), is_fixing: false }
+        let (embedding, drafts) = Default::default();
+        Self { root: root.into(), config: None, embedding, drafts, is_fixing: false }
+    }
+
+    /// What a macro was given. With `is_single`, `path` is a skill's SKILL.md, and not a tree.
+    #[doc(hidden)]
+    pub fn embedded(path: &Path, is_single: bool, embedding: Embedding) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let root = path.parent().filter(|_| is_single).unwrap_or(path);
+        let entry = is_single.then(|| name.into_owned());
+        Self { embedding: Embedding { entry, ..embedding }, ..Self::new(root) }
     }
 
     /// Takes the settings from `file` instead, if one is given.
@@ -81,9 +92,15 @@ impl Source {
         let baseline =
             self.config.as_ref().map(|_| self.baseline_path()).filter(|file| file.exists());
         let heeds_git = self.settings().is_ok_and(|settings| settings.gitignore.is_some());
-        [Some(self.root.clone()), self.config.clone(), baseline, shared]
-            .into_iter()
-            .flatten()
+        // Cargo would see its own output change, and build again every time.
+        let targets = walk::cargo_targets(&self.root);
+        let tree = match std::fs::read_dir(&self.root).ok().filter(|_| !targets.is_empty()) {
+            Some(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+            None => vec![self.root.clone()],
+        };
+        tree.into_iter()
+            .filter(|path| !targets.contains(path) && !path.ends_with(".git"))
+            .chain([self.config.clone(), baseline, shared].into_iter().flatten())
             .chain(gitignore::files_above(&self.root).into_iter().filter(|_| heeds_git))
             .collect()
     }
@@ -120,8 +137,7 @@ impl Source {
     #[doc(hidden)]
     pub fn settings(&self) -> Result<Settings, Vec<Finding>> {
         let mut findings = Vec::new();
-        let settings =
-            Settings::load(&self.root, self.config.as_deref(), &self.drafts, &mut findings);
+        let settings = self.load(&mut findings);
         self.locate(&mut findings);
         if findings.is_empty() { Ok(settings) } else { Err(findings) }
     }
@@ -195,9 +211,14 @@ impl Source {
         Outcome { findings, known, resolved, settings }
     }
 
+    fn load(&self, findings: &mut Vec<Finding>) -> Settings {
+        Settings::load(&self.root, self.config.as_deref(), &self.embedding, &self.drafts, findings)
+    }
+
     fn walk(&self, findings: &mut Vec<Finding>) -> (Settings, Option<walk::Found>) {
-        let mut settings =
-            Settings::load(&self.root, self.config.as_deref(), &self.drafts, findings);
+        let mut settings = self.load(findings);
+        let has_faulty_setting = !findings.is_empty();
+        findings.extend(settings.idle_stamp().filter(|_| !has_faulty_setting));
         findings.extend(self.ask_git(&mut settings));
         let found =
             if settings.unusable { None } else { walk::walk(&self.root, &settings, findings) };
@@ -228,7 +249,14 @@ impl Source {
         let here = std::env::current_dir().unwrap_or_default();
         let way = self.root.strip_prefix(&here).unwrap_or(&self.root).to_string_lossy();
         let way: Arc<str> = way.replace(std::path::MAIN_SEPARATOR, "/").into();
-        findings.iter_mut().for_each(|finding| finding.root = Some(way.clone()));
+        for finding in findings {
+            finding.root = Some(way.clone());
+            if let Some(entry) = &self.embedding.entry
+                && finding.place.path == skills_core::ENTRY
+            {
+                finding.place.path = entry.clone();
+            }
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! Renders a checked tree into the tables that `skills_core::tables` describes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 use skills_core::{Budget, parallel, sha256_hex};
 
-use crate::parse::File;
+use crate::parse::{Contents, File};
 use crate::resolve::{Resolved, Skill, wording};
 use crate::settings::{Prompts, Settings};
 use crate::text::one_line;
@@ -24,8 +25,12 @@ pub struct Tables {
     pub fingerprint: u64,
     /// The settings, the baseline and any .gitignore files, which are read but not embedded.
     pub settings_files: Vec<PathBuf>,
+    /// The rows of `files` whose bytes were stamped, and so are not those on the disk.
+    pub stamped: Vec<usize>,
     /// The `shared` setting.
     pub shared: Option<String>,
+    /// The folders at the root, or those that `files` names, in which an added file would ship.
+    pub folders: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -57,6 +62,8 @@ impl Writer {
     fn tree(&mut self, skills: &[Skill], settings: &Settings) {
         let at = At::tree;
         self.text(at(TreeCell::Name), &settings.name);
+        let version = settings.stamping().map(|(_, version)| version);
+        self.text(at(TreeCell::Version), version.or(settings.version.as_deref()).unwrap_or(""));
         self.text(at(TreeCell::Intro), &settings.intro.text);
         self.text(at(TreeCell::UriPrefix), &settings.uri_prefix);
         let (step, description) = wording::description(skills, settings);
@@ -139,13 +146,33 @@ pub(crate) fn text_bound(skills: &[Skill], settings: &Settings) -> u64 {
     skills.iter().map(bound).sum()
 }
 
+fn open_folders(skills: &[Skill], settings: &Settings) -> BTreeSet<String> {
+    if let Some(Skill { folder, .. }) = skills.first().filter(|skill| skill.folder.entry.is_some())
+    {
+        let named = settings.beside_entry.iter().map(|path| path.text.clone());
+        return named.filter(|path| folder.disk.join(path).is_dir()).collect();
+    }
+    let first_part = |path: &str| path.split('/').next().unwrap_or_default().to_owned();
+    let of_skill = |skill: &Skill| match skill.folder.path.as_str() {
+        "" => skill.files.iter().map(|file| first_part(paths::parent(&file.path))).collect(),
+        path => vec![first_part(path)],
+    };
+    skills.iter().flat_map(of_skill).filter(|folder| !folder.is_empty()).collect()
+}
+
 impl Tables {
-    pub(crate) fn new(Resolved { skills, shared }: Resolved, settings: Settings) -> Self {
-        let mut writer = Writer::default();
+    pub(crate) fn new(Resolved { mut skills, shared }: Resolved, settings: Settings) -> Self {
+        let (mut writer, mut stamped) = (Writer::default(), Vec::new());
+        for skill in &mut skills {
+            if let (Some(text), Some(entry)) = (&skill.stamped, skill.files.first_mut()) {
+                entry.contents = Contents::Text(text.clone());
+            }
+        }
         writer.tree(&skills, &settings);
         let mut rows: Vec<(Option<&Skill>, &File)> = Vec::new();
         for (row, skill) in skills.iter().enumerate() {
             writer.skill(row, rows.len(), skill, &settings);
+            stamped.extend(skill.stamped.as_ref().map(|_| rows.len()));
             rows.extend(skill.files.iter().map(|file| (Some(skill), file)));
         }
         rows.extend(shared.iter().flat_map(|(_, files)| files).map(|file| (None, file)));
@@ -176,12 +203,12 @@ impl Tables {
             }
         }
 
-        let mut files = Vec::new();
+        let (folders, mut files) = (open_folders(&skills, &settings), Vec::new());
         for (folder, contents) in
             skills.into_iter().map(|skill| (skill.folder, skill.files)).chain(shared)
         {
             files.extend(
-                contents.into_iter().map(|file| (folder.disk.join(&file.path), file.into_bytes())),
+                contents.into_iter().map(|file| (folder.on_disk(&file.path), file.into_bytes())),
             );
         }
         let shared = settings.shared_folder().map(str::to_owned);
@@ -191,7 +218,9 @@ impl Tables {
             files,
             fingerprint,
             settings_files: settings.files().chain(&settings.ignore_files).cloned().collect(),
+            stamped,
             shared,
+            folders,
         }
     }
 

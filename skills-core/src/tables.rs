@@ -17,6 +17,8 @@ use crate::{Budget, Size};
 pub enum TreeCell {
     /// Text: the catalog's name.
     Name,
+    /// Text: the version that the tree sets or stamps, or empty.
+    Version,
     /// Text: the `intro` setting.
     Intro,
     /// Text: the `uri_prefix` setting.

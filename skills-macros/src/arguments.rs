@@ -1,4 +1,4 @@
-//! The macro's arguments.
+//! The macros' arguments.
 
 use std::env;
 use std::path::PathBuf;
@@ -7,13 +7,45 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::{Error, LitStr, Token};
 
+use crate::setting::Setting;
+
 syn::custom_keyword!(config);
 
 pub struct Arguments {
     /// The runtime crate, under whatever name the caller has it.
     pub runtime: TokenStream,
-    pub tree: PathArgument,
-    pub config: Option<PathArgument>,
+    pub tree: LitStr,
+    pub config: Option<LitStr>,
+    pub settings: Vec<Setting>,
+}
+
+impl Arguments {
+    /// The settings as TOML, one on each line.
+    pub fn toml(&self) -> String {
+        self.settings.iter().map(|setting| format!("{}\n", setting.toml)).collect()
+    }
+}
+
+impl Parse for Arguments {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let runtime;
+        syn::bracketed!(runtime in input);
+        let (runtime, tree) = (runtime.parse()?, input.parse()?);
+        let mut arguments = Self { runtime, tree, config: None, settings: Vec::new() };
+        while !input.is_empty() {
+            input.parse::<Token![,]>()?;
+            if input.peek(config) {
+                let key: config = input.parse()?;
+                input.parse::<Token![=]>()?;
+                if arguments.config.replace(input.parse()?).is_some() {
+                    return Err(Error::new(key.span, "`config` is given twice: remove one"));
+                }
+            } else if !input.is_empty() {
+                arguments.settings.push(input.parse()?);
+            }
+        }
+        Ok(arguments)
+    }
 }
 
 pub struct PathArgument {
@@ -24,24 +56,8 @@ pub struct PathArgument {
     pub variables: Vec<String>,
 }
 
-impl Parse for Arguments {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let runtime;
-        syn::bracketed!(runtime in input);
-        let mut arguments = Self { runtime: runtime.parse()?, tree: input.parse()?, config: None };
-        if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
-            input.parse::<config>()?;
-            input.parse::<Token![=]>()?;
-            arguments.config = Some(input.parse()?);
-            input.parse::<Option<Token![,]>>()?;
-        }
-        Ok(arguments)
-    }
-}
-
-impl Parse for PathArgument {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let literal: LitStr = input.parse()?;
+impl PathArgument {
+    pub fn new(literal: &LitStr) -> syn::Result<Self> {
         let span = literal.span();
         let manifest = env::var_os("CARGO_MANIFEST_DIR").ok_or_else(|| {
             Error::new(

@@ -1,22 +1,49 @@
-//! The procedural macro behind `skills_runtime::include_skills!`. Depend on `skills-runtime`.
+//! The procedural macros behind `skills_runtime::include_skills!`. Depend on `skills-runtime`.
 
 mod arguments;
+mod diagnostics;
 mod expand;
+mod setting;
 mod unchanged;
 mod watching;
 
 use proc_macro::TokenStream;
 
-/// Takes `[$crate] "tree"`, optionally followed by `, config = "file"`.
+use self::arguments::Arguments;
+
+fn with_arguments(
+    input: TokenStream,
+    expand: impl FnOnce(&Arguments) -> syn::Result<proc_macro2::TokenStream>,
+) -> TokenStream {
+    let expanded = syn::parse(input).and_then(|arguments| expand(&arguments));
+    expanded.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// Takes `[$crate] "tree"`, optionally followed by `config = "file"` and by settings.
 #[doc(hidden)]
 #[proc_macro]
 pub fn include_skills(input: TokenStream) -> TokenStream {
-    match syn::parse(input) {
-        Ok(arguments) => expand::expand(&arguments),
-        Err(error) => error.into_compile_error(),
-    }
-    .into()
+    with_arguments(input, |arguments| expand::catalog(arguments, false))
 }
+
+/// The same for the path of one SKILL.md.
+#[doc(hidden)]
+#[proc_macro]
+pub fn include_skill(input: TokenStream) -> TokenStream {
+    with_arguments(input, |arguments| expand::catalog(arguments, true))
+}
+
+/// Takes the same, and gives the tree, `config` and the settings as strings, for `assert_fresh!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn quote_arguments(input: TokenStream) -> TokenStream {
+    with_arguments(input, |arguments| {
+        let (tree, config, toml) = (&arguments.tree, arguments.config.iter(), arguments.toml());
+        let (tree, config) = (tree.value(), config.map(syn::LitStr::value));
+        Ok(quote::quote!((#tree, &[#(#config)*], #toml)))
+    })
+}
+
 /// Takes a fingerprint and the paths that it was taken of. `include_skills!` expands to it.
 #[doc(hidden)]
 #[proc_macro]

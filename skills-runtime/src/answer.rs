@@ -38,6 +38,10 @@ impl<'a> AnswerRef<'a> {
         if self.others().len() > 0 {
             self.menu.open_footer(f)?;
         }
+        self.hint_at_scripts(f)
+    }
+
+    pub(crate) fn hint_at_scripts(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         if !self.is_on_disk && self.others().any(|file| is_script(file.path())) {
             f.write_str(SCRIPT_HINT)?;
         }

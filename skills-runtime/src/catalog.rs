@@ -50,6 +50,8 @@ pub struct Merged {
     pub(crate) step: Step,
     pub(crate) description: &'static str,
     pub(crate) instructions: &'static str,
+    /// The crate that merged them.
+    pub(crate) by: Option<&'static str>,
 }
 
 /// A skill of a merged catalog.
@@ -153,6 +155,12 @@ impl<'a> CatalogRef<'a> {
     pub const fn crate_version(&self) -> Option<&'a str> {
         #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
         if let Tree::Embedded { version, .. } = self.lead() { Some(version) } else { None }
+    }
+
+    /// The `version` setting or, under `stamp`, the version that was stamped.
+    pub const fn version(&self) -> Option<&'a str> {
+        let version = self.lead().text(At::tree(TreeCell::Version));
+        if version.is_empty() { None } else { Some(version) }
     }
 
     /// What stands before each tool's name: the `tool_prefix` setting.

@@ -3,15 +3,18 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use skills_compiler::__private::expand_variables;
+use skills_compiler::__private::{Embedding, expand_variables};
 use skills_compiler::Source;
 
 use crate::{Catalog, CatalogRef, OwnedCatalog};
 
-/// See `assert_fresh!`. `config` has one path at most.
+/// The tree's path, that of any `config`, and the settings as TOML.
+type Arguments<'a> = (&'a str, &'a [&'a str], &'a str);
+
+/// See `assert_fresh!`.
 #[track_caller]
-pub fn assert_fresh(embedded: &Catalog, manifest_dir: &str, tree: &str, config: &[&str]) {
-    if let Err(why) = compare(embedded, Path::new(manifest_dir), tree, config.first().copied()) {
+pub fn assert_fresh(embedded: &Catalog, manifest_dir: &str, arguments: Arguments) {
+    if let Err(why) = compare(embedded, Path::new(manifest_dir), arguments) {
         panic!("{why}");
     }
 }
@@ -19,8 +22,7 @@ pub fn assert_fresh(embedded: &Catalog, manifest_dir: &str, tree: &str, config: 
 fn compare(
     embedded: &Catalog,
     manifest_dir: &Path,
-    tree: &str,
-    config: Option<&str>,
+    (tree, config, settings): Arguments,
 ) -> Result<(), String> {
     if embedded.0.tree_count() > 1 {
         return Err("this catalog is merged: pass each one that include_skills! made".into());
@@ -29,7 +31,11 @@ fn compare(
         expand_variables(path, |name| std::env::var(name).ok())
             .map(|(path, _)| manifest_dir.join(path))
     };
-    let outcome = Source::new(locate(tree)?).with_config(config.map(locate).transpose()?).compile();
+    let (path, crate_version) = (locate(tree)?, embedded.crate_version().map(str::to_owned));
+    let embedding = Embedding { arguments: settings.into(), crate_version, entry: None };
+    let outcome = Source::embedded(&path, path.is_file(), embedding)
+        .with_config(config.first().copied().map(locate).transpose()?)
+        .compile();
     let loaded = OwnedCatalog::try_from(outcome)
         .map_err(|error| format!("`{tree}` no longer compiles: {error}"))?;
     let on_disk = loaded.get();
@@ -48,7 +54,7 @@ fn compare(
     let (what, or_config) = match paths.is_empty() {
         true => (
             "its settings or its shared package".into(),
-            " Pass any `config` that include_skills! was given.",
+            " Pass every argument that its macro was given.",
         ),
         false => (Vec::from_iter(paths).join(", "), ""),
     };

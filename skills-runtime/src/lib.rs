@@ -45,6 +45,7 @@ pub mod mcp;
 mod memo;
 mod merge;
 mod owned;
+mod provenance;
 #[cfg(feature = "search")]
 mod ranking;
 mod read;
@@ -58,6 +59,7 @@ mod skill;
 pub mod tools;
 #[cfg(feature = "disk")]
 mod watch;
+mod without_tools;
 
 pub use answer::{Answer, AnswerRef};
 pub use catalog::{Catalog, CatalogRef};
@@ -85,7 +87,7 @@ pub mod __private {
     pub use skills_core::Budget;
     pub use skills_core::routing::Entry;
     pub use skills_core::tables::Tree;
-    pub use skills_macros::{assert_unchanged, include_skills};
+    pub use skills_macros::{assert_unchanged, include_skill, include_skills, quote_arguments};
 
     #[cfg(feature = "alloc")]
     pub use crate::budget::standing;
@@ -97,7 +99,9 @@ pub mod __private {
     #[cfg(feature = "disk")]
     pub use crate::fresh::assert_fresh;
     pub use crate::merge::{Merge, entries, entry_count, skill_count, tree_count, trees};
+    pub use crate::provenance::{Provenance, merged_by};
     #[cfg(feature = "search")]
     pub use crate::ranking::is_stop_word;
     pub use crate::skill::when_to_use;
+    pub use crate::without_tools::WithoutTools;
 }

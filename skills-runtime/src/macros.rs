@@ -10,7 +10,8 @@
 ///
 /// Paths are relative to the calling crate's Cargo.toml. `$VAR` and `${VAR}` expand, and `$$` is a
 /// dollar sign. Settings come from skills.toml at the tree's root, or from the file named as in
-/// `include_skills!("vendor/skills", config = "vendor.toml")`.
+/// `include_skills!("vendor/skills", config = "vendor.toml")`. Any of them can also be an argument,
+/// which wins over the file: `include_skills!("skills", summary_fallback = true)`.
 ///
 /// Each error in the tree is a compile error, and its warnings are gathered into one compiler
 /// warning. For Cargo to notice added files, build.rs needs one line a tree:
@@ -19,6 +20,27 @@
 macro_rules! include_skills {
     ($($arguments:tt)*) => {
         $crate::__private::include_skills!([$crate] $($arguments)*)
+    };
+}
+
+/// Compiles one skill, wherever its file lies, into a [`Catalog`](crate::Catalog).
+///
+/// ```
+/// # use skills_runtime::*;
+/// static SKILLS: Catalog = include_skill!(
+///     "skills/acme-deploy/SKILL.md",
+///     files = ["references/rollback.md"],
+///     stamp = "metadata.version",
+/// );
+/// ```
+///
+/// The skill's name comes from its frontmatter. Only that file ships, as SKILL.md, with the files and
+/// folders beside it that `files` names. Only a folder needs its line in build.rs. The other
+/// arguments are those of [`include_skills!`].
+#[macro_export]
+macro_rules! include_skill {
+    ($($arguments:tt)*) => {
+        $crate::__private::include_skill!([$crate] $($arguments)*)
     };
 }
 
@@ -58,7 +80,7 @@ macro_rules! merge_catalogs {
             };
         #[allow(long_running_const_eval)]
         static __SKILLS_TEXT: [::core::primitive::u8; __SKILLS_MERGE.text_bytes()] = __SKILLS_MERGE.text();
-        static __SKILLS_PARTS: $crate::__private::Parts = __SKILLS_MERGE.finish(&__SKILLS_TEXT);
+        static __SKILLS_PARTS: $crate::__private::Parts = __SKILLS_MERGE.finish(&__SKILLS_TEXT, ::core::option_env!("CARGO_PKG_NAME"));
         __SKILLS_PARTS.catalog()
     }};
 }
@@ -130,12 +152,16 @@ macro_rules! within_budget {
 /// assert_fresh!(SKILLS, "skills");
 /// ```
 ///
-/// It takes the catalog, then the arguments that [`include_skills!`] was given. It catches what
-/// stable Cargo cannot see: a bare `chmod`, and a file added to a tree that build.rs does not name.
+/// It takes the catalog, then the arguments that [`include_skills!`] or [`include_skill!`] was given.
+/// It catches what stable Cargo cannot see: a bare `chmod`, and a file added to a tree that build.rs does not name.
 #[cfg(feature = "disk")]
 #[macro_export]
 macro_rules! assert_fresh {
-    ($catalog:expr, $tree:literal $(, config = $config:literal)? $(,)?) => {
-        $crate::__private::assert_fresh(&$catalog, ::core::env!("CARGO_MANIFEST_DIR"), $tree, &[$($config)?])
+    ($catalog:expr, $($arguments:tt)+) => {
+        $crate::__private::assert_fresh(
+            &$catalog,
+            ::core::env!("CARGO_MANIFEST_DIR"),
+            $crate::__private::quote_arguments!([$crate] $($arguments)+),
+        )
     };
 }

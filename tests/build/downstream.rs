@@ -231,31 +231,25 @@ fn only_a_build_script_that_watches_the_tree_silences_the_warning() {
 /// The recipes of docs/recipes.md.
 #[cfg(unix)]
 #[test]
-fn skills_behind_a_symlink_or_a_feature_or_stamped_with_the_version() {
+fn skills_behind_a_symlink_or_a_feature() {
     let krate = Crate::new("recipes", "[features]\ncloud = []\n[workspace.package]");
     let above = Crate::new("recipes-root", "");
+    fs::remove_dir_all(above.0.join("skills/one")).unwrap();
     above.skill("shared");
     std::os::unix::fs::symlink("../recipes-root/skills", krate.0.join("linked")).unwrap();
     krate.write(
-        "version.md",
-        "---\nname: stamped\ndescription: d\nmetadata:\n  summary: For {{version}}.\n---\n",
+        "build.rs",
+        &BUILD_SCRIPT.replace("=skills", "=skills\\ncargo::rerun-if-changed=linked"),
     );
-    krate.write("build.rs", r#"fn main() {
-        println!("cargo::rerun-if-changed=linked\ncargo::rerun-if-changed=version.md");
-        let folder = std::path::Path::new(&std::env::var("OUT_DIR").unwrap()).join("skills/stamped");
-        let text = std::fs::read_to_string("version.md").unwrap().replace("{{version}}", env!("CARGO_PKG_VERSION"));
-        std::fs::create_dir_all(&folder).unwrap();
-        std::fs::write(folder.join("SKILL.md"), text).unwrap();
-    }"#);
     krate.write("src/main.rs", r#"use renamed::{Catalog, include_skills};
-        static BASE: Catalog = include_skills!("$OUT_DIR/skills");
+        static BASE: Catalog = include_skills!("skills");
         #[cfg(feature = "cloud")] static SKILLS: Catalog = renamed::merge_catalogs!(BASE, include_skills!("linked"));
         #[cfg(not(feature = "cloud"))] static SKILLS: Catalog = BASE;
         fn main() { println!("{}", SKILLS.tool_description()); }"#);
     for (command, has_more) in [("run", false), ("run --features cloud", true)] {
         let printed = krate.cargo(command);
         assert!(
-            printed.contains("- stamped: For 0.0.0.")
+            printed.contains("- one: s")
                 && printed.contains("- shared:") == has_more
                 && !printed.contains("warning"),
             "{printed}"
@@ -301,4 +295,58 @@ fn a_file_saved_after_it_was_hashed_fails_the_build() {
     krate.write("src/main.rs", &format!("{stand_in}{PRINT_ALL}"));
     let (succeeded, printed) = krate.try_cargo("build");
     assert!(!succeeded && printed.contains("was saved while it was being embedded"), "{printed}");
+}
+
+#[test]
+fn one_file_needs_no_build_script_and_a_second_build_does_nothing() {
+    let krate = Crate::new("single", "");
+    let program = |arguments: &str| {
+        let call = format!(
+            r#"include_skill!("SKILL.md", summary_fallback = true, stamp = "version", {arguments})"#
+        );
+        krate.write("src/main.rs", &PRINT_ALL.replace(r#"include_skills!("skills")"#, &call));
+    };
+    krate.write("skills.toml", "name = 'file'\nintro = 'From the file.'");
+    krate.write("docs/a.md", "");
+    program(r#"name = "argument", files = ["docs/a.md"]"#);
+    for word in ["first", "later"] {
+        krate.write(
+            "SKILL.md",
+            &format!("---\nname: alone\ndescription: d\n---\n[{word}](docs/a.md)"),
+        );
+        let printed = krate.cargo("run");
+        for text in [
+            "From the file.",
+            "Catalog argument:",
+            "version: \"0.0.0\"\n---",
+            word,
+            "alone/docs/a.md",
+        ] {
+            assert!(printed.contains(text), "{text}: {printed}");
+        }
+        assert!(!printed.contains("warning") && !printed.contains("Cargo.toml"), "{printed}");
+    }
+    assert!(!krate.cargo("build").contains("Compiling"));
+    program(r#"files = ["docs"]"#);
+    assert!(krate.cargo("build").contains("rerun-if-changed=docs\""));
+    program("");
+    assert!(krate.try_cargo("build").1.contains("add \"docs/a.md\" to the macro's `files"));
+}
+
+#[test]
+fn a_whole_crate_as_the_tree_leaves_out_cargos_output() {
+    let krate = Crate::new("whole", "");
+    krate.write("src/main.rs", &PRINT_ALL.replace(r#""skills""#, r#"".""#));
+    krate.write("target/CACHEDIR.TAG", "");
+    krate.write("target/package/whole/skills/one/SKILL.md", "A copy.");
+    assert!(krate.cargo("build").contains("fn main() {}"));
+    krate.write("build.rs", "fn main() {}");
+    assert!(!krate.cargo("build").contains("warning"));
+    krate.write("target/debug/output", "");
+    assert!(!krate.cargo("build").contains("Compiling"));
+    krate.skill("two");
+    assert!(krate.cargo("run").contains("- two: s"));
+    // The shared target folder lies beside the crate.
+    krate.write("build.rs", &BUILD_SCRIPT.replace("=skills", "=.."));
+    assert!(krate.cargo("build").contains("every build is done again"));
 }

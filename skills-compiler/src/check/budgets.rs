@@ -66,12 +66,11 @@ impl Meter<'_> {
     }
 
     fn document(&mut self, skill: &Skill) {
-        let entry = skill.entry();
+        let (entry, text) = (skill.entry(), skill.shipped_entry());
         let frame = wording::answer_frame(skill, self.settings);
         // A text never has more UTF-16 units than bytes.
-        if !skill.json.is_empty() && self.is_over(Budget::Document, frame.len() + entry.text.len())
-        {
-            let used = Size::of(&frame).units + Size::of(entry.text).units;
+        if !skill.json.is_empty() && self.is_over(Budget::Document, frame.len() + text.len()) {
+            let used = Size::of(&frame).units + Size::of(text).units;
             if self.is_over(Budget::Document, used) {
                 self.report(
                     Budget::Document,

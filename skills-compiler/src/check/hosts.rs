@@ -102,7 +102,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
 /// One finding for each file that any of the hosts would cut, however many do.
 fn cut_files<'a>(skill: &'a Skill, settings: &'a Settings) -> impl Iterator<Item = Finding> + 'a {
     skill.files.iter().filter(|_| !settings.hosts.is_empty()).filter_map(move |file| {
-        let text = file.text()?;
+        let text = if file.path == ENTRY { skill.shipped_entry() } else { file.text()? };
         let mut cuts = Vec::new();
         for (host, _) in &settings.hosts {
             let cut = host.limits.iter().find_map(|limit| limit.cut(&file.path, text));

@@ -67,7 +67,7 @@ pub(crate) fn read_files(
             .flatten();
         let (bytes, stamp) = match draft {
             Some(draft) => (draft.bytes.clone(), 0),
-            None => read::whole(&folder.disk.join(&found.path), found.size.max(MAX_BYTES))?,
+            None => read::whole(&folder.on_disk(&found.path), found.size.max(MAX_BYTES))?,
         };
         // UTF-16 and many binary formats are also valid UTF-8, but hold zeros.
         let contents = match bytes.contains(&0) {

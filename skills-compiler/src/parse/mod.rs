@@ -31,7 +31,7 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    pub fn read(folder: Folder, settings: &Settings, drafts: &Drafts) -> (Self, Vec<Finding>) {
+    pub fn read(mut folder: Folder, settings: &Settings, drafts: &Drafts) -> (Self, Vec<Finding>) {
         let mut findings = Vec::from_iter(oversize(&folder));
         let is_refused = findings.iter().any(|finding| settings.refuses(finding));
         // Of a skill that is refused for its size, only SKILL.md is worth the memory.
@@ -77,6 +77,12 @@ impl Parsed {
                     "split it, or give data another ending than `.md`",
                 ));
             }
+        }
+        // A skill that was named by its file has no folder of its own.
+        if let Some(name) = frontmatter.as_ref().and_then(|read| read.name.as_ref())
+            && folder.entry.is_some()
+        {
+            folder.name = name.text.clone();
         }
         (Self { folder, entry_path, files, frontmatter, outline }, findings)
     }

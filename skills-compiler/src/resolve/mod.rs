@@ -49,6 +49,7 @@ pub(crate) fn skills(
             json: frontmatter.json,
             keys: frontmatter.keys,
             body: frontmatter.body,
+            stamped: frontmatter.stamped,
             outline: skill.outline,
             siblings: Vec::new(),
             folded: Vec::new(),

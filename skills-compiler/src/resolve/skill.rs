@@ -31,6 +31,8 @@ pub(crate) struct Skill {
     pub keys: Vec<Located>,
     /// Where the Markdown of SKILL.md starts.
     pub body: usize,
+    /// SKILL.md as it ships, under `stamp`.
+    pub stamped: Option<String>,
     pub outline: Outline,
     /// The other skills that it refers to.
     pub siblings: Vec<String>,
@@ -45,6 +47,11 @@ pub(crate) struct Skill {
 impl Skill {
     pub fn entry(&self) -> Document<'_> {
         parse::entry(&self.entry_path, &self.files)
+    }
+
+    /// The text of SKILL.md that an agent gets.
+    pub fn shipped_entry(&self) -> &str {
+        self.stamped.as_deref().unwrap_or(self.entry().text)
     }
 
     pub fn routing(&self) -> Entry<'_> {

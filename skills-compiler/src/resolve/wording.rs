@@ -84,7 +84,7 @@ fn header(skill: &Skill, path: &str, bytes: usize, settings: &Settings) -> Strin
 
 /// All of the answer for a SKILL.md but the file itself.
 pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
-    let mut text = header(skill, ENTRY, skill.entry().text.len(), settings) + BREAK;
+    let mut text = header(skill, ENTRY, skill.shipped_entry().len(), settings) + BREAK;
     for (index, path) in skill.listed().enumerate() {
         if index == 0 {
             let _ = settings.menu().open_footer(&mut text);
@@ -111,5 +111,6 @@ pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
         let listing = longest_line.filter(|_| path == ENTRY).map_or(0, |line| listing.len() + line);
         frame.len() + listing.max(first.len() + LEAST_PAGE_TEXT)
     };
-    files.iter().map(|file| page(&file.path, file.size as usize)).max().unwrap_or(0)
+    let stamped = skill.stamped.as_ref().map(|text| page(ENTRY, text.len()));
+    files.iter().map(|file| page(&file.path, file.size as usize)).chain(stamped).max().unwrap_or(0)
 }

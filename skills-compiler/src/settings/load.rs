@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::baseline::{BASELINE, Baseline};
-use super::{Settings, TREE_SETTINGS, parse};
+use super::{Embedding, Settings, TREE_SETTINGS, parse};
 use crate::finding::Place;
 use crate::read::Drafts;
 use crate::{Finding, Rule, paths};
@@ -16,11 +16,13 @@ impl Settings {
     pub(crate) fn load(
         root: &Path,
         named: Option<&Path>,
+        embedding: &Embedding,
         drafts: &Drafts,
         findings: &mut Vec<Finding>,
     ) -> Self {
         let file = named.map_or_else(|| root.join(TREE_SETTINGS), Path::to_owned);
         let mut settings = Self { shown_path: shown_path(root, named), ..Self::default() };
+        settings.embedding = embedding.clone();
         let exists = |file: &Path, shown: &str| {
             file.symlink_metadata().is_ok() || drafts.contains_key(shown)
         };
@@ -49,8 +51,8 @@ impl Settings {
         if named.is_some() || exists(&file, TREE_SETTINGS) {
             match text_of(&file, &settings.shown_path, "the settings") {
                 Ok(text) => {
-                    parse::apply(&text, &mut settings, findings);
                     settings.text = text;
+                    parse::apply_file(&mut settings, findings);
                 }
                 Err(finding) => {
                     findings.push(finding);
@@ -59,7 +61,18 @@ impl Settings {
             }
             settings.file = Some(file);
         }
+        parse::apply_arguments(&mut settings, findings);
         settings
+    }
+
+    /// Only a macro has a crate whose version `stamp` can fall back on.
+    pub(crate) fn idle_stamp(&self) -> Option<Finding> {
+        let stamp = self.stamp.as_ref().filter(|_| self.stamping().is_none())?;
+        let message = "`stamp` writes nothing here, since no `version` is set";
+        let help =
+            "set `version`; to stamp a crate's own version, pass `stamp` to its macro instead";
+        let place = self.document().at(&stamp.span);
+        Some(Finding::new(Rule::IgnoredSetting, place, message, help).about(["stamp"]))
     }
 }
 

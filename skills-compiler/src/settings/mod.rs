@@ -26,6 +26,20 @@ use crate::{Finding, Level, Rule};
 /// The name of the settings file at a tree's root.
 pub(crate) const TREE_SETTINGS: &str = "skills.toml";
 
+/// The path of a finding about a macro's arguments. Its line says which of them.
+pub const ARGUMENTS: &str = "<arguments>";
+
+/// What a macro adds to a tree's own settings.
+#[derive(Clone, Debug, Default)]
+pub struct Embedding {
+    /// Its arguments as TOML, one on each line.
+    pub arguments: String,
+    /// The version of the calling crate.
+    pub crate_version: Option<String>,
+    /// The name of the one file at the root that is a skill's SKILL.md, for `include_skill!`.
+    pub entry: Option<String>,
+}
+
 /// Which skills are MCP prompts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Prompts {
@@ -44,6 +58,13 @@ pub struct Settings {
     pub require: Vec<String>,
     /// Whether commands in the tree's project use it without `--dir`.
     pub default_tree: bool,
+    /// The `version` setting.
+    pub(crate) version: Option<String>,
+    /// The frontmatter path that the version is written to.
+    pub(crate) stamp: Option<Located>,
+    pub(crate) embedding: Embedding,
+    /// What ships beside the `entry` of the embedding.
+    pub(crate) beside_entry: Vec<Located>,
     pub(crate) fields: Vec<String>,
     /// Each with the span that names it.
     pub(crate) hosts: Vec<(&'static Host, Range<usize>)>,
@@ -111,6 +132,10 @@ impl Default for Settings {
             limits: Budget::ALL.map(Budget::default_limit),
             levels: Levels::default(),
             default_tree: false,
+            version: None,
+            stamp: None,
+            embedding: Embedding::default(),
+            beside_entry: Vec::new(),
             fields: Vec::new(),
             hosts: Vec::new(),
             baseline: Baseline::default(),
@@ -129,6 +154,13 @@ impl Settings {
 
     pub(crate) fn document(&self) -> Document<'_> {
         Document::new(&self.shown_path, &self.text)
+            .followed_by(Document::new(ARGUMENTS, &self.embedding.arguments))
+    }
+
+    /// The path that `stamp` names, and the version to write there.
+    pub(crate) fn stamping(&self) -> Option<(&str, &str)> {
+        let version = self.version.as_ref().or(self.embedding.crate_version.as_ref())?;
+        Some((&self.stamp.as_ref()?.text, version))
     }
 
     /// The limit of a budget.

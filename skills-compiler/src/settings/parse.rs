@@ -9,7 +9,7 @@ use toml::de::DeTable;
 
 use super::levels::{Override, Rules};
 use super::values::{self, Refusal, Value};
-use super::{Prompts, Settings};
+use super::{ARGUMENTS, Prompts, Settings};
 use crate::finding::Document;
 use crate::globs::GlobSet;
 use crate::text::{Located, one_line};
@@ -17,6 +17,8 @@ use crate::{Finding, Level, Rule, lookalike};
 
 const KEYS: &[&str] = &[
     "name",
+    "version",
+    "stamp",
     "prefix",
     "uri_prefix",
     "intro",
@@ -42,12 +44,32 @@ const KEYS: &[&str] = &[
     "rules",
 ];
 
-pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Finding>) {
-    let path = settings.shown_path.clone();
-    let mut parser =
-        Parser { document: Document::new(&path, text), settings, findings, rules: Rules::new() };
+pub(super) fn apply_file(settings: &mut Settings, findings: &mut Vec<Finding>) {
+    let (path, text) = (settings.shown_path.clone(), settings.text.clone());
+    apply(&text, Document::new(&path, &text), KEYS, settings, findings);
+}
+
+/// They come after the file, and so win.
+pub(super) fn apply_arguments(settings: &mut Settings, findings: &mut Vec<Finding>) {
+    let (arguments, file) = (settings.embedding.arguments.clone(), settings.text.clone());
+    if !arguments.is_empty() {
+        let document = Document::new("", &file).followed_by(Document::new(ARGUMENTS, &arguments));
+        // The macro takes `config` itself, but it may be the nearest to a misspelt name.
+        let keys = [KEYS, &["config", "files"]].concat();
+        apply(&(" ".repeat(file.len() + 1) + &arguments), document, &keys, settings, findings);
+    }
+}
+
+fn apply(
+    text: &str,
+    document: Document,
+    keys: &[&str],
+    settings: &mut Settings,
+    findings: &mut Vec<Finding>,
+) {
+    let mut parser = Parser { document, settings, findings, rules: Rules::new() };
     match DeTable::parse(text) {
-        Ok(table) => parser.table("", table.get_ref(), Some(KEYS), Parser::top_level),
+        Ok(table) => parser.table("", table.get_ref(), Some(keys), Parser::top_level),
         Err(error) => {
             let message = format!("the settings are not valid TOML: {}", error.message());
             let help = r#"write each setting once, as `key = "text"` with straight quotes"#;
@@ -66,8 +88,8 @@ pub(super) fn apply(text: &str, settings: &mut Settings, findings: &mut Vec<Find
     }
 }
 
-struct Parser<'a> {
-    document: Document<'a>,
+struct Parser<'a, 'd> {
+    document: Document<'d>,
     settings: &'a mut Settings,
     /// The table of rules that is being read.
     rules: Rules,
@@ -76,7 +98,7 @@ struct Parser<'a> {
 
 type Apply<P> = fn(&mut P, &str, Range<usize>, &Value) -> Result<(), Refusal>;
 
-impl Parser<'_> {
+impl Parser<'_, '_> {
     fn report(&mut self, span: &Range<usize>, message: String, help: &str) {
         self.findings.push(Finding::new(Rule::BadConfig, self.document.at(span), message, help));
     }
@@ -126,7 +148,9 @@ impl Parser<'_> {
     fn doubt(&mut self, key: &str) {
         let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
         let rules: Vec<Rule> = match key {
-            "exclude" | "include" | "gitignore" => return self.settings.unusable = true,
+            "exclude" | "include" | "gitignore" | "files" | "config" => {
+                return self.settings.unusable = true;
+            }
             "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
             "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
             "require" | "fields" => vec![Rule::UnknownField],
@@ -154,6 +178,16 @@ impl Parser<'_> {
         let settings = &mut *self.settings;
         match key {
             "name" => settings.name = values::catalog_name(value)?,
+            "version" => settings.version = Some(values::version(value)?),
+            "stamp" => settings.stamp = Some(located(values::stamp_path(value)?)),
+            "files" if settings.embedding.entry.is_some() => {
+                settings.beside_entry = values::list(value, values::path_inside)?
+            }
+            "files" => {
+                let help = "remove it: a tree ships every file of its skills";
+                return values::refuse(value, "is only for `include_skill!`", help);
+            }
+            "config" => return values::refuse(value, "must be a string", "name a file in quotes"),
             "prefix" => settings.prefix = Some(values::name_prefix(value)?),
             "uri_prefix" => settings.uri_prefix = values::uri_prefix(value)?,
             "intro" => settings.intro = located(one_line(values::string(value)?)),
@@ -198,7 +232,10 @@ impl Parser<'_> {
                 self.table(key, values::table(value)?, Some(&["ttl_ms", "scope"]), Self::cache)
             }
             "summaries" => self.table(key, values::table(value)?, None, Self::summary),
-            _ => self.settings.levels.rules = self.rules(value)?,
+            _ => {
+                let rules = self.rules(value)?;
+                self.settings.levels.rules.extend(rules)
+            }
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::globs::Glob;
+use crate::paths;
+use crate::text::Located;
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -138,6 +140,36 @@ pub(super) fn field_path(value: &Value) -> Result<String, Refusal> {
         ),
         path => Ok(path.to_owned()),
     }
+}
+
+pub(super) fn stamp_path(value: &Value) -> Result<String, Refusal> {
+    match field_path(value)? {
+        path if matches!(path.as_str(), "metadata" | "metadata.summary")
+            || matches!(path.split('.').next(), Some("name" | "description")) =>
+        {
+            refuse(value, format!("cannot replace `{path}`"), r#"write "metadata.version""#)
+        }
+        path => Ok(path),
+    }
+}
+
+pub(super) fn version(value: &Value) -> Result<String, Refusal> {
+    let text = string(value)?;
+    semver::Version::parse(text).map(|_| text.to_owned()).or_else(|error| {
+        let help = r#"write three numbers, as in "1.4.0" or "2.0.0-beta.1""#;
+        refuse(value, format!("is not a semantic version: {error}"), help)
+    })
+}
+
+/// An entry of `files`.
+pub(super) fn path_inside(value: &Value) -> Result<Located, Refusal> {
+    let text = paths::tidy(string(value)?);
+    if text.starts_with('/') || text.contains('\\') || paths::is_within(&text, "..") || text == "."
+    {
+        let help = r#"name a file or a folder beside SKILL.md, with `/` between its parts, such as "references""#;
+        return refuse(value, format!("cannot hold `{text}`"), help);
+    }
+    Ok(Located { text, span: value.span() })
 }
 
 /// Only what every URI parser leaves as it is, so that a host asks for the URI that it was given.

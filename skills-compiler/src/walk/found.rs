@@ -23,6 +23,15 @@ pub(crate) struct Folder {
     /// Paths that already have a finding, so a link to one needs no other.
     pub faulty: Vec<String>,
     pub left_out: Vec<String>,
+    /// What its SKILL.md is called on the disk, for a skill that was named by that file.
+    pub entry: Option<String>,
+}
+
+impl Folder {
+    /// Where its file at `path` lies.
+    pub fn on_disk(&self, path: &str) -> PathBuf {
+        self.disk.join(self.entry.as_deref().filter(|_| path == skills_core::ENTRY).unwrap_or(path))
+    }
 }
 
 pub(crate) struct Found {

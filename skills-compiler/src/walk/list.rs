@@ -34,6 +34,11 @@ impl Dir {
             links_from: Vec::new(),
         }
     }
+
+    /// A folder that ships because it was named.
+    pub fn named(path: &str, real: &Path) -> Self {
+        Self { path: path.to_owned(), level: 1, ..Self::root(real) }
+    }
 }
 
 pub(super) struct Child {
@@ -52,6 +57,13 @@ pub(super) enum Kind {
     Folder(Dir),
     LeftOut { is_folder: bool },
     Fault { finding: Finding, may_be_folder: bool },
+}
+
+impl Kind {
+    pub fn file(metadata: &fs::Metadata) -> Self {
+        let stamp = crate::read::stamp(metadata);
+        Self::File { size: metadata.len(), executable: is_executable(metadata), stamp }
+    }
 }
 
 pub(super) struct Lister<'a> {
@@ -195,11 +207,7 @@ impl<'a> Lister<'a> {
                 links_from,
             })
         } else if metadata.is_file() {
-            Kind::File {
-                size: metadata.len(),
-                executable: is_executable(&metadata),
-                stamp: crate::read::stamp(&metadata),
-            }
+            Kind::file(&metadata)
         } else {
             let help = "remove it, or name it in `exclude`";
             let message = "this is a FIFO, a socket or a device, not a regular file";

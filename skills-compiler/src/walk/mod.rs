@@ -4,6 +4,7 @@ mod found;
 mod hidden;
 mod ignored;
 mod list;
+mod single;
 
 use std::collections::HashSet;
 use std::io::ErrorKind;
@@ -33,8 +34,21 @@ fn is_pack(dir: &Dir, children: &[Child]) -> bool {
         && String::from_utf8_lossy(&index()).contains("\"content_digest\"")
 }
 
+/// The folders that Cargo builds into, if the tree is a crate's whole folder.
+pub(crate) fn cargo_targets(root: &Path) -> Vec<PathBuf> {
+    let entries = root.join("Cargo.toml").is_file().then(|| root.read_dir().ok()).flatten();
+    let is_target = |path: &PathBuf| {
+        path.join("CACHEDIR.TAG").is_file() || path.join(".rustc_info.json").is_file()
+    };
+    entries.into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_target).collect()
+}
+
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
 pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>) -> Option<Found> {
+    if let Some(missing) = single::missing_entry(root, settings) {
+        findings.push(missing);
+        return None;
+    }
     let real = match root.canonicalize().and_then(|real| real.read_dir().map(|_| real)) {
         Ok(real) => real,
         Err(error) => {
@@ -54,10 +68,16 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     let shared = shared_folder(root, &real, settings, findings);
     let unshipped =
         shared.iter().cloned().chain(settings.files().filter_map(|file| file.canonicalize().ok()));
-    let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped.collect()));
+    let unshipped = unshipped.chain(cargo_targets(&real)).collect();
+    let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped));
     let keeps_paths = settings.gitignore.is_some() || ignored::has_selections(settings);
     walker.lister.seen = keeps_paths.then(Vec::new);
-    let mut outcome = walker.search(&Dir::root(&real));
+    let mut outcome = match &settings.embedding.entry {
+        Some(entry) => single::children(&real, entry, settings)
+            .and_then(|children| walker.gather(&Dir::root(&real), children))
+            .map(|folder| walker.skills.push(Folder { entry: Some(entry.clone()), ..folder })),
+        None => walker.search(&Dir::root(&real)),
+    };
     walker.drop_installed_copies();
 
     let mut package = None;
@@ -75,8 +95,8 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
             walker.findings.push(finding);
         }
     }
-    if let Err(too_large) = outcome {
-        findings.push(too_large);
+    if let Err(fatal) = outcome {
+        findings.push(fatal);
         return None;
     }
 

@@ -11,6 +11,7 @@ mod references;
 mod registry;
 mod routing;
 mod settings;
+mod stamp;
 
 use std::fs;
 use std::path::PathBuf;

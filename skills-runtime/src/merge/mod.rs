@@ -32,7 +32,7 @@ impl Merge {
         buffer: &'a mut [u8],
     ) -> Result<Self, &'a str> {
         let step = trees[0].description(entries).unfolded_step();
-        let parts = Merged { trees, order, step, description: "", instructions: "" };
+        let parts = Merged { trees, order, step, description: "", instructions: "", by: None };
         let (mut description, mut instructions) = (Text::new(&mut []), Text::new(&mut []));
         trees[0].description(entries).write_unfolded(&mut description, step);
         write_instructions(trees, &mut instructions);
@@ -70,11 +70,11 @@ impl Merge {
         write_instructions(self.parts.trees, text);
     }
 
-    /// The finished parts, given [`Self::text`].
-    pub const fn finish(&self, text: &'static [u8]) -> Parts {
+    /// The finished parts, given [`Self::text`] and the crate that merges.
+    pub const fn finish(&self, text: &'static [u8], by: Option<&'static str>) -> Parts {
         let Ok(text) = str::from_utf8(text) else { unreachable!() };
         let (description, instructions) = text.split_at(self.description.bytes);
-        Parts::Merged(Merged { description, instructions, ..self.parts })
+        Parts::Merged(Merged { description, instructions, by, ..self.parts })
     }
 }
 
@@ -139,5 +139,5 @@ pub(crate) fn leak(catalogs: &[Catalog]) -> Result<Catalog, String> {
     let merge = Merge::new(trees, order, entries, &mut [0; crate::budget::MESSAGE_BYTES])
         .map_err(str::to_owned)?;
     let text = skills_core::render(|text| merge.write(text)).leak();
-    Ok(Box::leak(Box::new(merge.finish(text.as_bytes()))).catalog())
+    Ok(Box::leak(Box::new(merge.finish(text.as_bytes(), None))).catalog())
 }

@@ -114,7 +114,10 @@ impl<'a> References<'a> {
             && owner.folder.left_out.iter().any(|left_out| paths::is_within(path, left_out))
         {
             let path = paths::join(&owner.folder.path, path);
-            let help = format!("to ship it, add {path:?} to `include` in skills.toml");
+            let help = match owner.folder.entry {
+                Some(_) => format!("to ship it, add {path:?} to the macro's `files = [...]`"),
+                None => format!("to ship it, add {path:?} to `include` in skills.toml"),
+            };
             return finding("is left out of the skill", help).related_to([path]);
         }
         let finding = |help: String| match target {

@@ -261,6 +261,7 @@ impl Checker<'_> {
             let has_own_finding = matches!(path.as_str(), "name" | "description")
                 || (metadata_is_faulty && path.starts_with("metadata."));
             let is_present = path.split('.').try_fold(root, Node::get).is_some()
+                || self.settings.stamp.as_ref().is_some_and(|stamp| stamp.text == *path)
                 || (SCRIPT_FIELDS.contains(&path.as_str()) && self.script_field(path).is_some());
             if has_own_finding || is_present {
                 continue;

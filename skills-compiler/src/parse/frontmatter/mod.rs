@@ -7,6 +7,7 @@ mod node;
 mod pitfalls;
 mod quote;
 mod script;
+mod stamp;
 mod yaml;
 
 use std::ops::Range;
@@ -42,6 +43,8 @@ pub(crate) struct Frontmatter {
     pub keys: Vec<Located>,
     /// Where the Markdown starts.
     pub body: usize,
+    /// The whole file as it ships, under `stamp`.
+    pub stamped: Option<String>,
 }
 
 pub(crate) fn read(
@@ -70,7 +73,7 @@ pub(crate) fn read(
     checker.pitfalls();
     let script = checker.script_fields();
     let metadata_span = root.field("metadata").map_or(OPENING, |field| field.key_span.clone());
-    Some(Frontmatter {
+    let mut frontmatter = Frontmatter {
         name,
         description,
         summary,
@@ -88,7 +91,37 @@ pub(crate) fn read(
             .map(|field| Located { text: field.key.clone(), span: field.key_span.clone() })
             .collect(),
         body,
-    })
+        stamped: None,
+    };
+    if let Some((path, version)) = settings.stamping() {
+        match stamp::write(document.text, &root, path, version) {
+            Ok((text, root)) => frontmatter.take_stamp(path, version, text, &root),
+            // A `metadata` that is no map has its own finding.
+            Err(_) if findings.iter().any(|finding| settings.refuses(finding)) => {}
+            Err(span) => {
+                let message = format!("`stamp` cannot write the version to `{path}`");
+                let help =
+                    format!("give the skill a plain `{path}: \"0.0.0\"`, with no alias or tag");
+                let finding = Finding::new(Rule::BadField, document.at(&span), message, help);
+                findings.push(Finding { is_fatal: true, ..finding.about(["stamp"]) });
+            }
+        }
+    }
+    Some(frontmatter)
+}
+
+impl Frontmatter {
+    /// Findings go on pointing into the file as it was written.
+    fn take_stamp(&mut self, path: &str, version: &str, text: String, root: &Node) {
+        let key = path.split('.').next().unwrap_or_default();
+        if !self.keys.iter().any(|known| known.text == key) {
+            self.keys.push(Located { text: key.into(), span: OPENING });
+        }
+        if matches!(path, "version" | "metadata.version") {
+            self.script.version = version.into();
+        }
+        (self.json, self.stamped) = (root.to_json(), Some(text));
+    }
 }
 
 fn parse(document: &Document) -> Result<(Node, usize), Finding> {

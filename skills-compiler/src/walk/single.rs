@@ -1,0 +1,65 @@
+//! The skill of `include_skill!`: one file, and what `files` names beside it.
+
+use std::fs;
+use std::path::Path;
+
+use skills_core::ENTRY;
+use skills_core::near::did_you_mean;
+
+use super::list::{Child, Dir, Kind};
+use crate::finding::Place;
+use crate::settings::Settings;
+use crate::{Finding, Rule, paths};
+
+pub(super) fn missing_entry(root: &Path, settings: &Settings) -> Option<Finding> {
+    let entry = settings.embedding.entry.as_ref()?;
+    let (message, help) = match root.join(entry) {
+        file if file.is_file() => return None,
+        file if file.is_dir() => (
+            "this is a folder",
+            "name the skill's SKILL.md, or pass a folder of skills to `include_skills!`",
+        ),
+        _ => ("there is no such file", "the path starts at the folder of Cargo.toml"),
+    };
+    Some(Finding::new(Rule::UnreadableFile, Place::path(entry), message, help))
+}
+
+/// A path that was named may be a symlink to anywhere, since `cargo package` follows it too.
+pub(super) fn children(
+    root: &Path,
+    entry: &str,
+    settings: &Settings,
+) -> Result<Vec<Child>, Finding> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    let beside: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let metadata =
+        fs::metadata(root.join(entry)).map_err(|error| Finding::unreadable(entry, &error))?;
+    let mut children = vec![Child { path: ENTRY.into(), kind: Kind::file(&metadata) }];
+
+    let mut named = Vec::from_iter(&settings.beside_entry);
+    // A folder then comes before what it holds.
+    named.sort_by_key(|path| &path.text);
+    for path in named {
+        let (text, disk) = (path.text.as_str(), root.join(&path.text));
+        if text == entry || children.iter().any(|child| paths::is_within(text, &child.path)) {
+            continue;
+        }
+        let kind = match fs::metadata(&disk) {
+            Ok(metadata) if metadata.is_file() => Kind::file(&metadata),
+            Ok(metadata) if metadata.is_dir() => Kind::Folder(Dir::named(text, &disk)),
+            _ => {
+                let message = format!("`files` names `{text}`, which is no file or folder");
+                let otherwise = format!("a path starts at the folder of `{entry}`, and is no glob");
+                let help = did_you_mean(text, beside.iter().map(String::as_str), &otherwise);
+                let place = settings.document().at(&path.span);
+                return Err(Finding::new(Rule::BadConfig, place, message, help));
+            }
+        };
+        children.push(Child { path: text.into(), kind });
+    }
+    let is_named = |name: &str| children.iter().any(|child| paths::is_within(&child.path, name));
+    let others = beside.into_iter().filter(|name| !name.starts_with('.') && !is_named(name));
+    let left_out: Vec<_> =
+        others.map(|path| Child { path, kind: Kind::LeftOut { is_folder: false } }).collect();
+    Ok(children.into_iter().chain(left_out).collect())
+}
