@@ -36,3 +36,13 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
     }
     Ok(resolved)
 }
+
+/// Whether it belongs to somebody else, as the user's folders do under `sudo`.
+pub fn is_another_users(path: &Path) -> bool {
+    #[cfg(unix)]
+    return path.metadata().is_ok_and(|metadata| {
+        std::os::unix::fs::MetadataExt::uid(&metadata) != rustix::process::geteuid().as_raw()
+    });
+    #[cfg(not(unix))]
+    return (false, path).0;
+}

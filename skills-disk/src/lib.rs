@@ -7,12 +7,14 @@ mod error;
 mod files;
 mod git;
 pub mod listing;
+mod lock;
 mod replace;
 pub mod skill;
 mod staging;
 
 pub use error::{Context, Error, ErrorKind, Result};
-pub use files::{resolve, slashed, to_json, write_new};
+pub use files::{is_another_users, resolve, slashed, to_json, write_new};
 pub use git::{git, repository_of};
+pub use lock::{Lock, lock};
 pub use replace::{edit_file, replace_file};
-pub use staging::{Staging, lock};
+pub use staging::Staging;

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use skills_core::Printable;
-use skills_core::disk::is_executable;
+use skills_core::disk::{is_executable, is_system_litter};
 use skills_runtime::SkillRef;
 use walkdir::WalkDir;
 
@@ -66,15 +66,17 @@ pub fn changed(path: &str) -> Difference {
     Difference { path: path.into(), kind: DifferenceKind::Changed }
 }
 
-/// Whether losing it loses somebody's work. What Python or Finder left behind is nobody's.
+/// Whether losing it loses somebody's work. What Python or a file manager left behind is nobody's.
 pub fn is_work(difference: &Difference) -> bool {
     matches!(difference.kind, DifferenceKind::Changed | DifferenceKind::Extra)
         && !is_litter(difference)
 }
 
 fn is_litter(Difference { path, kind }: &Difference) -> bool {
-    *kind == DifferenceKind::Extra
-        && path.split('/').any(|part| matches!(part, "__pycache__" | ".DS_Store"))
+    // An editor's `#name#` holds text that was never saved.
+    let is_litter =
+        |name: &str| name == "__pycache__" || (is_system_litter(name) && !name.starts_with('#'));
+    *kind == DifferenceKind::Extra && path.split('/').any(is_litter)
 }
 
 impl fmt::Display for Difference {
@@ -135,6 +137,29 @@ fn digest(file: &Path) -> std::io::Result<String> {
         reader.consume(length);
     }
     Ok(hasher.hex())
+}
+
+/// `found`, which `folder` holds, as it would be if git had not changed any file's line ends from
+/// those that `expected` records.
+pub fn with_line_ends_of(folder: &Path, found: &Listing, expected: &Listing) -> Listing {
+    let mut listing = found.clone();
+    for (path, stamp) in &mut listing {
+        let Some(wanted) = expected.get(path).filter(|wanted| wanted.sha256 != stamp.sha256) else {
+            continue;
+        };
+        let file = folder.join(path);
+        let is_small =
+            file.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() < 64 << 20);
+        let Some(text) = is_small.then(|| fs::read_to_string(file).ok()).flatten() else {
+            continue;
+        };
+        let unix = text.replace("\r\n", "\n");
+        let is_wanted = |text: &str| skills_core::sha256_hex(text.as_bytes()) == wanted.sha256;
+        if is_wanted(&unix) || is_wanted(&unix.replace('\n', "\r\n")) {
+            stamp.sha256 = wanted.sha256.clone();
+        }
+    }
+    listing
 }
 
 /// How `found` differs from `expected`, by path.

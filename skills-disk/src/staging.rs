@@ -2,35 +2,16 @@
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use same_file::Handle;
 use walkdir::WalkDir;
 
 use crate::error::Context;
 use crate::listing::{self, Listing};
+use crate::lock::{Lock, lock, try_lock};
 use crate::{Error, Result};
-
-/// Creates `folder` if need be, and waits until no other run holds it.
-pub fn lock(folder: &Path) -> Result<Handle> {
-    // Locking the folder itself leaves no file behind, but only Unix can.
-    let path = if cfg!(unix) { folder.to_owned() } else { folder.join(".skillbake-lock") };
-    loop {
-        fs::create_dir_all(folder).on("create", folder)?;
-        let opened = if cfg!(unix) { File::open(&path) } else { File::create(&path) };
-        let held = opened.and_then(|file| file.lock().and_then(|()| Handle::from_file(file)));
-        match held.and_then(|held| Ok((Handle::from_path(&path)? == held, held))) {
-            Ok((true, held)) => return Ok(held),
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                return Err(error).on("lock", folder);
-            }
-            // The run before us took away the folder that it had created.
-            _ => {}
-        }
-    }
-}
 
 /// A scratch folder inside `parent`, which no other run changes for as long as this lives.
 pub struct Staging {
@@ -38,17 +19,26 @@ pub struct Staging {
     scratch: PathBuf,
     /// Files that were saved while the run was under way.
     kept: RefCell<Vec<String>>,
-    _lock: Handle,
+    _lock: Lock,
 }
 
 impl Staging {
     /// Waits for other runs, then clears up after one that was killed.
     pub fn open(parent: &Path, label: &str) -> Result<Self> {
+        Self::under(lock(parent)?, parent, label)
+    }
+
+    /// The same, but gives `None` instead of waiting.
+    pub fn try_open(parent: &Path, label: &str) -> Result<Option<Self>> {
+        try_lock(parent)?.map(|lock| Self::under(lock, parent, label)).transpose()
+    }
+
+    fn under(lock: Lock, parent: &Path, label: &str) -> Result<Self> {
         let staging = Self {
             kept: RefCell::default(),
             parent: parent.to_owned(),
             scratch: parent.join(format!(".skillbake-{label}.tmp")),
-            _lock: lock(parent)?,
+            _lock: lock,
         };
         staging.clear().on("clear", &staging.scratch)?;
         for part in ["", "new", "old", "removed"] {

@@ -3,36 +3,49 @@
 use std::path::PathBuf;
 use std::{env, fmt};
 
-use skills_core::hosts::{Folders, HOSTS, Host};
+use skills_core::hosts::{Folders, HOSTS};
 
 use crate::{Error, ErrorKind, Result};
 
 /// A host that loads skills from a folder. It displays as its [name](Self::name).
 #[derive(Clone, Copy, Debug)]
 pub struct Agent {
-    host: &'static Host,
+    name: &'static str,
+    aliases: &'static [&'static str],
     folders: Folders,
 }
 
 impl Agent {
-    /// Every such host.
+    /// A host that this crate does not know, for [`Setup::agents`](crate::Setup::agents). It reads
+    /// `<project>/skills` in a project, and `~/<home>/skills`.
+    pub const fn new(name: &'static str, project: &'static str, home: &'static str) -> Self {
+        Self { name, aliases: &[], folders: Folders::new(project, home) }
+    }
+
+    /// Every host that this crate knows.
     pub fn all() -> impl Iterator<Item = Self> {
-        HOSTS.iter().filter_map(|host| Some(Self { host, folders: host.folders? }))
+        HOSTS.iter().filter_map(|host| {
+            Some(Self { name: host.id, aliases: host.aliases, folders: host.folders? })
+        })
     }
 
     /// The host with this name or alias, such as `claude-code`.
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|agent| agent.name() == name || agent.aliases().contains(&name))
+        Self::all().find(|agent| agent.is_called(name))
+    }
+
+    pub(crate) fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
     }
 
     /// Its name.
     pub fn name(&self) -> &'static str {
-        self.host.id
+        self.name
     }
 
     /// Its other names.
     pub fn aliases(&self) -> &'static [&'static str] {
-        self.host.aliases
+        self.aliases
     }
 
     /// Its folder of skills, relative to a project.
@@ -46,12 +59,23 @@ impl Agent {
     ///
     /// If the user has no home folder.
     pub fn global_folder(&self) -> Result<PathBuf> {
+        self.home()
+            .map(|base| base.join("skills"))
+            .ok_or_else(|| Error::new(ErrorKind::NoHome, "this user has no home folder"))
+    }
+
+    /// Whether it has made its own folder in the user's home.
+    pub fn is_in_use(&self) -> bool {
+        let own =
+            self.folders.sign.map_or_else(|| self.home(), |sign| Some(env::home_dir()?.join(sign)));
+        own.is_some_and(|folder| folder.is_dir())
+    }
+
+    fn home(&self) -> Option<PathBuf> {
         let moved = self.folders.variable.and_then(|(name, below)| {
             Some(PathBuf::from(env::var_os(name).filter(|path| !path.is_empty())?).join(below))
         });
-        let base = moved.or_else(|| Some(env::home_dir()?.join(self.folders.home)));
-        base.map(|base| base.join("skills"))
-            .ok_or_else(|| Error::new(ErrorKind::NoHome, "this user has no home folder"))
+        moved.or_else(|| Some(env::home_dir()?.join(self.folders.home)))
     }
 }
 

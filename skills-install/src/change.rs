@@ -1,6 +1,7 @@
 //! What a run does to each skill.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 /// What happens to one skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,10 +11,27 @@ pub enum Action {
     Install,
     /// It takes the place of what was there.
     Update,
-    /// It is there already, byte for byte.
+    /// It is there already, or a newer version is that another program needs.
     Keep,
     /// It is taken away.
     Remove,
+    /// An identical copy was there without a receipt, and now has one.
+    Adopt,
+    /// This program no longer needs it, but it stays for another that does.
+    Leave,
+}
+
+impl Action {
+    pub(crate) fn verb(self) -> &'static str {
+        match self {
+            Self::Install => "install",
+            Self::Update => "update",
+            Self::Keep => "keep",
+            Self::Remove => "remove",
+            Self::Adopt => "adopt",
+            Self::Leave => "leave",
+        }
+    }
 }
 
 /// One skill and what happens to it. It displays as `install name`.
@@ -22,9 +40,21 @@ pub struct Change {
     pub(crate) skill: String,
     pub(crate) action: Action,
     pub(crate) lost: Vec<String>,
+    pub(crate) kept_in: Option<PathBuf>,
+    /// The version that was there, if it is newer than the catalog's.
+    pub(crate) newer: Option<String>,
 }
 
 impl Change {
+    pub(crate) fn new(skill: &str, action: Action) -> Self {
+        Self { skill: skill.into(), action, lost: Vec::new(), kept_in: None, newer: None }
+    }
+
+    /// Where the files of an earlier install are kept, if it [took one over](crate::Installer::take_over).
+    pub fn kept_in(&self) -> Option<&Path> {
+        self.kept_in.as_deref()
+    }
+
     /// The skill's name.
     pub fn skill(&self) -> &str {
         &self.skill
@@ -43,12 +73,6 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let verb = match self.action {
-            Action::Install => "install",
-            Action::Update => "update",
-            Action::Keep => "keep",
-            Action::Remove => "remove",
-        };
-        write!(f, "{verb} {}", self.skill)
+        write!(f, "{} {}", self.action.verb(), self.skill)
     }
 }

@@ -1,16 +1,18 @@
-//! Plans a run, refuses one that would lose work, and carries it out.
+//! Installs into one folder, and uninstalls from it.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use skills_core::near::did_you_mean;
-use skills_disk::listing::{self, Listing};
 use skills_disk::{Staging, skill};
+use skills_runtime::__private::Provenance;
 use skills_runtime::{Catalog, Skill};
 
 use crate::origin::Origin;
+use crate::owner::{Owner, Release};
+use crate::plan::{Plan, Terms};
 use crate::receipt::{Installed, Receipt};
-use crate::state::{Owner, Standing, State};
+use crate::state::Standing;
 use crate::{Action, Change, Error, ErrorKind, Result};
 
 /// Installs a catalog's skills into one folder, and keeps a receipt there.
@@ -18,32 +20,51 @@ use crate::{Action, Change, Error, ErrorKind, Result};
 #[must_use]
 pub struct Installer {
     pub(crate) catalog: Catalog,
-    pub(crate) dir: PathBuf,
-    pub(crate) owner: Owner,
-    force: bool,
+    pub(crate) terms: Terms,
     dry_run: bool,
+    prune: bool,
 }
 
 impl Installer {
     /// An installer for the folder that holds an agent's skills, such as `.claude/skills`.
     pub fn new(catalog: &Catalog, dir: impl Into<PathBuf>) -> Self {
-        let owner = Owner::new(catalog.name(), || catalog.origin().map(Origin::of_crate));
-        Self { catalog: *catalog, dir: dir.into(), owner, force: false, dry_run: false }
+        let owner = Owner::new(catalog, || catalog.origin().map(Origin::of_crate));
+        let terms = Terms { dir: dir.into(), owner, force: false, phrase: None };
+        Self { catalog: *catalog, terms, dry_run: false, prune: false }
     }
 
     /// Names the tree of a catalog that was loaded from disk. Its repository, or else its folder,
     /// then tells it from other catalogs with the default name, as its crate does for an embedded one.
-    pub fn loaded_from(self, tree: impl AsRef<Path>) -> Self {
-        Self {
-            owner: Owner::new(self.catalog.name(), || Some(Origin::of_folder(tree.as_ref()))),
-            ..self
-        }
+    pub fn loaded_from(mut self, tree: impl AsRef<Path>) -> Self {
+        self.terms.owner = Owner::new(&self.catalog, || Some(Origin::of_folder(tree.as_ref())));
+        self
     }
 
-    /// Whether to go ahead even where edits, or a skill from elsewhere, would be lost.
-    /// [`Change::lost_files`] names them.
-    pub fn force(self, force: bool) -> Self {
-        Self { force, ..self }
+    /// The same for another folder.
+    pub(crate) fn at(&self, dir: PathBuf) -> Self {
+        Self { terms: Terms { dir, ..self.terms.clone() }, ..*self }
+    }
+
+    /// Whether to go ahead even where edits, a newer version or a skill from elsewhere would be lost.
+    /// [`Change::lost_files`] names the files.
+    pub fn force(mut self, force: bool) -> Self {
+        self.terms.force = force;
+        self
+    }
+
+    /// Declares that a copy without a receipt, whose SKILL.md holds `phrase`, is an earlier install
+    /// of this program. It is replaced, and its files are [kept](Change::kept_in) where no host reads them.
+    ///
+    /// Choose words that every release of the skill has, and a stranger's skill of that name would not.
+    pub fn take_over(mut self, phrase: &str) -> Self {
+        self.terms.phrase = Some(phrase.into());
+        self
+    }
+
+    /// Whether installing also removes the skills that have left the catalog. It spares one that is
+    /// edited, that a newer version installed, or that a skill which stays refers to.
+    pub fn prune(self, prune: bool) -> Self {
+        Self { prune, ..self }
     }
 
     /// Whether to only say what would happen.
@@ -90,7 +111,7 @@ impl Installer {
         if names.is_empty() { self.uninstall_all() } else { self.uninstall_only(names) }
     }
 
-    /// Removes every skill that this catalog installed.
+    /// Removes every skill that this catalog installed, but for a library's that another program needs.
     ///
     /// # Errors
     ///
@@ -116,8 +137,8 @@ impl Installer {
                         "if it is there, remove it by hand",
                     );
                     let message = format!(
-                        "skillbake did not install `{name}` in {}; {help}",
-                        self.dir.display()
+                        "this program did not install `{name}` in {}; {help}",
+                        self.terms.dir.display()
                     );
                     Err(Error::new(ErrorKind::UnknownSkill, message))
                 }
@@ -131,130 +152,91 @@ impl Installer {
     ///
     /// If the receipt cannot be read.
     pub fn warnings(&self, changes: &[Change]) -> Result<Vec<String>> {
-        let written = changes.iter().filter(|change| change.action != Action::Remove);
-        let skills = written.filter_map(|change| self.catalog.skill(&change.skill));
+        let dir = &self.terms.dir;
+        let skill_of = |change: &Change| {
+            self.catalog
+                .skill(&change.skill)
+                .filter(|_| !matches!(change.action, Action::Remove | Action::Leave))
+        };
+        let versions = changes.iter().filter_map(|change| {
+            let (name, newer) = (&change.skill, change.newer.as_ref()?);
+            let ours = Provenance::of(skill_of(change)?).version?;
+            Some(match change.action {
+                Action::Keep => format!("{name} stays at version {newer}, which another program installed; this one has {ours}"),
+                _ => format!("{name} goes back from version {newer} to {ours}"),
+            })
+        });
         let changed: HashSet<_> = changes.iter().map(Change::skill).collect();
-        let left = Receipt::read(&self.dir)?.skills.into_iter().filter(|(name, installed)| {
-            self.owner.may_own(installed)
+        let left = Receipt::read(dir)?.skills.into_iter().filter(|(name, installed)| {
+            installed.may_belong_to(&self.terms.owner)
                 && self.catalog.skill(name).is_none()
                 && !changed.contains(name.as_str())
-                && self.dir.join(name).exists()
+                && dir.join(name).exists()
         });
         let left = left.map(|(name, _)| {
             format!("{name} stays installed, but is not in this catalog: if it was renamed or dropped, name it to `uninstall`")
         });
-        Ok(skills.filter_map(skill::lacks_shared).chain(left).collect())
+        let lacking = changes.iter().filter_map(skill_of).filter_map(skill::lacks_shared);
+        Ok(lacking.chain(versions).chain(left).collect())
     }
 
     /// The names that the receipt has from this catalog.
     pub(crate) fn recorded<'a>(&self, receipt: &'a Receipt) -> impl Iterator<Item = &'a str> {
+        let owner = &self.terms.owner;
         let is_ours = |(name, installed): &(&String, &Installed)| {
-            self.owner.surely_owns(installed)
-                || (self.owner.may_own(installed) && self.catalog.skill(name).is_some())
+            installed.surely_belongs_to(owner)
+                || (installed.may_belong_to(owner) && self.catalog.skill(name).is_some())
         };
         receipt.skills.iter().filter(is_ours).map(|(name, _)| name.as_str())
     }
 
+    /// Whether a newer version of one of the catalog's trees wrote this record.
+    pub(crate) fn is_behind(&self, name: &str, installed: &Installed) -> bool {
+        let is_older = |tree| installed.release.is_newer_than(&Release::of(tree));
+        match self.catalog.skill(name) {
+            Some(skill) => is_older(Provenance::of(skill)),
+            None => Provenance::all(&self.catalog).any(is_older),
+        }
+    }
+
     fn write(&self, skills: &[Skill]) -> Result<Vec<Change>> {
         let staging = self.stage()?;
-        let before = Receipt::read(&self.dir)?;
-        let (mut receipt, mut changes, mut refusals) = (before.clone(), Vec::new(), Vec::new());
-        let mut replaced: Vec<(Skill, Listing)> = Vec::new();
-        for &skill in skills {
-            let (name, files) = (skill.name(), listing::listing_of(skill));
-            let state = State::read(&self.dir, name, &before, &self.owner)?;
-            let action = match (&state.standing, state.objection()) {
-                (Standing::Absent, _) => Action::Install,
-                (Standing::Ours | Standing::Edited(_), _) if state.holds(&files) => Action::Keep,
-                (_, Some(why)) if !self.force => {
-                    refusals.push(format!("{name}: {why}"));
-                    continue;
-                }
-                _ => Action::Update,
-            };
-            changes.push(Change { skill: name.into(), action, lost: state.lost(name, &files) });
-            let installed = Installed {
-                catalog: self.owner.name.into(),
-                origin: self.owner.origin.clone(),
-                siblings: skill.siblings().map(str::to_owned).collect(),
-                previous: state.unedited().filter(|_| action == Action::Update),
-                files,
-            };
-            receipt.skills.insert(name.into(), installed);
-            replaced.extend((action != Action::Keep).then_some((skill, state.found)));
+        let mut plan = Plan::new(&self.terms)?;
+        skills.iter().try_for_each(|skill| plan.install(*skill))?;
+        if self.prune {
+            plan.remove(&self.prunable(&plan)?)?;
         }
-        self.refuse(&refusals, "move those folders away, or replace them by force")?;
-        let Some(staging) = staging.filter(|_| receipt != before || !replaced.is_empty()) else {
-            return Ok(changes);
-        };
+        plan.carry_out(staging, "move those folders away, or replace them by force")
+    }
 
-        replaced
-            .iter()
-            .try_for_each(|(skill, _)| skill::write(&staging.draft(skill.name()), *skill))?;
-        // Written first and naming both versions, it holds wherever the run is killed.
-        receipt.write(&staging)?;
-        for (skill, found) in &replaced {
-            staging.replace(skill.name(), found)?;
-            receipt
-                .skills
-                .entry(skill.name().into())
-                .and_modify(|installed| installed.previous = None);
+    fn prunable(&self, plan: &Plan) -> Result<BTreeSet<String>> {
+        let (receipt, mut names) = (&plan.receipt, BTreeSet::new());
+        for name in self.recorded(receipt).filter(|name| self.catalog.skill(name).is_none()) {
+            let standing = self.terms.state(name, receipt, None)?.standing;
+            if matches!(standing, Standing::Absent | Standing::Ours)
+                && !self.is_behind(name, &receipt.skills[name])
+            {
+                names.insert(name.to_owned());
+            }
         }
-        receipt.write(&staging)?;
-        staging.finish().map(|()| changes)
+        // A skill that is spared may refer to another.
+        while let needed @ [_, ..] = &plan.needs(&names)[..] {
+            needed.iter().for_each(|(name, _)| _ = names.remove(name));
+        }
+        Ok(names)
     }
 
     fn remove(
         &self,
         choose: impl FnOnce(&Receipt) -> Result<BTreeSet<String>>,
     ) -> Result<Vec<Change>> {
-        let staging = if self.dir.exists() { self.stage()? } else { None };
-        let mut receipt = Receipt::read(&self.dir)?;
-        let names = choose(&receipt)?;
-        let (mut changes, mut found, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
-        for name in &names {
-            let state = State::read(&self.dir, name, &receipt, &self.owner)?;
-            refusals.extend(state.objection().map(|why| format!("{name}: {why}")));
-            changes.push(Change {
-                skill: name.clone(),
-                action: Action::Remove,
-                lost: state.lost(name, &Listing::new()),
-            });
-            found.push(state.found);
-        }
-        let staying = receipt
-            .skills
-            .iter()
-            .filter(|(other, _)| !names.contains(*other) && self.dir.join(other).exists());
-        for (other, installed) in staying {
-            let needed = installed.siblings.iter().filter(|name| names.contains(*name));
-            refusals.extend(needed.map(|name| format!("{name}: {other} stays, and refers to it")));
-        }
-        if !self.force {
-            self.refuse(&refusals, "keep them, or remove them by force")?;
-        }
-        let Some(staging) = staging else { return Ok(changes) };
-        for (name, found) in names.iter().zip(&found) {
-            staging.remove(name, found)?;
-            receipt.skills.remove(name);
-        }
-        receipt.write(&staging)?;
-        staging.finish().map(|()| changes)
+        let staging = if self.terms.dir.exists() { self.stage()? } else { None };
+        let mut plan = Plan::new(&self.terms)?;
+        plan.remove(&choose(&plan.receipt)?)?;
+        plan.carry_out(staging, "keep them, or remove them by force")
     }
 
     fn stage(&self) -> Result<Option<Staging>> {
-        (!self.dry_run).then(|| Staging::open(&self.dir, "install")).transpose()
-    }
-
-    fn refuse(&self, refusals: &[String], help: &str) -> Result<()> {
-        if refusals.is_empty() {
-            return Ok(());
-        }
-        let message = format!(
-            "nothing was changed in {}\n  {}\n{help}",
-            self.dir.display(),
-            refusals.join("\n  ")
-        );
-        Err(Error::new(ErrorKind::WouldLoseWork, message))
+        (!self.dry_run).then(|| Staging::open(&self.terms.dir, "install")).transpose()
     }
 }

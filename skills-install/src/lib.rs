@@ -8,7 +8,7 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The feature `clap` adds `SkillsCommand`, which gives a program `skills install` and its like, and
+//! [`refresh()`] keeps installed copies current from a program's start-up. The feature `clap` adds `SkillsCommand`, which gives a program `skills install` and its like, and
 //! `assert_commands`, a test that its skills cite only commands that it has.
 
 mod agent;
@@ -19,18 +19,26 @@ mod command;
 mod drift;
 mod installer;
 mod origin;
+mod owner;
+mod places;
+mod plan;
 mod receipt;
+mod refresh;
+mod setup;
 mod state;
 mod status;
+mod takeover;
 
 pub use agent::Agent;
 pub use change::{Action, Change};
 pub use installer::Installer;
+pub use refresh::{Refreshed, refresh, stale_folders};
+pub use setup::Setup;
 #[doc(inline)]
 pub use skills_disk::listing::{Difference, DifferenceKind};
 #[doc(inline)]
 pub use skills_disk::{Error, ErrorKind, Result};
-pub use status::{Condition, Status, stale_folders};
+pub use status::{Condition, Status};
 #[cfg(feature = "clap")]
 pub use {command::SkillsCommand, drift::assert_commands};
 
@@ -38,5 +46,8 @@ pub use {command::SkillsCommand, drift::assert_commands};
 #[cfg(feature = "clap")]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::command::jobs::{ChangeArguments, Job, Places, Report, list, read};
+    pub use crate::command::changes::{ChangeArguments, InstallArguments, Job};
+    pub use crate::command::read::{ReadArguments, list};
+    pub use crate::command::report::Report;
+    pub use crate::command::status::StatusArguments;
 }

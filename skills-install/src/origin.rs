@@ -15,7 +15,7 @@ pub(crate) struct Origin {
     folder: Option<String>,
 }
 
-fn mark(kind: &str, project: &str, within: &str) -> String {
+pub(crate) fn mark(kind: &str, project: &str, within: &str) -> String {
     sha256_hex(format!("{kind}\n{project}\n{within}").as_bytes())[..24].to_owned()
 }
 

@@ -6,11 +6,12 @@ use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use skills_core::{RECEIPT, name_fault};
 use skills_disk::listing::Listing;
 use skills_disk::{self as disk, Context, Staging};
 
-use crate::origin::Origin;
+use crate::owner::{DEFAULT_NAME, Owner, Release};
 use crate::{Error, ErrorKind, Result};
 
 const VERSION: u64 = 1;
@@ -23,14 +24,65 @@ pub(crate) struct Receipt {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Installed {
-    pub catalog: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub origin: Option<Origin>,
+    #[serde(flatten)]
+    pub owner: Owner,
+    /// The other programs that merge the same library and have installed it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Owner>,
+    #[serde(flatten)]
+    pub release: Release,
     pub siblings: Vec<String>,
     pub files: Listing,
     /// What the folder held before an update that may not have finished.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub previous: Option<Listing>,
+}
+
+impl Installed {
+    fn owners(&self) -> impl Iterator<Item = &Owner> {
+        [&self.owner].into_iter().chain(&self.also)
+    }
+
+    /// A record that names no tree is older than the field `program`.
+    fn is(&self, recorded: &Owner, owner: &Owner) -> bool {
+        owner.has_catalog_of(recorded)
+            && (self.release.tree.is_none() || owner.program == recorded.program)
+    }
+
+    pub fn may_belong_to(&self, owner: &Owner) -> bool {
+        self.owners().any(|recorded| self.is(recorded, owner))
+    }
+
+    pub fn surely_belongs_to(&self, owner: &Owner) -> bool {
+        let is_known = |recorded: &Owner| {
+            owner.catalog != DEFAULT_NAME || (owner.origin.is_some() && recorded.origin.is_some())
+        };
+        self.owners().any(|recorded| self.is(recorded, owner) && is_known(recorded))
+    }
+
+    pub fn owners_but(&self, owner: &Owner) -> Vec<Owner> {
+        self.owners().filter(|recorded| !self.is(recorded, owner)).cloned().collect()
+    }
+
+    /// Makes `owner` one of its owners, in its old place if it has one.
+    pub fn join(&mut self, owner: &Owner) {
+        let place = self.owners().position(|recorded| self.is(recorded, owner));
+        match place {
+            Some(0) => self.owner = owner.clone(),
+            Some(place) => self.also[place - 1] = owner.clone(),
+            None => self.also.push(owner.clone()),
+        }
+    }
+
+    /// Takes `owner` off, unless it is the last.
+    pub fn leave(&mut self, owner: &Owner) -> bool {
+        let mut others = self.owners_but(owner);
+        let can_leave = !others.is_empty() && self.may_belong_to(owner);
+        if can_leave {
+            (self.owner, self.also) = (others.remove(0), others);
+        }
+        can_leave
+    }
 }
 
 impl Receipt {
@@ -45,21 +97,27 @@ impl Receipt {
                 ),
             )
         };
-        let json: serde_json::Value = match fs::read(&file) {
+        let bytes = match fs::read(&file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Ok(Self { version: VERSION, skills: BTreeMap::new() });
             }
-            bytes => serde_json::from_slice(&bytes.on("read", &file)?)
-                .map_err(|error| damaged(&error).caused_by(error))?,
+            bytes => bytes.on("read", &file)?,
         };
-        if let Some(version) = json["version"].as_u64().filter(|version| *version > VERSION) {
-            return Err(Error::new(
-                ErrorKind::NewerFormat,
-                format!("the receipt {} has version {version}: upgrade skillbake", file.display()),
-            ));
+        let read = serde_json::from_slice::<Self>(&bytes);
+        let version = match &read {
+            Ok(receipt) => Some(receipt.version),
+            Err(_) => {
+                serde_json::from_slice::<Value>(&bytes).unwrap_or_default()["version"].as_u64()
+            }
+        };
+        if let Some(version) = version.filter(|version| *version > VERSION) {
+            let message = format!(
+                "the receipt {} has version {version}: upgrade this program",
+                file.display()
+            );
+            return Err(Error::new(ErrorKind::NewerFormat, message));
         }
-        let receipt: Self =
-            serde_json::from_value(json).map_err(|error| damaged(&error).caused_by(error))?;
+        let receipt = read.map_err(|error| damaged(&error).caused_by(error))?;
         // A name is joined to the folder and may be removed, so it must be no path.
         match receipt.skills.keys().find(|name| name_fault(name).is_some()) {
             Some(name) => Err(damaged(&format!("`{name}` is no skill's name"))),

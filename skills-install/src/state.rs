@@ -1,106 +1,122 @@
 //! What stands at a skill's place, and whose it is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use skills_disk::listing::{self, DifferenceKind, Listing};
+use skills_disk::listing::{self, Difference, DifferenceKind, Listing};
 
 use crate::Result;
-use crate::origin::Origin;
-use crate::receipt::{Installed, Receipt};
-
-const DEFAULT_NAME: &str = "skills";
-
-/// Who installs.
-#[derive(Clone, Debug)]
-pub(crate) struct Owner {
-    pub name: &'static str,
-    /// Only a catalog with the default name needs one.
-    pub origin: Option<Origin>,
-}
-
-impl Owner {
-    pub fn new(name: &'static str, origin: impl FnOnce() -> Option<Origin>) -> Self {
-        Self { name, origin: (name == DEFAULT_NAME).then(origin).flatten() }
-    }
-
-    /// A receipt without an origin belongs to whoever has the catalog's name.
-    pub fn may_own(&self, installed: &Installed) -> bool {
-        let origins = self.origin.as_ref().zip(installed.origin.as_ref());
-        installed.catalog == self.name && origins.is_none_or(|(ours, theirs)| ours.is(theirs))
-    }
-
-    pub fn surely_owns(&self, installed: &Installed) -> bool {
-        self.may_own(installed)
-            && (self.name != DEFAULT_NAME || (self.origin.is_some() && installed.origin.is_some()))
-    }
-}
+use crate::owner::{DEFAULT_NAME, Owner, Release};
+use crate::receipt::Installed;
 
 pub(crate) enum Standing {
     Absent,
-    /// We installed it, and it is unedited.
+    /// We installed it, and it is unedited, though files may have been deleted.
     Ours,
     /// We installed it, and it has these edits.
     Edited(String),
+    /// It is a folder that the receipt does not name.
+    Unrecorded,
     /// It is somebody else's, for this reason.
     Foreign(String),
 }
 
 pub(crate) struct State {
     pub standing: Standing,
+    pub folder: PathBuf,
     /// All that is there.
     pub found: Listing,
     /// What we wrote there.
     written: Listing,
 }
 
+const NOT_OURS: &str = "it is there already, and this program did not install it";
+
 impl State {
-    pub fn read(dir: &Path, name: &str, receipt: &Receipt, owner: &Owner) -> Result<Self> {
-        let Ok(metadata) = dir.join(name).symlink_metadata() else {
-            return Ok(Self {
-                standing: Standing::Absent,
-                found: Listing::new(),
-                written: Listing::new(),
-            });
-        };
-        let found = listing::scan(&dir.join(name))?;
-        let foreign = |why: String| (Standing::Foreign(why), Listing::new());
-        let (standing, written) = match receipt.skills.get(name).filter(|_| metadata.is_dir()) {
-            None => foreign("it is there already, and skillbake did not install it".into()),
-            Some(installed) if installed.catalog != owner.name => {
-                foreign(format!("it was installed from the catalog `{}`", installed.catalog))
+    /// `offered` is the release that is to be installed. A copy from its tree is ours as well.
+    pub fn read(
+        folder: &Path,
+        installed: Option<&Installed>,
+        owner: &Owner,
+        offered: Option<&Release>,
+    ) -> Result<Self> {
+        let (found, written) = Default::default();
+        let mut state = Self { standing: Standing::Absent, folder: folder.into(), found, written };
+        let Ok(metadata) = folder.symlink_metadata() else { return Ok(state) };
+        state.found = listing::scan(folder)?;
+        state.standing = match installed {
+            _ if !metadata.is_dir() => Standing::Foreign(NOT_OURS.into()),
+            None => Standing::Unrecorded,
+            Some(installed)
+                if installed.may_belong_to(owner)
+                    || offered.is_some_and(|release| release.has_tree_of(&installed.release)) =>
+            {
+                state.compare(installed)
             }
-            Some(installed) if !owner.may_own(installed) => foreign(format!(
-                "it was installed from another tree that is also called `{DEFAULT_NAME}`; give each its own `name` in skills.toml"
-            )),
-            Some(installed) => {
-                let mut versions = [&installed.files].into_iter().chain(&installed.previous);
-                match versions.find(|files| listing::edits(&found, files).is_empty()) {
-                    Some(files) => (Standing::Ours, files.clone()),
-                    None => {
-                        let edits = listing::summarize(&listing::edits(&found, &installed.files));
-                        (Standing::Edited(edits), installed.files.clone())
-                    }
+            Some(Installed { owner: other, .. }) => Standing::Foreign(match &other.program {
+                Some(program) => format!("the program `{program}` installed it"),
+                None if other.catalog == DEFAULT_NAME && owner.catalog == DEFAULT_NAME => {
+                    format!(
+                        "it was installed from another tree that is also called `{DEFAULT_NAME}`; give each its own `name` setting"
+                    )
                 }
-            }
+                None => format!("it was installed from the catalog `{}`", other.catalog),
+            }),
         };
-        Ok(Self { standing, found, written })
+        Ok(state)
     }
 
+    fn compare(&mut self, installed: &Installed) -> Standing {
+        let edits = |files: &Listing| {
+            let mut edits = self.differences(files);
+            edits.retain(|edit| edit.kind() != DifferenceKind::Missing);
+            edits
+        };
+        let mut versions = [&installed.files].into_iter().chain(&installed.previous);
+        let (standing, written) = match versions.find(|files| edits(files).is_empty()) {
+            Some(files) => (Standing::Ours, files),
+            None => {
+                (Standing::Edited(listing::summarize(&edits(&installed.files))), &installed.files)
+            }
+        };
+        self.written = written.clone();
+        standing
+    }
+
+    /// Neither litter nor line ends count.
+    fn differences(&self, files: &Listing) -> Vec<Difference> {
+        listing::edits(&listing::with_line_ends_of(&self.folder, &self.found, files), files)
+    }
+
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.standing, Standing::Ours | Standing::Edited(_))
+    }
+
+    /// Other line ends pass, unless they are what we wrote: then the catalog has corrected them.
     pub fn holds(&self, files: &Listing) -> bool {
-        !matches!(self.standing, Standing::Absent) && listing::edits(&self.found, files).is_empty()
+        let is_corrected = || self.is_recorded() && self.written != *files;
+        !matches!(self.standing, Standing::Absent)
+            && (listing::edits(&self.found, files).is_empty()
+                || (self.differences(files).is_empty() && !is_corrected()))
     }
 
     /// The version that the receipt must still name while an update is under way.
-    pub fn unedited(&self) -> Option<Listing> {
-        matches!(self.standing, Standing::Ours).then(|| self.written.clone())
+    pub fn replaceable(&self) -> Option<Listing> {
+        match self.standing {
+            Standing::Ours => Some(self.written.clone()),
+            Standing::Unrecorded => Some(self.found.clone()),
+            _ => None,
+        }
     }
 
-    /// Why replacing it would lose somebody's work.
-    pub fn objection(&self) -> Option<String> {
+    /// Why putting `next` in its place would lose somebody's work.
+    pub fn objection(&self, next: &Listing) -> Option<String> {
         match &self.standing {
             Standing::Absent | Standing::Ours => None,
             Standing::Edited(edits) => {
                 Some(format!("it was edited after it was installed ({edits})"))
+            }
+            Standing::Unrecorded => {
+                self.differences(next).iter().any(listing::is_work).then(|| NOT_OURS.into())
             }
             Standing::Foreign(why) => Some(why.clone()),
         }
@@ -108,12 +124,11 @@ impl State {
 
     /// The files that we did not write, and that are gone once `next` takes its place.
     pub fn lost(&self, name: &str, next: &Listing) -> Vec<String> {
-        let sha256 =
-            |files: &Listing, path: &str| files.get(path).map(|stamp| stamp.sha256.clone());
-        let edits = listing::edits(&self.found, &self.written).into_iter();
-        edits
-            .filter(|edit| matches!(edit.kind(), DifferenceKind::Changed | DifferenceKind::Extra))
-            .filter(|edit| sha256(next, edit.path()) != sha256(&self.found, edit.path()))
+        let work = |files| self.differences(files).into_iter().filter(listing::is_work);
+        let gone: std::collections::HashSet<_> =
+            work(next).map(|edit| edit.path().to_owned()).collect();
+        work(&self.written)
+            .filter(|edit| gone.contains(edit.path()))
             .map(|edit| format!("{name}/{}", edit.path()).trim_end_matches('/').to_owned())
             .collect()
     }

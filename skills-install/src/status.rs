@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::path::PathBuf;
 
-use skills_disk::listing;
-use skills_runtime::Catalog;
+use skills_disk::listing::{self, Listing};
+use skills_runtime::__private::Provenance;
+use skills_runtime::Skill;
 
+use crate::owner::Release;
 use crate::receipt::Receipt;
-use crate::state::{Standing, State};
-use crate::{Agent, Installer, Result};
+use crate::state::Standing;
+use crate::{Installer, Result, takeover};
 
 /// How an installed skill stands to the catalog's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Condition {
-    /// It is the catalog's, byte for byte.
+    /// It is the catalog's, apart from line ends.
     Current,
-    /// It is unedited, but the catalog has another version, or has dropped it.
+    /// It is unedited, but the catalog has another version or has dropped it, or it lacks a file.
     Stale,
     /// It was edited after it was installed.
     Edited,
@@ -25,6 +26,14 @@ pub enum Condition {
     Missing,
     /// Something that this catalog did not install is in its place.
     Foreign,
+    /// It is unedited, and a newer version than the catalog's.
+    Newer,
+}
+
+impl Condition {
+    pub(crate) fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 /// One skill and its condition. It displays as `stale name`.
@@ -48,7 +57,7 @@ impl Status {
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", format!("{:?}", self.condition).to_lowercase(), self.skill)
+        write!(f, "{} {}", self.condition.word(), self.skill)
     }
 }
 
@@ -59,65 +68,68 @@ impl Installer {
     ///
     /// If the folder or its receipt cannot be read.
     pub fn status(&self) -> Result<Vec<Status>> {
-        let receipt = Receipt::read(&self.dir)?;
-        let recorded = self.recorded(&receipt).filter(|name| self.dir.join(name).exists());
+        let receipt = Receipt::read(&self.terms.dir)?;
+        let recorded = self.recorded(&receipt).filter(|name| self.terms.dir.join(name).exists());
         let names: BTreeSet<&str> =
             recorded.chain(self.catalog.skills().map(|skill| -> &str { skill.name() })).collect();
         let status = |name: &str| {
-            let state = State::read(&self.dir, name, &receipt, &self.owner)?;
-            let condition = match state.standing {
-                _ if self
-                    .catalog
-                    .skill(name)
-                    .is_some_and(|skill| state.holds(&listing::listing_of(skill))) =>
-                {
-                    Condition::Current
-                }
-                Standing::Absent => Condition::Missing,
-                Standing::Ours => Condition::Stale,
-                Standing::Edited(_) => Condition::Edited,
-                Standing::Foreign(_) => Condition::Foreign,
-            };
-            Ok(Status { skill: name.into(), condition })
+            Ok(Status { skill: name.into(), condition: self.condition(name, &receipt)? })
         };
         names.into_iter().map(status).collect()
+    }
+
+    fn condition(&self, name: &str, receipt: &Receipt) -> Result<Condition> {
+        let skill = self.catalog.skill(name);
+        let release = skill.map(|skill| Release::of(Provenance::of(skill)));
+        let state = self.terms.state(name, receipt, release.as_ref())?;
+        let files = skill.map_or_else(Listing::new, listing::listing_of);
+        let is_behind = || receipt.skills.get(name).is_some_and(|old| self.is_behind(name, old));
+        Ok(match state.standing {
+            _ if skill.is_some() && state.holds(&files) => Condition::Current,
+            Standing::Absent => Condition::Missing,
+            Standing::Ours if is_behind() => Condition::Newer,
+            Standing::Edited(_) => Condition::Edited,
+            _ if state.objection(&files).is_none() => Condition::Stale,
+            _ if takeover::is_earlier_install(&state, self.terms.phrase.as_deref()) => {
+                Condition::Stale
+            }
+            _ => Condition::Foreign,
+        })
     }
 
     /// Whether installing again would update a skill that this catalog installed here. It reads only
     /// the receipt, and is false if that cannot be read.
     pub fn is_stale(&self) -> bool {
-        let Ok(receipt) = Receipt::read(&self.dir) else { return false };
-        let is_old = |name: &str| {
-            self.catalog
-                .skill(name)
-                .is_some_and(|skill| listing::listing_of(skill) != receipt.skills[name].files)
-        };
-        self.recorded(&receipt).any(|name| is_old(name) && self.dir.join(name).exists())
+        Receipt::read(&self.terms.dir).is_ok_and(|receipt| !self.stale(&receipt).is_empty())
     }
-}
 
-/// `installer` for each host's folder, in this project or global, that it has installed into.
-pub(crate) fn in_known_folders(installer: Installer) -> impl Iterator<Item = Installer> {
-    let folders = Agent::all()
-        .flat_map(|agent| [Some(agent.project_folder()), agent.global_folder().ok()])
-        .flatten();
-    let mut seen = BTreeSet::new();
-    folders
-        .filter(move |folder| folder.canonicalize().is_ok_and(|real| seen.insert(real)))
-        .filter_map(move |dir| {
-            let mut installer = installer.clone();
-            installer.dir = dir;
-            Receipt::read(&installer.dir)
-                .is_ok_and(|receipt| installer.recorded(&receipt).next().is_some())
-                .then_some(installer)
-        })
-}
+    /// The skills whose records differ from the catalog's, and are not newer.
+    pub(crate) fn stale(&self, receipt: &Receipt) -> Vec<Skill> {
+        let is_stale = |skill: &Skill| {
+            let (name, installed) = (skill.name(), &receipt.skills[skill.name()]);
+            (installed.previous.is_some() || listing::listing_of(*skill) != installed.files)
+                && !self.is_behind(name, installed)
+                && self.terms.dir.join(name).exists()
+        };
+        self.recorded(receipt)
+            .filter_map(|name| self.catalog.skill(name))
+            .filter(is_stale)
+            .collect()
+    }
 
-/// The hosts' folders, in the working folder or global, whose copies of `catalog`'s skills
-/// [are stale](Installer::is_stale). It is cheap enough for every start of a program.
-pub fn stale_folders(catalog: &Catalog) -> Vec<PathBuf> {
-    in_known_folders(Installer::new(catalog, ""))
-        .filter(Installer::is_stale)
-        .map(|installer| installer.dir)
-        .collect()
+    /// Whether it has installed here. With `or_copied`, a copy that it would adopt or take over counts.
+    #[cfg(feature = "clap")]
+    pub(crate) fn is_installed(&self, or_copied: bool) -> bool {
+        let Ok(receipt) = Receipt::read(&self.terms.dir) else { return false };
+        let is_copy = |skill: Skill| {
+            !receipt.skills.contains_key(skill.name())
+                && !self.terms.dir.join(skill.name()).is_symlink()
+                && matches!(
+                    self.condition(skill.name(), &receipt),
+                    Ok(Condition::Current | Condition::Stale)
+                )
+        };
+        self.recorded(&receipt).next().is_some()
+            || (or_copied && self.catalog.skills().any(is_copy))
+    }
 }

@@ -20,7 +20,6 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use skills_install::__private::Job;
 use skills_runtime::OwnedCatalog;
 
 use crate::program::{Passed, Program};
@@ -70,11 +69,11 @@ enum Command {
     /// Check a pack, or what the installer would take from a repository
     Verify(verify::Arguments),
     /// Write skills into an agent's folder
-    Install(install::Arguments),
+    Install(install::Install),
     /// Remove skills that `install` wrote
-    Uninstall(install::Arguments),
+    Uninstall(install::Uninstall),
     /// Say which installed skills are current, stale, edited or missing
-    Status(install::StatusArguments),
+    Status(install::Status),
     /// Write the index that orchestrators load
     Manifest(manifest::Arguments),
     /// Run a skill's scripts/main.py, with one JSON object on stdin
@@ -132,8 +131,8 @@ fn run(command: Command, program: &Program) -> Passed {
             None => verify::pack(given),
         },
         Command::Init(given) => init::run(given),
-        Command::Install(given) => install::run(given, &skills(&given.tree)?, Job::Install),
-        Command::Uninstall(given) => install::run(given, &skills(&given.tree)?, Job::Uninstall),
+        Command::Install(given) => install::install(given, &skills(&given.tree)?),
+        Command::Uninstall(given) => install::uninstall(given, &skills(&given.tree)?),
         Command::Status(given) => install::status(given, &skills(&given.tree)?),
         Command::Manifest(given) => manifest::run(given, &skills(&given.tree)?.catalog),
         Command::Run(given) => run::run(given, &skills(&given.tree)?.catalog),

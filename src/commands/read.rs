@@ -1,19 +1,19 @@
 //! `read`
 
-use crate::program::Passed;
+use skills_install::__private::ReadArguments;
 use skills_runtime::Catalog;
 
-use crate::flags;
-use crate::terminal;
+use crate::program::Passed;
+use crate::{flags, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A skill's name, NAME/PATH, or a URI
-    name: String,
+    #[command(flatten)]
+    read: ReadArguments,
     #[command(flatten)]
     pub tree: flags::Tree,
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
-    terminal::reporting(|report| skills_install::__private::read(catalog, &arguments.name, report))
+    terminal::reporting(|report| arguments.read.run(catalog, true, report))
 }

@@ -71,3 +71,48 @@ fn named_tools_must_exist() {
         "ops/a/SKILL.md:10: no tool is called `cargo-chekc`; did you mean `cargo-check`?"
     );
 }
+
+#[test]
+fn commands_are_found_wherever_a_shell_starts_them_and_values_are_checked() {
+    let check = |catalog: &_| {
+        let format = arg!(-f --format <FORMAT>).value_parser(["json", "text"]).value_delimiter(',');
+        let show = Command::new("show").args([
+            format,
+            arg!([WHAT]).value_parser(["logs", "all"]),
+            arg!([NAME]),
+        ]);
+        skills_install::assert_commands(catalog, &Command::new("tool").subcommand(show));
+    };
+    let block = |line: &str| format!("```sh\n{line}\n```");
+    for fine in [
+        "tool show logs x -f json,text --format=<kind> -f $F -f 'json|text'",
+        "tool show [what] other",
+        "xargs -0 grep tool gone",
+        "echo '$(tool gone)' # $(tool gone)",
+        "tool show $(cat what) \"$(tool show --format \"json\")\"",
+    ] {
+        assert_eq!(faults("", &block(fine), check), [""; 0], "{fine}");
+    }
+    for wrong in [
+        "if tool gone; then :; fi",
+        "if ! tool gone; then :; fi",
+        "if :; then tool gone; fi",
+        "for x in a; do tool gone; done",
+        "while tool gone; do :; done",
+        "ls | xargs -n 1 -I {} tool gone {}",
+        "timeout -k 5 30s sudo -u me tool gone",
+        "echo \"is $(tool gone \"a b\")\"",
+        "echo $(echo $(tool gone))",
+        "tool show $(cat what) --gone",
+        "tool show gone",
+        "tool show --format gone",
+        "tool show --format=json,gone",
+        "tool show -fgone",
+    ] {
+        let found = faults("", &block(wrong), check);
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("ops/a/SKILL.md:9: ") && one.contains("gone`")),
+            "{wrong}: {found:?}"
+        );
+    }
+}

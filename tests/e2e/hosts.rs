@@ -92,18 +92,23 @@ fn the_hosts_page_is_current() {
             room(mcp.page()),
         ])
     });
-    let folders = table(&["`--agent`", "In a project", "With `--global`", "Moved by"], |host| {
-        let folders = host.folders?;
-        let names: Vec<_> =
-            [&host.id].into_iter().chain(host.aliases).map(|name| format!("`{name}`")).collect();
-        let variable = folders.variable.map_or(String::new(), |(name, _)| format!("`{name}`"));
-        Some(vec![
-            names.join(", "),
-            format!("`{}/skills`", folders.project),
-            format!("`~/{}/skills`", folders.home),
-            variable,
-        ])
-    });
+    let folders =
+        table(&["`--agent`", "In a project", "With `--global`", "Moved by", "Found by"], |host| {
+            let folders = host.folders?;
+            let names: Vec<_> = [&host.id]
+                .into_iter()
+                .chain(host.aliases)
+                .map(|name| format!("`{name}`"))
+                .collect();
+            let variable = folders.variable.map_or(String::new(), |(name, _)| format!("`{name}`"));
+            Some(vec![
+                names.join(", "),
+                format!("`{}/skills`", folders.project),
+                format!("`~/{}/skills`", folders.home),
+                variable,
+                format!("`~/{}`", folders.sign.unwrap_or(folders.home)),
+            ])
+        });
     let listings = table(&["Host", "Its list, in the order of the names"], |host| {
         Some(vec![host.title.into(), listing(host.listing?)])
     });

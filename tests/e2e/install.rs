@@ -93,7 +93,7 @@ fn a_forgotten_dir_and_a_dropped_skill_are_pointed_out() {
     std::fs::remove_dir_all(scratch.path("skills/old")).unwrap();
     scratch.run(INSTALL).gave(0, &["old stays installed"]);
     assert_eq!(scratch.run(&format!("{UNINSTALL} old")).gave(0, &["remove old"]).stderr, "");
-    scratch.run("install").gave(2, &["--to <DIR>|--agent"]);
+    scratch.run("install").gave(2, &["no agent was found", "--agent"]);
 }
 
 #[test]

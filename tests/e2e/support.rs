@@ -106,6 +106,7 @@ impl Scratch {
             "CLAUDE_CONFIG_DIR",
             "GEMINI_CLI_HOME",
             "COPILOT_HOME",
+            "XDG_CONFIG_HOME",
             "XDG_DATA_HOME",
             "XDG_CACHE_HOME",
             "CLICOLOR_FORCE",

@@ -3,6 +3,7 @@
 mod build;
 mod http;
 mod ledger;
+mod refresh;
 mod routing;
 mod serve;
 mod tokens;
@@ -13,7 +14,7 @@ use std::process::Command;
 use std::time::Instant;
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("serve", serve::start_and_read),
     ("check", serve::check),
     ("rebuild", build::rebuild),
@@ -22,6 +23,7 @@ const SECTIONS: [(&str, fn()); 10] = [
     ("search", routing::speed),
     ("http", http::load_and_failover),
     ("ledger", ledger::million_lines),
+    ("refresh", refresh::with_nothing_to_do),
     ("tokens", tokens::error),
     ("relevance", routing::relevance),
 ];

@@ -1,11 +1,12 @@
-//! A clap program that installs its own skills: `cargo run -p acme-cli -- skills install --agent codex`.
+//! A clap program that installs its own skill: `cargo run -p acme-cli -- skills install --dry-run`.
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use skills_runtime::{Catalog, include_skills};
+use skills_install::Setup;
+use skills_runtime::{Catalog, include_skill};
 
-static SKILLS: Catalog = include_skills!("skills");
+static SKILLS: Catalog = include_skill!("SKILL.md", name = "acme", stamp = "metadata.version");
 
 #[derive(Parser)]
 #[command(name = "acme", version)]
@@ -22,14 +23,9 @@ enum Cli {
 
 fn main() -> ExitCode {
     match Cli::parse() {
-        Cli::Skills(skills) => skills.run(&SKILLS),
+        Cli::Skills(skills) => skills.run_with(&Setup::new(&SKILLS).take_over("acme deploy")),
         Cli::Deploy { service, dry_run } => {
-            for folder in skills_install::stale_folders(&SKILLS) {
-                eprintln!(
-                    "note: the skills in {} are stale; `acme skills install` updates them",
-                    folder.display()
-                );
-            }
+            skills_install::refresh(&SKILLS);
             println!("{} {service}", if dry_run { "would deploy" } else { "deploying" });
             ExitCode::SUCCESS
         }

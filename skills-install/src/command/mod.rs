@@ -1,6 +1,12 @@
 //! The subcommand that a program mounts.
+#![allow(missing_docs, reason = "only `SkillsCommand` is public")]
 
-pub(crate) mod jobs;
+pub(crate) mod changes;
+mod mounted;
+mod places;
+pub(crate) mod read;
+pub(crate) mod report;
+pub(crate) mod status;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -9,46 +15,61 @@ use skills_core::layout::escape;
 use skills_disk::Context;
 use skills_runtime::Catalog;
 
-use self::jobs::{ChangeArguments, Job, Places, Report};
-use crate::{ErrorKind, Result};
+use self::changes::{ChangeArguments, InstallArguments};
+use self::mounted::Mounted;
+use self::read::ReadArguments;
+use self::report::Report;
+use self::status::StatusArguments;
+use crate::{ErrorKind, Result, Setup};
 
 /// Install this program's skills for an agent, or read them
 #[derive(Clone, Debug, clap::Args)]
 pub struct SkillsCommand {
     #[command(subcommand)]
-    action: Action,
+    action: Mounted<Action>,
 }
 
 #[derive(Clone, Debug, clap::Subcommand)]
 enum Action {
     /// Write skills into an agent's folder
-    Install(ChangeArguments),
+    Install(InstallArguments),
     /// Remove skills that `install` wrote
     Uninstall(ChangeArguments),
     /// Say which installed skills are current, stale, edited or missing
-    Status(Places),
+    Status(StatusArguments),
     /// List the skills
-    List,
-    /// Print a skill, or one of its files
-    Read {
-        /// A skill's name, or NAME/PATH
-        name: String,
+    List {
+        /// Print them as JSON
+        #[arg(id = "skills-json", long = "json")]
+        json: bool,
     },
+    /// Print a skill, or one of its files
+    Read(ReadArguments),
 }
 
 impl SkillsCommand {
     /// Carries the command out on `catalog`, and prints its result or its error.
     ///
-    /// The status is 0, or 1 for a failed job or for skills that are not current.
+    /// The status is 0, or 1 for a failed job or for skills that are not current, or 2 for a wrong argument.
     #[must_use = "return it from `main`, or every failure exits with 0"]
     pub fn run(&self, catalog: &Catalog) -> ExitCode {
+        self.run_with(&Setup::new(catalog))
+    }
+
+    /// The same for a program that adds hosts, or takes over its earlier installs.
+    #[must_use = "return it from `main`, or every failure exits with 0"]
+    pub fn run_with(&self, setup: &Setup) -> ExitCode {
         let mut report = Report::default();
-        let has_passed = match &self.action {
-            Action::Install(change) => change.run(Job::Install, catalog, None, &mut report),
-            Action::Uninstall(change) => change.run(Job::Uninstall, catalog, None, &mut report),
-            Action::Status(places) => places.status(catalog, None, &mut report),
-            Action::List => jobs::list(catalog, &mut report),
-            Action::Read { name } => jobs::read(catalog, name, &mut report),
+        let has_passed = match &self.action.0 {
+            Action::Install(flags) => {
+                flags.install(setup, None).and_then(|job| job.run(&mut report))
+            }
+            Action::Uninstall(flags) => {
+                flags.uninstall(setup, None).and_then(|job| job.run(&mut report))
+            }
+            Action::Status(flags) => flags.run(setup, None, &mut report),
+            Action::List { json } => read::list(&setup.catalog, *json, &mut report),
+            Action::Read(flags) => flags.run(&setup.catalog, false, &mut report),
         };
         match print(&report).and(has_passed) {
             Ok(has_passed) => u8::from(!has_passed).into(),
@@ -67,10 +88,11 @@ fn note(text: &str) {
 
 fn print(report: &Report) -> Result<()> {
     let mut stdout = io::stdout();
-    let written = match stdout.is_terminal() && !report.text.is_empty() {
-        true => writeln!(stdout, "{}", escape(&report.text)),
-        false => stdout.write_all(report.text.as_bytes()).and_then(|()| stdout.flush()),
+    let written = match stdout.is_terminal() {
+        true => stdout.write_all(report.for_terminal().as_bytes()),
+        false => stdout.write_all(&report.output),
     };
+    let written = written.and_then(|()| stdout.flush());
     report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     match written {
         // The reader, such as `head`, has all that it wants.

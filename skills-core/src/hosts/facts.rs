@@ -1,4 +1,4 @@
-//! All that we know of each host. docs/hosts.md is generated from this table.
+//! What can be known of a host.
 
 use crate::{Room, Size};
 
@@ -90,6 +90,23 @@ pub struct Folders {
     pub home: &'static str,
     /// A variable that moves `home`, and the folder below its value.
     pub variable: Option<(&'static str, &'static str)>,
+    /// The folder in the user's home that shows that the host is in use, where `home` does not.
+    pub sign: Option<&'static str>,
+}
+
+impl Folders {
+    /// Those of a host that no variable moves.
+    pub const fn new(project: &'static str, home: &'static str) -> Self {
+        Self { project, home, variable: None, sign: None }
+    }
+
+    pub(super) const fn moved_by(self, variable: &'static str, below: &'static str) -> Self {
+        Self { variable: Some((variable, below)), ..self }
+    }
+
+    pub(super) const fn found_by(self, sign: &'static str) -> Self {
+        Self { sign: Some(sign), ..self }
+    }
 }
 
 /// One thing that a host does not take as it is.
@@ -132,175 +149,6 @@ pub const FIRST_LINE: usize = 250;
 /// The size of result that Claude Code is asked to take whole.
 pub const LARGE_RESULT: usize = 200_000;
 
-const UNKNOWN: Host =
-    Host { id: "", aliases: &[], title: "", mcp: None, folders: None, listing: None, limits: &[] };
-const fn bytes(bytes: usize) -> Room {
-    Room { bytes, ..Room::ENDLESS }
-}
-
-/// Every host.
-pub const HOSTS: &[Host] = &[
-    Host {
-        id: "claude-code",
-        aliases: &["claude"],
-        title: "Claude Code",
-        mcp: Some(Mcp {
-            version: "2.1.358",
-            client: "claude-code",
-            description: Shown::IfAsked(4096),
-            instructions: Shown::UpTo(4096),
-            result: Room { units: LARGE_RESULT, ..Room::ENDLESS },
-        }),
-        folders: Some(Folders {
-            project: ".claude",
-            home: ".claude",
-            variable: Some(("CLAUDE_CONFIG_DIR", "")),
-        }),
-        listing: Some(Listing::FirstFit { columns: 23_683, longest: 1536 }),
-        // It counts 25,000 tokens, which are about this many bytes of English.
-        limits: &[
-            Limit::SkipsName("synced"),
-            Limit::ReplacesNumberedArguments,
-            Limit::FileRead(bytes(100_000)),
-        ],
-    },
-    Host {
-        id: "codex",
-        aliases: &[],
-        title: "Codex",
-        mcp: Some(Mcp {
-            version: "0.177.3",
-            client: "codex-mcp-client",
-            description: Shown::Never,
-            instructions: Shown::FirstLine(FIRST_LINE),
-            result: Room { json_bytes: 40_000, ..Room::ENDLESS },
-        }),
-        folders: Some(Folders { project: ".agents", home: ".agents", variable: None }),
-        listing: Some(Listing::NamesOnly { tokens: 5390, markup: 25 }),
-        limits: &[
-            Limit::ListsManualSkills(Some("agents/openai.yaml")),
-            Limit::EntryRead(bytes(40_000)),
-            Limit::FileRead(bytes(40_000)),
-        ],
-    },
-    Host {
-        id: "gemini-cli",
-        aliases: &["gemini"],
-        title: "Gemini CLI",
-        mcp: Some(Mcp {
-            version: "0.72.0",
-            client: "gemini-cli-mcp-client",
-            description: Shown::Whole,
-            instructions: Shown::Whole,
-            result: Room { bytes: 65_536, units: 40_000, ..Room::ENDLESS },
-        }),
-        folders: Some(Folders {
-            project: ".agents",
-            home: ".gemini",
-            variable: Some(("GEMINI_CLI_HOME", ".gemini")),
-        }),
-        listing: Some(Listing::Whole),
-        limits: &[
-            Limit::ListsManualSkills(None),
-            Limit::EntryRead(bytes(65_536)),
-            Limit::FileRead(Room { lines: 2000, ..bytes(65_536) }),
-            Limit::LineRead(2000),
-        ],
-    },
-    Host {
-        id: "copilot-cli",
-        aliases: &["github-copilot", "copilot"],
-        title: "Copilot CLI",
-        mcp: Some(Mcp {
-            version: "1.0.102",
-            client: "copilot-cli",
-            description: Shown::Whole,
-            instructions: Shown::Never,
-            result: Room { bytes: 20_000, ..Room::ENDLESS },
-        }),
-        folders: Some(Folders {
-            project: ".agents",
-            home: ".copilot",
-            variable: Some(("COPILOT_HOME", "")),
-        }),
-        listing: Some(Listing::UntilFull { units: 15_000, markup: 91, names: 5000 }),
-        limits: &[Limit::FileRead(bytes(20_480))],
-    },
-    Host {
-        id: "opencode",
-        aliases: &[],
-        title: "OpenCode",
-        mcp: Some(Mcp {
-            version: "1.19.5",
-            client: "opencode",
-            description: Shown::Whole,
-            instructions: Shown::Whole,
-            result: Room { bytes: 51_200, lines: 2000, ..Room::ENDLESS },
-        }),
-        folders: Some(Folders {
-            project: ".agents",
-            home: ".config/opencode",
-            variable: Some(("XDG_CONFIG_HOME", "opencode")),
-        }),
-        listing: Some(Listing::Whole),
-        limits: &[
-            Limit::ListsManualSkills(None),
-            Limit::EntryRead(Room { lines: 2000, ..bytes(51_200) }),
-            Limit::FileRead(Room { lines: 2000, ..bytes(51_200) }),
-            Limit::LineRead(2000),
-        ],
-    },
-    Host {
-        id: "cursor",
-        title: "Cursor",
-        folders: Some(Folders { project: ".agents", home: ".cursor", variable: None }),
-        ..UNKNOWN
-    },
-    Host {
-        id: "windsurf",
-        title: "Windsurf",
-        folders: Some(Folders { project: ".windsurf", home: ".codeium/windsurf", variable: None }),
-        ..UNKNOWN
-    },
-    Host {
-        id: "claude-upload",
-        title: "claude.ai and the Claude Skills API",
-        limits: &[
-            Limit::ReservedWord("claude"),
-            Limit::ReservedWord("anthropic"),
-            Limit::SpecifiedKeysOnly,
-            Limit::NoTags,
-            Limit::OneEntry,
-            Limit::Files(200),
-            Limit::SkillBytes(30_000_000),
-        ],
-        ..UNKNOWN
-    },
-    Host {
-        id: "openai-upload",
-        title: "the OpenAI Skills API",
-        limits: &[
-            Limit::OneEntry,
-            Limit::Files(500),
-            Limit::SkillBytes(50_000_000),
-            Limit::FileBytes(25_000_000),
-        ],
-        ..UNKNOWN
-    },
-    Host {
-        id: "chatgpt-import",
-        title: "ChatGPT's import over MCP",
-        limits: &[
-            Limit::Skills(5),
-            Limit::Files(100),
-            Limit::SkillBytes(5 << 20),
-            Limit::EntryBytes(256 << 10),
-            Limit::FileBytes(1 << 20),
-        ],
-        ..UNKNOWN
-    },
-];
-
 impl Limit {
     /// If the host would not give its model all of this installed file at once: how much it gives,
     /// how much there is, and of what.
@@ -328,11 +176,6 @@ impl Limit {
 }
 
 impl Mcp {
-    /// The host whose `clientInfo.name` this is.
-    pub fn of_client(name: &str) -> Option<&'static Self> {
-        HOSTS.iter().filter_map(|host| host.mcp.as_ref()).find(|mcp| mcp.client == name)
-    }
-
     /// The size of a page: a twentieth under the limit, for what the host wraps around a result.
     pub fn page(&self) -> Room {
         self.result.map(|limit| if limit == usize::MAX { limit } else { limit - limit / 20 })

@@ -1,0 +1,157 @@
+//! `install` and `uninstall`
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use skills_core::Printable;
+use skills_core::layout::count;
+
+use super::places::Places;
+use super::report::Report;
+use crate::receipt::Receipt;
+use crate::{Action, Change, ErrorKind, Installer, Result, Setup};
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct ChangeArguments {
+    #[command(flatten)]
+    places: Places,
+    /// Say what would happen, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Go ahead even where edits, a newer version or a skill from elsewhere would be lost
+    #[arg(long)]
+    force: bool,
+    /// Print the result as JSON
+    #[arg(id = "skills-json", long = "json")]
+    json: bool,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct InstallArguments {
+    #[command(flatten)]
+    change: ChangeArguments,
+    /// Also remove the unedited skills that have left the catalog
+    #[arg(id = "skills-prune", long = "prune")]
+    prune: bool,
+}
+
+/// A run whose folders are chosen.
+pub struct Job<'a> {
+    arguments: &'a ChangeArguments,
+    installers: Vec<Installer>,
+    is_install: bool,
+}
+
+impl InstallArguments {
+    /// `tree` is where a catalog from disk lies.
+    pub fn install(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
+        let places = &self.change.places;
+        let mut installers = places.installers(setup, tree, true)?;
+        if installers.is_empty() {
+            installers = places.in_use(setup, tree)?;
+        }
+        let installers =
+            installers.into_iter().map(|installer| installer.prune(self.prune)).collect();
+        Ok(Job { arguments: &self.change, installers, is_install: true })
+    }
+}
+
+impl ChangeArguments {
+    /// `tree` is where a catalog from disk lies.
+    pub fn uninstall(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
+        Ok(Job {
+            arguments: self,
+            installers: self.places.installers(setup, tree, false)?,
+            is_install: false,
+        })
+    }
+}
+
+impl Job<'_> {
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.installers.iter().map(|installer| installer.terms.dir.as_path())
+    }
+
+    pub fn run(&self, report: &mut Report) -> Result<bool> {
+        let ChangeArguments { dry_run, json, .. } = *self.arguments;
+        let work: Vec<_> = self
+            .installers
+            .iter()
+            .filter_map(|installer| Some((installer, self.names_in(installer)?)))
+            .collect();
+        // A refusal in any folder must come before the first is changed.
+        work.iter()
+            .skip(1)
+            .try_for_each(|(installer, names)| self.change(installer, names, true).map(drop))?;
+        let mut folders = Vec::new();
+        for (installer, names) in &work {
+            let (changes, dir) =
+                (self.change(installer, names, dry_run)?, installer.terms.dir.display());
+            report.warnings.extend(installer.warnings(&changes)?);
+            if json {
+                folders.push(json!({"folder": dir.to_string(), "changes": Vec::from_iter(changes.iter().map(as_json))}));
+            } else {
+                changes.iter().for_each(|change| describe(change, report));
+                let ending = if dry_run { " (a dry run: nothing was changed)" } else { "" };
+                report.say(format_args!("{} in {dir}{ending}", count(changes.len(), "skill")));
+            }
+        }
+        match json {
+            true => report.say_json(&json!({"dry_run": dry_run, "folders": folders}))?,
+            false if self.installers.is_empty() => {
+                report.say("these skills are in no host's folder")
+            }
+            false => {}
+        }
+        Ok(true)
+    }
+
+    /// `None` for a folder that was not named, and has none of the skills to uninstall.
+    fn names_in(&self, installer: &Installer) -> Option<Vec<&str>> {
+        let mut names = self.arguments.places.names();
+        if self.is_install || names.is_empty() || self.arguments.places.is_named() {
+            return Some(names);
+        }
+        let has = |installer: &Installer, name: &str| {
+            Receipt::read(&installer.terms.dir)
+                .is_ok_and(|receipt| installer.recorded(&receipt).any(|own| own == name))
+        };
+        // A name that no folder has stays, for its error.
+        names.retain(|name| {
+            has(installer, name) || !self.installers.iter().any(|other| has(other, name))
+        });
+        (!names.is_empty()).then_some(names)
+    }
+
+    fn change(&self, installer: &Installer, names: &[&str], dry_run: bool) -> Result<Vec<Change>> {
+        let installer = installer.clone().force(self.arguments.force).dry_run(dry_run);
+        let changes =
+            if self.is_install { installer.install(names) } else { installer.uninstall(names) };
+        let advice = "--force does that, and with --dry-run it names each file that would be lost";
+        changes.map_err(|error| error.advise(ErrorKind::WouldLoseWork, advice))
+    }
+}
+
+fn describe(change: &Change, report: &mut Report) {
+    let why =
+        if change.action() == Action::Leave { ", which another program still needs" } else { "" };
+    report.say(format_args!("{change}{why}"));
+    change
+        .lost_files()
+        .iter()
+        .for_each(|file| report.say(format_args!("  loses {}", Printable(file))));
+    if let Some(place) = change.kept_in() {
+        report.say(format_args!("  keeps the earlier files in {}", place.display()));
+    }
+}
+
+fn as_json(change: &Change) -> Value {
+    json!({
+        "skill": change.skill(),
+        "action": change.action().verb(),
+        "lost_files": change.lost_files(),
+        "kept_in": change.kept_in().map(Path::to_string_lossy),
+    })
+}

@@ -1,0 +1,57 @@
+//! Keeps our flags apart from the global flags of the program that mounts them.
+
+use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+
+/// Subcommands whose flags win over global ones of the same name.
+#[derive(Clone, Debug)]
+pub(super) struct Mounted<A>(pub A);
+
+impl<A: FromArgMatches> FromArgMatches for Mounted<A> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        A::from_arg_matches(matches).map(Self)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        self.0.update_from_arg_matches(matches)
+    }
+}
+
+impl<A: Subcommand> Subcommand for Mounted<A> {
+    fn augment_subcommands(command: Command) -> Command {
+        mount(command, A::augment_subcommands)
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        mount(command, A::augment_subcommands_for_update)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        A::has_subcommand(name)
+    }
+}
+
+fn mount(command: Command, augment: fn(Command) -> Command) -> Command {
+    let actions = augment(Command::new("skills"));
+    // clap hands the global flags down before it calls what was deferred.
+    command
+        .subcommands(actions.get_subcommands().map(|action| action.clone().defer(hide_namesakes)))
+}
+
+/// clap panics on two flags of one name. After the action ours is meant, and before it the program's.
+fn hide_namesakes(action: Command) -> Command {
+    let own = action.get_arguments().filter(|arg| !arg.is_global_set());
+    let ours: Vec<String> = own.filter_map(|arg| arg.get_long().map(str::to_owned)).collect();
+    let is_ours = |name: &str| ours.iter().any(|own| own == name);
+    let mut spare =
+        ["outer-1", "outer-2", "outer-3", "outer-4", "outer-5", "outer-6", "outer-7"].into_iter();
+    action.mut_args(|mut arg| {
+        if arg.is_global_set() && arg.get_all_aliases().into_iter().flatten().any(is_ours) {
+            arg = arg.alias(None);
+        }
+        if arg.is_global_set() && arg.get_long().is_some_and(is_ours) {
+            // Without any name it would become a positional argument.
+            arg = arg.long(spare.next()).hide(true);
+        }
+        arg
+    })
+}

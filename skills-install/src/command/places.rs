@@ -1,0 +1,122 @@
+//! The flags that say which skills, and where.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use skills_core::near::did_you_mean;
+
+use crate::places::{Project, distinct};
+use crate::{Agent, Error, ErrorKind, Installer, Result, Setup};
+
+// clap mixes up arguments of one id, so ours differ from any that a program would give its own.
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub(super) struct Places {
+    /// The skills [default: all]
+    #[arg(id = "skills-names", value_name = "NAME")]
+    names: Vec<String>,
+    /// The folder that holds an agent's skills
+    #[arg(id = "skills-to", long = "to", value_name = "DIR", conflicts_with_all = ["global", "skills-agent"])]
+    to: Option<PathBuf>,
+    /// This host's folder in the current project; repeatable [default: wherever the skills are installed]
+    #[arg(id = "skills-agent", long = "agent", value_name = "AGENT", value_parser = AgentName, value_delimiter = ',')]
+    agents: Vec<String>,
+    /// The hosts' folders for all of the user's projects
+    #[arg(long)]
+    global: bool,
+}
+
+/// Shows the known hosts, but takes any name, since the program may add its own.
+#[derive(Clone)]
+struct AgentName;
+
+impl TypedValueParser for AgentName {
+    type Value = String;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> Result<String, clap::Error> {
+        StringValueParser::new().parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(
+            Agent::all().map(|agent| PossibleValue::new(agent.name()).aliases(agent.aliases())),
+        ))
+    }
+}
+
+/// `tree` is where a catalog from disk lies.
+fn installer(setup: &Setup, tree: Option<&Path>) -> Installer {
+    let installer = setup.installer("");
+    if let Some(tree) = tree { installer.loaded_from(tree) } else { installer }
+}
+
+impl Places {
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.names.iter().map(String::as_str).collect()
+    }
+
+    pub(crate) fn is_named(&self) -> bool {
+        self.to.is_some() || !self.agents.is_empty()
+    }
+
+    /// For the folders that the flags name, or else those that have the skills. With `or_copied`,
+    /// copies without a receipt count.
+    pub(crate) fn installers(
+        &self,
+        setup: &Setup,
+        tree: Option<&Path>,
+        or_copied: bool,
+    ) -> Result<Vec<Installer>> {
+        let installer = installer(setup, tree);
+        if !self.is_named() {
+            let existing = setup.existing_folders().into_iter().skip(self.global.into()).flatten();
+            let all = existing.map(|folder| installer.at(folder));
+            return Ok(all.filter(|installer| installer.is_installed(or_copied)).collect());
+        }
+        let agents =
+            self.agents.iter().map(|name| find(setup, name)).collect::<Result<Vec<_>>>()?;
+        let folders = folders_of(&agents, self.global)?;
+        Ok(distinct(self.to.clone().into_iter().chain(folders))
+            .into_iter()
+            .map(|folder| installer.at(folder))
+            .collect())
+    }
+
+    /// For a first install: the hosts that the user has.
+    pub(crate) fn in_use(&self, setup: &Setup, tree: Option<&Path>) -> Result<Vec<Installer>> {
+        let agents: Vec<_> = setup.all_agents().filter(Agent::is_in_use).collect();
+        if agents.is_empty() {
+            let message = "no agent was found in your home folder: name one with --agent, or a folder with --to";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        let folders = folders_of(&agents, self.global || !Project::here().is_repository())?;
+        let installer = installer(setup, tree);
+        Ok(distinct(folders).into_iter().map(|folder| installer.at(folder)).collect())
+    }
+}
+
+fn find(setup: &Setup, name: &str) -> Result<Agent> {
+    setup.all_agents().find(|agent| agent.is_called(name)).ok_or_else(|| {
+        let names: Vec<_> = setup.all_agents().map(|agent| agent.name()).collect();
+        let help = did_you_mean(
+            name,
+            names.iter().copied(),
+            &format!("--agent takes {}", names.join(", ")),
+        );
+        Error::new(ErrorKind::InvalidInput, format!("no agent is called `{name}`; {help}"))
+    })
+}
+
+fn folders_of(agents: &[Agent], is_global: bool) -> Result<Vec<PathBuf>> {
+    let project = Project::here();
+    let folder =
+        |agent: &Agent| if is_global { agent.global_folder() } else { Ok(project.folder(agent)) };
+    let folders = agents.iter().map(folder).collect::<Result<_>>();
+    folders.map_err(|error| error.advise(ErrorKind::NoHome, "--to names a folder"))
+}

@@ -1,0 +1,62 @@
+//! `status`
+
+use std::path::Path;
+
+use serde_json::json;
+use skills_core::layout::count;
+
+use super::places::Places;
+use super::report::Report;
+use crate::receipt::Receipt;
+use crate::{Condition, Result, Setup, Status};
+
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct StatusArguments {
+    #[command(flatten)]
+    places: Places,
+    /// Print the result as JSON
+    #[arg(id = "skills-json", long = "json")]
+    json: bool,
+}
+
+impl StatusArguments {
+    /// Whether all are current. `tree` is where a catalog from disk lies.
+    pub fn run(&self, setup: &Setup, tree: Option<&Path>, report: &mut Report) -> Result<bool> {
+        let names = self.places.names();
+        names
+            .iter()
+            .try_for_each(|name| skills_disk::skill::find(&setup.catalog, name).map(drop))?;
+        let installers = self.places.installers(setup, tree, true)?;
+        let (mut is_current, mut folders) = (!installers.is_empty(), Vec::new());
+        for installer in &installers {
+            let (mut all, dir) = (installer.status()?, &installer.terms.dir);
+            all.retain(|status| names.is_empty() || names.contains(&status.skill()));
+            let current =
+                all.iter().filter(|status| status.condition() == Condition::Current).count();
+            is_current &= current == all.len();
+            if self.json {
+                let receipt = Receipt::read(dir)?;
+                let row = |status: &Status| {
+                    let version =
+                        receipt.skills.get(status.skill()).map(|old| &old.release.version);
+                    json!({"skill": status.skill(), "condition": status.condition().word(), "installed_version": version})
+                };
+                folders.push(json!({"folder": dir.to_string_lossy(), "skills": Vec::from_iter(all.iter().map(row))}));
+            } else {
+                all.iter().for_each(|status| report.say(status));
+                report.say(format_args!(
+                    "{current} of {} current in {}",
+                    count(all.len(), "skill"),
+                    dir.display()
+                ));
+            }
+        }
+        if self.json {
+            report.say_json(&json!({"current": is_current, "folders": folders}))?;
+        } else if installers.is_empty() {
+            report.say("these skills are in no host's folder: `install` puts them there");
+        }
+        Ok(is_current)
+    }
+}

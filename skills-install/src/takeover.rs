@@ -1,0 +1,43 @@
+//! Copies that a program installed before it kept receipts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use skills_core::ENTRY;
+use skills_disk::Context;
+
+use crate::Result;
+use crate::state::{Standing, State};
+
+/// The folder, beside the skills, that keeps what was taken over.
+const REPLACED: &str = ".replaced";
+
+/// No installer writes a symlink or a `.git`, so a folder with one is somebody's own.
+pub(crate) fn is_earlier_install(state: &State, phrase: Option<&str>) -> bool {
+    let has = |phrase| {
+        let entry = fs::read(state.folder.join(ENTRY));
+        entry.is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(phrase))
+    };
+    matches!(state.standing, Standing::Unrecorded)
+        && state.found.values().all(|file| !file.sha256.is_empty())
+        && phrase.is_some_and(has)
+}
+
+/// A place in `dir` for the old files of the skill `name`.
+pub(crate) fn free_place(dir: &Path, name: &str) -> PathBuf {
+    let numbered = (2..).map(|number| format!("{name}.{number}"));
+    let mut places =
+        [name.to_owned()].into_iter().chain(numbered).map(|name| dir.join(REPLACED).join(name));
+    places.find(|place| place.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Copies them there. Some hosts look into every folder, so no copy is called SKILL.md.
+pub(crate) fn keep(state: &State, place: &Path) -> Result<()> {
+    state.found.iter().try_for_each(|(path, stamp)| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let ending = if name.to_lowercase().starts_with("skill.md") { ".old" } else { "" };
+        let from = state.folder.join(path);
+        let bytes = fs::read(&from).on("read", &from)?;
+        skills_disk::write_new(&place.join(format!("{path}{ending}")), &bytes, stamp.executable)
+    })
+}

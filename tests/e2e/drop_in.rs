@@ -1,0 +1,211 @@
+//! `skills-install` inside somebody's own program.
+
+use std::fs;
+use std::process::Command;
+
+use clap::Parser;
+use skills_install::{Action, Agent, Change, Installer, Setup, SkillsCommand};
+use skills_runtime::{Catalog, include_skill, include_skills, merge_catalogs};
+
+use crate::support::{Ran, Scratch};
+
+static ONE: Catalog = include_skill!(
+    "tests/fixtures/drop-in/one.md",
+    files = ["more.md"],
+    name = "first",
+    routing = "search",
+    summary_fallback = true,
+    stamp = "metadata.version",
+);
+static TWO: Catalog =
+    include_skill!("tests/fixtures/drop-in/two.md", name = "second", summary_fallback = true);
+static OLD: Catalog = include_skills!(
+    "tests/fixtures/drop-in/old",
+    name = "lib",
+    version = "0.9.0",
+    summary_fallback = true
+);
+static NEW: Catalog = include_skills!(
+    "tests/fixtures/drop-in/new",
+    name = "lib",
+    version = "0.10.0",
+    summary_fallback = true
+);
+
+/// Takes the part of a program when `run` starts this binary, so that it can have a home of its own.
+#[test]
+#[ignore = "the other tests start it"]
+fn program() {
+    #[derive(Parser)]
+    struct Cli {
+        #[arg(long, global = true, default_value = "7")]
+        agent: u8,
+        #[arg(long = "json", global = true)]
+        machine_readable: bool,
+        #[arg(long, global = true)]
+        dry_run: bool,
+        #[command(subcommand)]
+        job: Job,
+    }
+    #[derive(clap::Subcommand)]
+    enum Job {
+        Skills(SkillsCommand),
+        Refresh,
+    }
+    let line = std::env::var("PROGRAM").unwrap();
+    let catalog = match line.split(' ').next() {
+        Some("old") => &OLD,
+        Some("new") => &NEW,
+        _ => &ONE,
+    };
+    const HOSTS: &[Agent] = &[Agent::new("acme", ".acme", ".config/acme")];
+    let setup = Setup::new(catalog).take_over("tool deploy").agents(HOSTS);
+    match Cli::parse_from(line.split(' ')).job {
+        Job::Skills(skills) => println!("failed: {}", skills.run_with(&setup) != 0.into()),
+        Job::Refresh => {
+            let done = setup.refresh();
+            println!(
+                "{:?}",
+                [
+                    done.updated().len(),
+                    done.skipped().len(),
+                    done.stale_in_project().len(),
+                    done.errors().len()
+                ]
+            );
+        }
+    }
+}
+
+#[track_caller]
+fn run(scratch: &Scratch, line: &str, texts: &[&str]) -> String {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command
+        .args(["--exact", "drop_in::program", "--ignored", "--nocapture"])
+        .env_clear()
+        .env("PROGRAM", line);
+    let pipe = std::process::Stdio::piped;
+    command
+        .env("HOME", scratch.path("home"))
+        .current_dir(scratch.path(""))
+        .stdin(pipe())
+        .stdout(pipe())
+        .stderr(pipe());
+    let ran = Ran::of(&mut command, "").gave(0, texts);
+    ran.stdout + &ran.stderr
+}
+
+#[test]
+fn one_file_is_a_skill_under_its_own_name() {
+    let skill = ONE.skill("one").unwrap();
+    assert_eq!(Vec::from_iter(skill.files().map(|file| file.path())), ["SKILL.md", "more.md"]);
+    let stamp =
+        format!("description: d\nmetadata:\n  version: \"{}\"\n---\n", env!("CARGO_PKG_VERSION"));
+    assert!(skill.entry().text().unwrap().contains(&stamp));
+    skills_runtime::assert_fresh!(
+        TWO,
+        "tests/fixtures/drop-in/two.md",
+        name = "second",
+        summary_fallback = true
+    );
+    skills_runtime::assert_fresh!(
+        ONE,
+        "tests/fixtures/drop-in/one.md",
+        files = ["more.md"],
+        name = "first",
+        routing = "search",
+        summary_fallback = true,
+        stamp = "metadata.version",
+    );
+}
+
+#[test]
+fn it_is_their_program() {
+    let scratch = Scratch::new();
+    run(
+        &scratch,
+        "tool --agent 3 --dry-run skills install --agent acme --json",
+        &["\"dry_run\": true", ".acme/skills"],
+    );
+    assert!(!scratch.path(".acme").exists());
+    scratch.write("agent/one/SKILL.md", "A stranger's.");
+    for (line, text) in [
+        ("read one", "same command with its path:\n- one/more.md"),
+        ("read none", "Unknown skill"),
+        ("read one/more.md --json", "\"text\": \"More.\\n\""),
+        ("list --json", "\"name\": \"one\""),
+        ("install --to agent", "this program did not install it"),
+        ("uninstall one --to agent", "failed: true"),
+        ("install --help", "--prune"),
+    ] {
+        let printed = run(&scratch, &format!("tool skills {line}"), &[text]);
+        assert!(
+            ["skillbake", "read_skill", "search_skills"].iter().all(|word| !printed.contains(word)),
+            "{printed}"
+        );
+    }
+}
+
+#[test]
+fn an_earlier_install_is_replaced_and_kept_out_of_sight() {
+    let scratch = Scratch::new();
+    let dir = "home/.claude/skills";
+    for place in ["one", "one.2"] {
+        let _ = fs::remove_file(scratch.path(dir).join(skills_core::RECEIPT));
+        scratch
+            .write(&format!("{dir}/one/SKILL.md"), "Run `tool deploy`.")
+            .write(&format!("{dir}/one/mine.md"), place);
+        run(&scratch, "tool skills status", &["stale one"]);
+        run(
+            &scratch,
+            "tool skills install",
+            &["update one\n  keeps the earlier files in", &format!(".replaced/{place}\n")],
+        );
+        assert_eq!(scratch.read(&format!("{dir}/.replaced/{place}/mine.md")), place);
+    }
+    let entries = scratch.snapshot("home").into_keys().filter(|path| path.ends_with("SKILL.md"));
+    assert_eq!(Vec::from_iter(entries), [".claude/skills/one/SKILL.md"]);
+    scratch.write("clone/one/SKILL.md", "Run `tool deploy`.").write("clone/one/.git/HEAD", "");
+    run(&scratch, "tool skills install --to clone", &["failed: true"]);
+}
+
+#[test]
+fn refresh_updates_only_older_unedited_copies_in_the_home_folder() {
+    let scratch = Scratch::new();
+    run(&scratch, "new refresh", &["[0, 0, 0, 0]"]);
+    assert!(!scratch.path("home").exists());
+    run(&scratch, "old skills install --global --agent claude,acme,codex,cursor", &[]);
+    run(&scratch, "old skills install --agent claude", &[]);
+    scratch
+        .write("home/.agents/skills/guide/mine.md", "")
+        .write("home/.roo/skills/.skillbake-receipt.json", "{");
+    let held = skills_disk::lock(&scratch.path("home/.cursor/skills")).unwrap();
+    run(&scratch, "new refresh", &["[2, 2, 1, 1]"]);
+    drop(held);
+    run(&scratch, "new refresh", &["[1, 1, 1, 1]"]);
+    let before = scratch.snapshot("");
+    assert!(scratch.read("home/.config/acme/skills/guide/SKILL.md").ends_with("New.\n"));
+    run(&scratch, "new refresh", &["[0, 1, 1, 1]"]);
+    assert_eq!(scratch.snapshot(""), before);
+    run(&scratch, "old refresh", &["[0, 0, 0, 1]"]);
+    assert_eq!(scratch.snapshot(""), before);
+}
+
+#[test]
+fn a_library_stays_until_the_last_program_leaves() {
+    static FIRST: Catalog = merge_catalogs!(ONE, NEW);
+    static SECOND: Catalog = merge_catalogs!(TWO, NEW);
+    let scratch = Scratch::new();
+    let [first, second] =
+        [FIRST, SECOND].map(|catalog| Installer::new(&catalog, scratch.path("agent")));
+    let actions = |changes: skills_install::Result<Vec<Change>>| {
+        Vec::from_iter(changes.unwrap().iter().map(Change::action))
+    };
+    assert_eq!(actions(first.install_all()), [Action::Install; 2]);
+    assert!(second.uninstall_only(&["guide"]).is_err());
+    assert_eq!(actions(second.install_all()), [Action::Keep, Action::Install]);
+    assert_eq!(actions(first.clone().force(true).uninstall_all()), [Action::Leave, Action::Remove]);
+    assert!(scratch.path("agent/guide").exists() && actions(first.uninstall_all()).is_empty());
+    assert_eq!(actions(second.uninstall_all()), [Action::Remove; 2]);
+    assert!(scratch.snapshot("agent").is_empty());
+}
