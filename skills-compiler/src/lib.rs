@@ -31,6 +31,7 @@ mod media;
 mod excerpt;
 mod settings;
 
+mod marketplace;
 mod walk;
 
 mod parse;
@@ -59,6 +60,9 @@ pub use source::Source;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::listing::{Forecast, Installed, forecast};
+    pub use crate::marketplace::{
+        Plugin, is_anthropics, marketplace_name_fault, plugin_name_fault,
+    };
     pub use crate::parse::frontmatter::{
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };

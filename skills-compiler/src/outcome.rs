@@ -45,6 +45,25 @@ impl Outcome {
         self.resolved.skills.iter().map(|skill| skill.folder.path.as_str())
     }
 
+    /// Those, and the folders of the identical copies that are served once.
+    #[doc(hidden)]
+    pub fn authored_folders(&self) -> impl Iterator<Item = &str> {
+        self.skill_folders()
+            .chain(self.resolved.skills.iter().flat_map(|skill| &skill.copies).map(String::as_str))
+    }
+
+    /// The name under which each skill is served.
+    #[doc(hidden)]
+    pub fn skill_names(&self) -> impl Iterator<Item = &str> {
+        self.resolved.skills.iter().map(|skill| skill.name.as_str())
+    }
+
+    /// The local plugins of the marketplace.
+    #[doc(hidden)]
+    pub fn plugins(&self) -> &[crate::marketplace::Plugin] {
+        &self.resolved.plugins
+    }
+
     /// The routing step that the tree is on.
     #[doc(hidden)]
     pub fn routing(&self) -> Standing {

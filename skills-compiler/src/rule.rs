@@ -139,9 +139,9 @@ rules! {
         "The name is part of every URI and installed path, and hosts refuse any other."
         "Rename the skill and its folder.";
     Always DuplicateName "duplicate-name"
-        "Two skills have the same name."
+        "Two skills have the same name, and no group tells them apart."
         "The catalog is flat, so one would hide the other."
-        "Rename one of them and its folder.";
+        "Rename one of them and its folder, or put each in a group of its own.";
     Always MissingDescription "missing-description"
         "`description` is missing or blank."
         "Hosts pick a skill by its description, and skip one that has none."
@@ -278,4 +278,8 @@ rules! {
         "A link's `#fragment` matches no heading or HTML id of a Markdown file that ships, even ignoring punctuation and a heading's number."
         "The agent looks for a section that is not there, and guesses."
         "Add the heading, or correct the link.";
+    Warn BadManifest "bad-manifest"
+        "The file that `marketplace` names, or a plugin's own manifest, is not valid, names a path that is gone, or leaves out a plugin or a skill that lies beside its others."
+        "Hosts refuse the marketplace, or install a plugin that lacks some of its skills."
+        "Correct the manifest. A skill that is meant to be in no plugin can go in the baseline.";
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use skills_core::parallel;
 
 use crate::finding::{Finding, Place};
+use crate::marketplace::{self, Marketplace};
 use crate::outcome::Outcome;
 use crate::parse::{self, Parsed};
 use crate::read::{Draft, Drafts};
@@ -83,7 +84,7 @@ impl Source {
     }
 
     /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings,
-    /// its `shared` package and any .gitignore above it that it heeds.
+    /// its `shared` package, its plugins' manifests and any .gitignore above it that it heeds.
     pub fn watched_paths(&self) -> Vec<PathBuf> {
         let shared = self
             .settings()
@@ -92,6 +93,9 @@ impl Source {
         let baseline =
             self.config.as_ref().map(|_| self.baseline_path()).filter(|file| file.exists());
         let heeds_git = self.settings().is_ok_and(|settings| settings.gitignore.is_some());
+        let manifests = self
+            .settings()
+            .map(|settings| marketplace::read(&self.root, &settings, &mut Vec::new()).files);
         // Cargo would see its own output change, and build again every time.
         let targets = walk::cargo_targets(&self.root);
         let tree = match std::fs::read_dir(&self.root).ok().filter(|_| !targets.is_empty()) {
@@ -101,6 +105,7 @@ impl Source {
         tree.into_iter()
             .filter(|path| !targets.contains(path) && !path.ends_with(".git"))
             .chain([self.config.clone(), baseline, shared].into_iter().flatten())
+            .chain(manifests.unwrap_or_default())
             .chain(gitignore::files_above(&self.root).into_iter().filter(|_| heeds_git))
             .collect()
     }
@@ -150,8 +155,10 @@ impl Source {
             folder.path.hash(&mut hasher);
             folder.files.iter().for_each(|file| (&file.path, file.stamp).hash(&mut hasher));
         }
+        let manifests = marketplace::read(&self.root, &settings, &mut findings).files;
         findings.iter().for_each(|finding| (finding.path(), finding.message()).hash(&mut hasher));
-        crate::read::fingerprint(settings.files().map(PathBuf::as_path)).hash(&mut hasher);
+        crate::read::fingerprint(settings.files().chain(&manifests).map(PathBuf::as_path))
+            .hash(&mut hasher);
         hasher.finish()
     }
 
@@ -180,8 +187,12 @@ impl Source {
                 let files = parse::read_files(&folder, &self.drafts, |_| true, &mut findings);
                 (folder, files)
             });
-            resolved.skills = resolve::skills(parsed, &settings, &mut findings);
+            let market = marketplace::read(&self.root, &settings, &mut findings);
+            resolved.skills = resolve::skills(parsed, &market, &settings, &mut findings);
             check::catalog(&resolved.skills, &settings, self.is_fixing, &mut findings);
+            blame_broken(&market, &mut findings);
+            settings.also_read.extend(market.files);
+            resolved.plugins = market.plugins;
             findings
                 .extend(found.loose.iter().filter_map(|path| check::loose_file(&self.root, path)));
         }
@@ -224,14 +235,14 @@ impl Source {
             if settings.unusable { None } else { walk::walk(&self.root, &settings, findings) };
         let inside =
             found.iter().flat_map(|found| &found.ignore_files).map(|path| self.root.join(path));
-        settings.ignore_files.extend(inside.filter(|file| file.is_file()));
+        settings.also_read.extend(inside.filter(|file| file.is_file()));
         (settings, found)
     }
 
     /// Under `gitignore = true`, adds what git ignores to the filter, or says why it could not.
     fn ask_git(&self, settings: &mut Settings) -> Option<Finding> {
         let span = settings.gitignore.clone()?;
-        settings.ignore_files = gitignore::files_above(&self.root);
+        settings.also_read = gitignore::files_above(&self.root);
         let why =
             gitignore::ignored(&self.root).map(|paths| settings.filter.ignored = paths).err()?;
         let message =
@@ -257,6 +268,15 @@ impl Source {
                 finding.place.path = entry.clone();
             }
         }
+    }
+}
+
+/// Namesakes that a broken marketplace may have told apart are its fault, which is then an error.
+fn blame_broken(market: &Marketplace, findings: &mut Vec<Finding>) {
+    if market.is_broken && findings.iter().any(|finding| finding.rule == Rule::DuplicateName) {
+        findings.retain(|finding| finding.rule != Rule::DuplicateName);
+        let causes = findings.iter_mut().filter(|finding| finding.rule == Rule::BadManifest);
+        causes.for_each(|finding| finding.is_fatal = true);
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
+use skills_core::writer::Writer;
 use skills_core::{Budget, parallel, sha256_hex};
 
 use crate::parse::{Contents, File};
@@ -23,114 +24,96 @@ pub struct Tables {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     /// What [`fingerprint`](crate::read::fingerprint) gives for those files as they were read.
     pub fingerprint: u64,
-    /// The settings, the baseline and any .gitignore files, which are read but not embedded.
+    /// The settings, the baseline, and any manifests and .gitignore files, which are read but not embedded.
     pub settings_files: Vec<PathBuf>,
     /// The rows of `files` whose bytes were stamped, and so are not those on the disk.
     pub stamped: Vec<usize>,
+    /// The name of the first skill.
+    pub first_name: String,
     /// The `shared` setting.
     pub shared: Option<String>,
     /// The folders at the root, or those that `files` names, in which an added file would ship.
     pub folders: BTreeSet<String>,
 }
 
-#[derive(Default)]
-struct Writer {
-    strings: String,
-    cells: Vec<u8>,
+fn write_tree(writer: &mut Writer, skills: &[Skill], settings: &Settings) {
+    let at = At::tree;
+    writer.text(at(TreeCell::Name), &settings.name);
+    let version = settings.stamping().map(|(_, version)| version);
+    writer.text(at(TreeCell::Version), version.or(settings.version.as_deref()).unwrap_or(""));
+    writer.text(at(TreeCell::Intro), &settings.intro.text);
+    writer.text(at(TreeCell::UriPrefix), &settings.uri_prefix);
+    let (step, description) = wording::description(skills, settings);
+    writer.text(at(TreeCell::Description), &description);
+    writer.number(at(TreeCell::Step), step as u64);
+    writer.text(at(TreeCell::Instructions), &wording::instructions(settings));
+    writer.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
+    writer.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
+    let groups: BTreeSet<_> = skills.iter().flat_map(|skill| &skill.groups).collect();
+    writer.list(at(TreeCell::Groups), &Vec::from_iter(groups));
+    writer.list(at(TreeCell::Topics), &wording::topics(skills));
+    writer.number(
+        at(TreeCell::PageBytes),
+        settings.page_bytes.as_ref().map_or(0, |(bytes, _)| *bytes as u64),
+    );
+    writer.number(at(TreeCell::AlwaysLoad), settings.always_load.into());
+    writer.number(at(TreeCell::Routing), settings.routing as u64);
+    writer.number(at(TreeCell::FooterLimit), settings.footer.unwrap_or(0) as u64);
+    writer.number(at(TreeCell::TtlMs), settings.ttl_ms);
+    writer.number(at(TreeCell::PublicCache), settings.public_cache.into());
+    writer.number(at(TreeCell::Skills), skills.len() as u64);
+    writer.number(
+        at(TreeCell::ServedFiles),
+        skills.iter().map(|skill| skill.files.len() as u64).sum(),
+    );
+    let mut denied = 0;
+    for budget in Budget::ALL {
+        writer.number(At::limit(budget), settings.limit(budget) as u64);
+        denied |= u64::from(Rule::from_id(budget.rule()).is_some_and(|rule| settings.denies(rule)))
+            << budget as u32;
+    }
+    writer.number(at(TreeCell::DeniedBudgets), denied);
 }
 
-impl Writer {
-    fn number(&mut self, at: At, number: u64) {
-        let end = (at.0 + 1) * 8;
-        if self.cells.len() < end {
-            self.cells.extend_from_slice(&vec![0; end - self.cells.len()]);
-        }
-        self.cells[end - 8..end].copy_from_slice(&number.to_le_bytes());
-    }
-
-    fn text(&mut self, at: At, text: &str) {
-        let start = self.strings.len();
-        self.strings.push_str(text);
-        // `Source::compile` has refused a tree whose text would not fit.
-        self.number(at, Tree::span(start as u32, self.strings.len() as u32));
-    }
-
-    fn list(&mut self, at: At, items: &[String]) {
-        self.text(at, &items.iter().map(|item| item.replace('\n', " ") + "\n").collect::<String>());
-    }
-
-    fn tree(&mut self, skills: &[Skill], settings: &Settings) {
-        let at = At::tree;
-        self.text(at(TreeCell::Name), &settings.name);
-        let version = settings.stamping().map(|(_, version)| version);
-        self.text(at(TreeCell::Version), version.or(settings.version.as_deref()).unwrap_or(""));
-        self.text(at(TreeCell::Intro), &settings.intro.text);
-        self.text(at(TreeCell::UriPrefix), &settings.uri_prefix);
-        let (step, description) = wording::description(skills, settings);
-        self.text(at(TreeCell::Description), &description);
-        self.number(at(TreeCell::Step), step as u64);
-        self.text(at(TreeCell::Instructions), &wording::instructions(settings));
-        self.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
-        self.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
-        self.list(at(TreeCell::Topics), &wording::topics(skills));
-        self.number(
-            at(TreeCell::PageBytes),
-            settings.page_bytes.as_ref().map_or(0, |(bytes, _)| *bytes as u64),
-        );
-        self.number(at(TreeCell::AlwaysLoad), settings.always_load.into());
-        self.number(at(TreeCell::Routing), settings.routing as u64);
-        self.number(at(TreeCell::FooterLimit), settings.footer.unwrap_or(0) as u64);
-        self.number(at(TreeCell::TtlMs), settings.ttl_ms);
-        self.number(at(TreeCell::PublicCache), settings.public_cache.into());
-        self.number(at(TreeCell::Skills), skills.len() as u64);
-        self.number(
-            at(TreeCell::ServedFiles),
-            skills.iter().map(|skill| skill.files.len() as u64).sum(),
-        );
-        let mut denied = 0;
-        for budget in Budget::ALL {
-            self.number(At::limit(budget), settings.limit(budget) as u64);
-            denied |=
-                u64::from(Rule::from_id(budget.rule()).is_some_and(|rule| settings.denies(rule)))
-                    << budget as u32;
-        }
-        self.number(at(TreeCell::DeniedBudgets), denied);
-    }
-
-    fn skill(&mut self, row: usize, first_file: usize, skill: &Skill, settings: &Settings) {
-        let (at, script) = (|cell| At::skill(row, cell), &skill.script);
-        self.text(at(SkillCell::Name), &skill.name);
-        self.text(at(SkillCell::Summary), &skill.summary.text);
-        self.number(at(SkillCell::IsFallback), skill.summary.is_fallback.into());
-        self.list(at(SkillCell::Footer), &skill.folded);
-        self.text(at(SkillCell::Description), &skill.description.text);
-        self.text(at(SkillCell::Frontmatter), &skill.json);
-        self.text(at(SkillCell::WhenToUse), &skill.when_to_use);
-        let is_prompted = match settings.prompts {
-            Prompts::None => false,
-            Prompts::Manual => !skill.routed,
-            Prompts::All => true,
-        };
-        self.number(at(SkillCell::Prompted), (is_prompted && skill.user_invocable).into());
-        self.text(at(SkillCell::Folder), &skill.folder.path);
-        self.text(at(SkillCell::FolderName), &skill.folder.name);
-        self.list(
-            at(SkillCell::Headings),
-            &skill.outline.headings.iter().map(|heading| one_line(heading)).collect::<Vec<_>>(),
-        );
-        self.list(at(SkillCell::Siblings), &skill.siblings);
-        self.number(at(SkillCell::Routed), skill.routed.into());
-        self.number(at(SkillCell::FirstFile), first_file as u64);
-        self.number(at(SkillCell::Files), skill.files.len() as u64);
-        self.list(at(SkillCell::Requirements), &script.requirements);
-        self.text(at(SkillCell::Version), &script.version);
-        self.text(at(SkillCell::Parameters), &script.parameters);
-        self.number(at(SkillCell::RequiresVenv), script.requires_venv.into());
-        self.number(at(SkillCell::TimeoutMs), script.timeout_ms);
-        let estimate =
-            script.estimated_tokens.unwrap_or_else(|| tokens::estimate(skill.entry().text));
-        self.number(at(SkillCell::EstimatedTokens), estimate);
-    }
+fn write_skill(
+    writer: &mut Writer,
+    row: usize,
+    first_file: usize,
+    skill: &Skill,
+    settings: &Settings,
+) {
+    let (at, script) = (|cell| At::skill(row, cell), &skill.script);
+    writer.text(at(SkillCell::Name), &skill.name);
+    writer.list(at(SkillCell::Groups), &skill.groups);
+    writer.text(at(SkillCell::Summary), &skill.summary.text);
+    writer.number(at(SkillCell::IsFallback), skill.summary.is_fallback.into());
+    writer.list(at(SkillCell::Footer), &skill.folded);
+    writer.text(at(SkillCell::Description), &skill.description.text);
+    writer.text(at(SkillCell::Frontmatter), &skill.json);
+    writer.text(at(SkillCell::WhenToUse), &skill.when_to_use);
+    let is_prompted = match settings.prompts {
+        Prompts::None => false,
+        Prompts::Manual => !skill.routed,
+        Prompts::All => true,
+    };
+    writer.number(at(SkillCell::Prompted), (is_prompted && skill.user_invocable).into());
+    writer.text(at(SkillCell::Folder), &skill.folder.path);
+    writer.text(at(SkillCell::FolderName), &skill.folder.name);
+    writer.list(
+        at(SkillCell::Headings),
+        &skill.outline.headings.iter().map(|heading| one_line(heading)).collect::<Vec<_>>(),
+    );
+    writer.list(at(SkillCell::Siblings), &skill.siblings);
+    writer.number(at(SkillCell::Routed), skill.routed.into());
+    writer.number(at(SkillCell::FirstFile), first_file as u64);
+    writer.number(at(SkillCell::Files), skill.files.len() as u64);
+    writer.list(at(SkillCell::Requirements), &script.requirements);
+    writer.text(at(SkillCell::Version), &script.version);
+    writer.text(at(SkillCell::Parameters), &script.parameters);
+    writer.number(at(SkillCell::RequiresVenv), script.requires_venv.into());
+    writer.number(at(SkillCell::TimeoutMs), script.timeout_ms);
+    let estimate = script.estimated_tokens.unwrap_or_else(|| tokens::estimate(skill.entry().text));
+    writer.number(at(SkillCell::EstimatedTokens), estimate);
 }
 
 /// An upper bound on the text that the tables of `skills` hold.
@@ -161,17 +144,17 @@ fn open_folders(skills: &[Skill], settings: &Settings) -> BTreeSet<String> {
 }
 
 impl Tables {
-    pub(crate) fn new(Resolved { mut skills, shared }: Resolved, settings: Settings) -> Self {
+    pub(crate) fn new(Resolved { mut skills, shared, .. }: Resolved, settings: Settings) -> Self {
         let (mut writer, mut stamped) = (Writer::default(), Vec::new());
         for skill in &mut skills {
             if let (Some(text), Some(entry)) = (&skill.stamped, skill.files.first_mut()) {
                 entry.contents = Contents::Text(text.clone());
             }
         }
-        writer.tree(&skills, &settings);
+        write_tree(&mut writer, &skills, &settings);
         let mut rows: Vec<(Option<&Skill>, &File)> = Vec::new();
         for (row, skill) in skills.iter().enumerate() {
-            writer.skill(row, rows.len(), skill, &settings);
+            write_skill(&mut writer, row, rows.len(), skill, &settings);
             stamped.extend(skill.stamped.as_ref().map(|_| rows.len()));
             rows.extend(skill.files.iter().map(|file| (Some(skill), file)));
         }
@@ -203,6 +186,7 @@ impl Tables {
             }
         }
 
+        let first_name = skills.first().map(|skill| skill.name.clone()).unwrap_or_default();
         let (folders, mut files) = (open_folders(&skills, &settings), Vec::new());
         for (folder, contents) in
             skills.into_iter().map(|skill| (skill.folder, skill.files)).chain(shared)
@@ -217,8 +201,9 @@ impl Tables {
             cells: writer.cells,
             files,
             fingerprint,
-            settings_files: settings.files().chain(&settings.ignore_files).cloned().collect(),
+            settings_files: settings.files().chain(&settings.also_read).cloned().collect(),
             stamped,
+            first_name,
             shared,
             folders,
         }

@@ -35,12 +35,14 @@ pub mod shell;
 pub mod tables;
 mod text;
 pub mod wording;
+#[cfg(feature = "alloc")]
+pub mod writer;
 
 pub use budget::Budget;
 #[cfg(feature = "sha256")]
 pub use digest::{Hasher, sha256_hex};
 #[cfg(feature = "alloc")]
-pub use name::name_fault;
+pub use name::{name_fault, slug};
 pub use room::{Room, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;

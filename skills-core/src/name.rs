@@ -14,3 +14,10 @@ pub fn name_fault(name: &str) -> Option<String> {
         None => return None,
     })
 }
+
+/// `text` as the name of a group or a plugin: in lower case, with each run of other characters than
+/// ASCII letters and digits as one `-`. It may be empty.
+pub fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<alloc::vec::Vec<_>>().join("-").to_ascii_lowercase()
+}

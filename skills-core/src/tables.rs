@@ -1,8 +1,8 @@
 //! The format of a compiled tree.
 //!
 //! `cells` is a run of 8-byte cells: the [`TreeCell`]s, a row of [`SkillCell`]s for each skill, and
-//! a row of [`FileCell`]s for each file. A cell is a little-endian number, or a start and an end in
-//! `strings`. Offsets need no relocation when the program loads, and reach rustc as one token.
+//! a row of [`FileCell`]s for each file. A cell is a start and an end in `strings`, or a little-endian
+//! number; in each row the first kind comes first. Offsets need no relocation when the program loads, and reach rustc as one token.
 
 #[cfg(feature = "alloc")]
 use alloc::{string::String, vec::Vec};
@@ -23,12 +23,8 @@ pub enum TreeCell {
     Intro,
     /// Text: the `uri_prefix` setting.
     UriPrefix,
-    /// Number: the [`Routing`].
-    Routing,
-    /// Number: the [`Step`] of the description.
-    Step,
-    /// Number: `budgets.footer`, or 0.
-    FooterLimit,
+    /// List: the groups that have skills.
+    Groups,
     /// Text: the description of `read_skill`.
     Description,
     /// Text: our instructions followed by the user's.
@@ -39,6 +35,12 @@ pub enum TreeCell {
     ToolPrefix,
     /// List: the commonest words in the skills' names.
     Topics,
+    /// Number: the [`Routing`].
+    Routing,
+    /// Number: the [`Step`] of the description.
+    Step,
+    /// Number: `budgets.footer`, or 0.
+    FooterLimit,
     /// Number: `page_bytes`, or 0.
     PageBytes,
     /// Flag: `always_load`.
@@ -60,20 +62,18 @@ pub enum TreeCell {
 /// A cell of a skill's row. A list is its items, each followed by a line break.
 #[derive(Clone, Copy, Debug)]
 pub enum SkillCell {
-    /// Text: the name that is served.
+    /// Text: the name that is served, which is `group:name` for a namesake.
     Name,
+    /// List: its groups.
+    Groups,
     /// Text: the routing line.
     Summary,
-    /// Flag: `summary_fallback` made that line.
-    IsFallback,
     /// List: the paths in its footer if that is folded, else empty.
     Footer,
     /// Text: the frontmatter description.
     Description,
     /// Text: the frontmatter as JSON.
     Frontmatter,
-    /// Flag: it is an MCP prompt.
-    Prompted,
     /// Text: the folder, relative to the tree.
     Folder,
     /// Text: the folder's own name.
@@ -84,18 +84,22 @@ pub enum SkillCell {
     WhenToUse,
     /// List: the skills that it refers to.
     Siblings,
-    /// Flag: the model may pick it.
-    Routed,
-    /// Number: the row of its SKILL.md.
-    FirstFile,
-    /// Number: its file rows.
-    Files,
     /// List: `runtime_requirements`.
     Requirements,
     /// Text: `version`, or empty.
     Version,
     /// Text: `parameters` as JSON, or empty.
     Parameters,
+    /// Flag: `summary_fallback` made that line.
+    IsFallback,
+    /// Flag: it is an MCP prompt.
+    Prompted,
+    /// Flag: the model may pick it.
+    Routed,
+    /// Number: the row of its SKILL.md.
+    FirstFile,
+    /// Number: its file rows.
+    Files,
     /// Flag: `requires_venv`.
     RequiresVenv,
     /// Number: `execution_timeout` in milliseconds, or 0.
@@ -111,7 +115,6 @@ pub enum FileCell {
     Path,
     /// Text: the encoded URI.
     Uri,
-
     /// Text: the media type.
     MediaType,
     /// Text: the SHA-256 digest in hex.
@@ -122,9 +125,9 @@ pub enum FileCell {
     Executable,
 }
 
-const TREE_CELLS: usize = TreeCell::Limits as usize + Budget::ALL.len();
-const SKILL_CELLS: usize = SkillCell::EstimatedTokens as usize + 1;
-const FILE_CELLS: usize = FileCell::Executable as usize + 1;
+pub(crate) const TREE_CELLS: usize = TreeCell::Limits as usize + Budget::ALL.len();
+pub(crate) const SKILL_CELLS: usize = SkillCell::EstimatedTokens as usize + 1;
+pub(crate) const FILE_CELLS: usize = FileCell::Executable as usize + 1;
 
 /// The position of a cell.
 #[derive(Clone, Copy, Debug)]

@@ -44,6 +44,8 @@ pub enum ErrorKind {
     Stale,
     /// The model that judges routing refused a request, or cannot be reached.
     JudgeFailed,
+    /// Skills of one name, from different groups, would go into one folder or list.
+    NameClash,
 }
 
 /// Why a job failed. It displays as the cause and, where there is one, the fix.

@@ -73,10 +73,11 @@ pub fn is_work(difference: &Difference) -> bool {
 }
 
 fn is_litter(Difference { path, kind }: &Difference) -> bool {
-    // An editor's `#name#` holds text that was never saved.
-    let is_litter =
-        |name: &str| name == "__pycache__" || (is_system_litter(name) && !name.starts_with('#'));
-    *kind == DifferenceKind::Extra && path.split('/').any(is_litter)
+    // What an editor leaves may hold text that was never saved.
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let is_from_system = is_system_litter(name) && !name.starts_with(['#', '~']);
+    *kind == DifferenceKind::Extra
+        && (is_from_system || path.split('/').any(|part| part == "__pycache__"))
 }
 
 impl fmt::Display for Difference {

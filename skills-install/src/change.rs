@@ -73,6 +73,9 @@ impl Change {
 
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.action.verb(), self.skill)
+        write!(f, "{} {}", self.action.verb(), self.skill)?;
+        self.kept_in
+            .iter()
+            .try_for_each(|place| write!(f, ", and keep the earlier files in {}", place.display()))
     }
 }

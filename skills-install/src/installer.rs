@@ -128,8 +128,12 @@ impl Installer {
     /// stays. Nothing at all is changed then. Even by force, only what the receipt names is removed.
     pub fn uninstall_only(&self, names: &[&str]) -> Result<Vec<Change>> {
         self.remove(|receipt| {
-            match names.iter().find(|name| !receipt.skills.contains_key(**name)) {
-                None => Ok(names.iter().map(|name| name.to_string()).collect()),
+            match names.iter().find(|name| self.record_of(name, receipt).is_none()) {
+                None => Ok(names
+                    .iter()
+                    .filter_map(|name| self.record_of(name, receipt))
+                    .map(str::to_owned)
+                    .collect()),
                 Some(name) => {
                     let help = did_you_mean(
                         name,
@@ -152,10 +156,13 @@ impl Installer {
     ///
     /// If the receipt cannot be read.
     pub fn warnings(&self, changes: &[Change]) -> Result<Vec<String>> {
-        let dir = &self.terms.dir;
+        let (dir, receipt) = (&self.terms.dir, Receipt::read(&self.terms.dir)?);
         let skill_of = |change: &Change| {
+            let recorded =
+                || receipt.skills.get(&change.skill)?.skill(&change.skill, &self.catalog);
             self.catalog
                 .skill(&change.skill)
+                .or_else(recorded)
                 .filter(|_| !matches!(change.action, Action::Remove | Action::Leave))
         };
         let versions = changes.iter().filter_map(|change| {
@@ -167,9 +174,9 @@ impl Installer {
             })
         });
         let changed: HashSet<_> = changes.iter().map(Change::skill).collect();
-        let left = Receipt::read(dir)?.skills.into_iter().filter(|(name, installed)| {
+        let left = receipt.skills.iter().filter(|(name, installed)| {
             installed.may_belong_to(&self.terms.owner)
-                && self.catalog.skill(name).is_none()
+                && installed.skill(name, &self.catalog).is_none()
                 && !changed.contains(name.as_str())
                 && dir.join(name).exists()
         });
@@ -180,12 +187,24 @@ impl Installer {
         Ok(lacking.chain(versions).chain(left).collect())
     }
 
+    /// What the receipt calls the skill `name`, which may have a group before it.
+    pub(crate) fn record_of<'a>(&self, name: &str, receipt: &'a Receipt) -> Option<&'a str> {
+        let (bare, installed) = receipt.skills.get_key_value(name.rsplit(':').next()?)?;
+        let name_of = |skill: Option<Skill>| skill.map(|skill| skill.name());
+        let is_meant = || {
+            name_of(self.catalog.skill(name))
+                .is_some_and(|meant| name_of(installed.skill(bare, &self.catalog)) == Some(meant))
+        };
+        (bare == name || is_meant()).then_some(bare)
+    }
+
     /// The names that the receipt has from this catalog.
     pub(crate) fn recorded<'a>(&self, receipt: &'a Receipt) -> impl Iterator<Item = &'a str> {
         let owner = &self.terms.owner;
         let is_ours = |(name, installed): &(&String, &Installed)| {
             installed.surely_belongs_to(owner)
-                || (installed.may_belong_to(owner) && self.catalog.skill(name).is_some())
+                || (installed.may_belong_to(owner)
+                    && installed.skill(name, &self.catalog).is_some())
         };
         receipt.skills.iter().filter(is_ours).map(|(name, _)| name.as_str())
     }
@@ -193,16 +212,17 @@ impl Installer {
     /// Whether a newer version of one of the catalog's trees wrote this record.
     pub(crate) fn is_behind(&self, name: &str, installed: &Installed) -> bool {
         let is_older = |tree| installed.release.is_newer_than(&Release::of(tree));
-        match self.catalog.skill(name) {
+        match installed.skill(name, &self.catalog) {
             Some(skill) => is_older(Provenance::of(skill)),
             None => Provenance::all(&self.catalog).any(is_older),
         }
     }
 
     fn write(&self, skills: &[Skill]) -> Result<Vec<Change>> {
+        skill::refuse_namesakes(skills.iter().copied())?;
         let staging = self.stage()?;
         let mut plan = Plan::new(&self.terms)?;
-        skills.iter().try_for_each(|skill| plan.install(*skill))?;
+        skills.iter().try_for_each(|skill| plan.install(&self.catalog, *skill))?;
         if self.prune {
             plan.remove(&self.prunable(&plan)?)?;
         }
@@ -211,7 +231,12 @@ impl Installer {
 
     fn prunable(&self, plan: &Plan) -> Result<BTreeSet<String>> {
         let (receipt, mut names) = (&plan.receipt, BTreeSet::new());
-        for name in self.recorded(receipt).filter(|name| self.catalog.skill(name).is_none()) {
+        let has_left = |name: &&str| self.catalog.skills().all(|skill| skill.bare_name() != *name);
+        for name in self
+            .recorded(receipt)
+            .filter(|name| self.catalog.skill(name).is_none())
+            .filter(has_left)
+        {
             let standing = self.terms.state(name, receipt, None)?.standing;
             if matches!(standing, Standing::Absent | Standing::Ours)
                 && !self.is_behind(name, &receipt.skills[name])

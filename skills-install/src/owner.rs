@@ -19,6 +19,9 @@ pub(crate) struct Owner {
     /// Only a program whose catalog has the name of a library that it merged needs one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub program: Option<String>,
+    /// The origin under which it installed before it set a `name`. It is never recorded.
+    #[serde(skip)]
+    pub unnamed: Option<Origin>,
 }
 
 impl Owner {
@@ -27,13 +30,21 @@ impl Owner {
             catalog: catalog.name().into(),
             origin: (catalog.name() == DEFAULT_NAME).then(origin).flatten(),
             program: merged_by(catalog).map(str::to_owned),
+            unnamed: catalog.origin().map(Origin::of_crate),
         }
     }
 
     /// Whether both have one catalog. A record without an origin fits any of its name.
     pub fn has_catalog_of(&self, other: &Self) -> bool {
         let origins = self.origin.as_ref().zip(other.origin.as_ref());
-        self.catalog == other.catalog && origins.is_none_or(|(ours, theirs)| ours.is(theirs))
+        (self.catalog == other.catalog && origins.is_none_or(|(ours, theirs)| ours.is(theirs)))
+            || (other.catalog == DEFAULT_NAME
+                && self.unnamed.is_some()
+                && self.unnamed == other.origin)
+    }
+
+    pub fn for_receipt(&self) -> Self {
+        Self { unnamed: None, ..self.clone() }
     }
 }
 

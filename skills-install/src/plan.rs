@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use skills_disk::listing::{self, Listing};
 use skills_disk::{Staging, skill};
 use skills_runtime::__private::Provenance;
-use skills_runtime::Skill;
+use skills_runtime::{Catalog, Skill};
 
 use crate::owner::{Owner, Release};
 use crate::receipt::{Installed, Receipt};
@@ -37,7 +37,7 @@ pub(crate) struct Plan<'a> {
     changes: Vec<Change>,
     /// Each with what is there, and where that is to be kept.
     writes: Vec<(Skill, State, Option<PathBuf>)>,
-    removals: Vec<(String, Listing)>,
+    removals: Vec<(String, State, Option<PathBuf>)>,
     refusals: Vec<String>,
 }
 
@@ -48,9 +48,10 @@ impl<'a> Plan<'a> {
         Ok(Self { terms, before: receipt.clone(), receipt, changes, writes, removals, refusals })
     }
 
-    pub fn install(&mut self, skill: Skill) -> Result<()> {
+    pub fn install(&mut self, catalog: &Catalog, skill: Skill) -> Result<()> {
         let Terms { dir, owner, force, phrase } = self.terms;
-        let (name, files, tree) = (skill.name(), listing::listing_of(skill), Provenance::of(skill));
+        let (name, files, tree) =
+            (skill.bare_name(), listing::listing_of(skill), Provenance::of(skill));
         let release = Release::of(tree);
         let state = self.terms.state(name, &self.before, Some(&release))?;
         let old = self.before.skills.get(name).filter(|old| {
@@ -59,7 +60,12 @@ impl<'a> Plan<'a> {
         });
         let newer = old.filter(|old| state.is_recorded() && old.release.is_newer_than(&release));
         let is_shared = old.is_some_and(|old| !old.owners_but(owner).is_empty());
-        let objection = state.objection(&files);
+        let namesake = old
+            .and_then(|old| old.skill(name, catalog))
+            .filter(|other| other.name() != skill.name() && state.is_recorded());
+        let objection = state
+            .objection(&files)
+            .or(namesake.map(|other| format!("`{}` is installed under this name", other.name())));
         let is_earlier =
             objection.is_some() && takeover::is_earlier_install(&state, phrase.as_deref());
 
@@ -70,18 +76,21 @@ impl<'a> Plan<'a> {
             Standing::Ours | Standing::Edited(_) if state.holds(&files) => {
                 change.action = Action::Keep
             }
-            _ if is_earlier => change.kept_in = Some(takeover::free_place(dir, name)),
             _ => {
-                change.newer = newer.and_then(|old| old.release.version.clone());
+                change.newer = match is_earlier {
+                    true => takeover::newer_stamp(&state, skill, &release),
+                    false => newer.and_then(|old| old.release.version.clone()),
+                };
                 let downgrade = change.newer.as_ref().filter(|_| tree.is_versioned).map(|newer| {
                     format!(
                         "version {newer} is installed, and this is {}",
                         tree.version.unwrap_or_default()
                     )
                 });
-                match objection.or(downgrade).filter(|_| !force) {
+                match objection.filter(|_| !is_earlier).or(downgrade).filter(|_| !force) {
                     _ if newer.is_some() && is_shared && !force => change.action = Action::Keep,
                     Some(why) => self.refusals.push(format!("{name}: {why}")),
+                    None if is_earlier => change.kept_in = Some(takeover::free_place(dir, name)),
                     None => change.lost = state.lost(name, &files),
                 }
             }
@@ -91,10 +100,21 @@ impl<'a> Plan<'a> {
         let mut installed = match newer.filter(|_| !is_written) {
             Some(newer) => newer.clone(),
             None => Installed {
-                owner: old.map_or(owner, |old| &old.owner).clone(),
+                owner: old.map_or(owner, |old| &old.owner).for_receipt(),
                 also: old.map(|old| old.also.clone()).unwrap_or_default(),
                 release: old.map(|old| old.release.clone()).unwrap_or_default(),
-                siblings: skill.siblings().map(str::to_owned).collect(),
+                group: skill
+                    .name()
+                    .split_once(':')
+                    .map(|(group, _)| group)
+                    .or(skill.groups().next())
+                    .map(str::to_owned),
+                adopted: change.action == Action::Adopt
+                    || (!is_written && old.is_some_and(|old| old.adopted)),
+                siblings: skill
+                    .siblings()
+                    .filter_map(|name| Some(name.rsplit(':').next()?.to_owned()))
+                    .collect(),
                 previous: state.replaceable().filter(|_| is_written),
                 files,
             },
@@ -121,8 +141,12 @@ impl<'a> Plan<'a> {
             let state = self.terms.state(name, &self.receipt, None)?;
             refusals.extend(state.objection(&Listing::new()).map(|why| format!("{name}: {why}")));
             let lost = state.lost(name, &Listing::new());
-            self.changes.push(Change { lost, ..Change::new(name, Action::Remove) });
-            self.removals.push((name.clone(), state.found));
+            let is_adopted =
+                self.receipt.skills.get(name).is_some_and(|installed| installed.adopted);
+            let is_kept = is_adopted && takeover::may_be_source(&state);
+            let kept_in = is_kept.then(|| takeover::free_place(&self.terms.dir, name));
+            self.removals.push((name.clone(), state, kept_in.clone()));
+            self.changes.push(Change { lost, kept_in, ..Change::new(name, Action::Remove) });
             going.insert(name.clone());
         }
         let needs = self.needs(&going);
@@ -137,7 +161,7 @@ impl<'a> Plan<'a> {
     pub fn needs(&self, going: &BTreeSet<String>) -> Vec<(String, String)> {
         let is_there = |name: &String| {
             self.terms.dir.join(name).exists()
-                || self.writes.iter().any(|(skill, ..)| skill.name() == name)
+                || self.writes.iter().any(|(skill, ..)| skill.bare_name() == name)
         };
         let staying = self.receipt.skills.iter().filter(|(other, _)| !going.contains(*other));
         let cited = staying.flat_map(|(other, installed)| {
@@ -158,17 +182,21 @@ impl<'a> Plan<'a> {
             self.receipt != self.before || !self.writes.is_empty() || !self.removals.is_empty();
         let Some(staging) = staging.filter(|_| has_work) else { return Ok(self.changes) };
         for (skill, state, kept_in) in &self.writes {
-            skill::write(&staging.draft(skill.name()), *skill)?;
+            skill::write(&staging.draft(skill.bare_name()), *skill)?;
             kept_in.iter().try_for_each(|place| takeover::keep(state, place))?;
         }
         // Written first and naming both versions, it holds wherever the run is killed.
         self.receipt.write(&staging)?;
         for (skill, state, _) in &self.writes {
-            staging.replace(skill.name(), &state.found)?;
-            self.receipt.skills.entry(skill.name().into()).and_modify(|new| new.previous = None);
+            staging.replace(skill.bare_name(), &state.found)?;
+            self.receipt
+                .skills
+                .entry(skill.bare_name().into())
+                .and_modify(|new| new.previous = None);
         }
-        for (name, found) in &self.removals {
-            staging.remove(name, found)?;
+        for (name, state, kept_in) in &self.removals {
+            kept_in.iter().try_for_each(|place| takeover::keep(state, place))?;
+            staging.remove(name, &state.found)?;
             self.receipt.skills.remove(name);
         }
         self.receipt.write(&staging)?;

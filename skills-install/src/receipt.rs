@@ -10,6 +10,7 @@ use serde_json::Value;
 use skills_core::{RECEIPT, name_fault};
 use skills_disk::listing::Listing;
 use skills_disk::{self as disk, Context, Staging};
+use skills_runtime::{Catalog, Skill};
 
 use crate::owner::{DEFAULT_NAME, Owner, Release};
 use crate::{Error, ErrorKind, Result};
@@ -31,6 +32,12 @@ pub(crate) struct Installed {
     pub also: Vec<Owner>,
     #[serde(flatten)]
     pub release: Release,
+    /// The skill's first group, which tells it from any namesake.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Its files were there before, and we have not written them since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
     pub siblings: Vec<String>,
     pub files: Listing,
     /// What the folder held before an update that may not have finished.
@@ -39,6 +46,12 @@ pub(crate) struct Installed {
 }
 
 impl Installed {
+    /// The skill of `catalog` that this record, which is called `name`, is of.
+    pub fn skill(&self, name: &str, catalog: &Catalog) -> Option<Skill> {
+        let in_group = || catalog.skill(&format!("{}:{name}", self.group.as_ref()?));
+        catalog.skill(name).or_else(in_group)
+    }
+
     fn owners(&self) -> impl Iterator<Item = &Owner> {
         [&self.owner].into_iter().chain(&self.also)
     }
@@ -68,9 +81,9 @@ impl Installed {
     pub fn join(&mut self, owner: &Owner) {
         let place = self.owners().position(|recorded| self.is(recorded, owner));
         match place {
-            Some(0) => self.owner = owner.clone(),
-            Some(place) => self.also[place - 1] = owner.clone(),
-            None => self.also.push(owner.clone()),
+            Some(0) => self.owner = owner.for_receipt(),
+            Some(place) => self.also[place - 1] = owner.for_receipt(),
+            None => self.also.push(owner.for_receipt()),
         }
     }
 

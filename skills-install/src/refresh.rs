@@ -43,7 +43,7 @@ impl Refreshed {
     fn visit(&mut self, installer: &Installer, is_global: bool) -> Result<()> {
         let terms = &installer.terms;
         let stale = installer.stale(&Receipt::read(&terms.dir)?);
-        let folders = stale.iter().map(|skill| terms.dir.join(skill.name()));
+        let folders = stale.iter().map(|skill| terms.dir.join(skill.bare_name()));
         if stale.is_empty() || !is_global {
             self.in_project.extend(folders);
             return Ok(());
@@ -57,9 +57,9 @@ impl Refreshed {
         // Another program may have written the receipt before we held the folder.
         let mut plan = Plan::new(terms)?;
         for skill in installer.stale(&plan.receipt) {
-            match terms.state(skill.name(), &plan.receipt, None)?.standing {
-                Standing::Ours => plan.install(skill)?,
-                _ => self.skipped.push(terms.dir.join(skill.name())),
+            match terms.state(skill.bare_name(), &plan.receipt, None)?.standing {
+                Standing::Ours => plan.install(&installer.catalog, skill)?,
+                _ => self.skipped.push(terms.dir.join(skill.bare_name())),
             }
         }
         let changes = plan.carry_out(Some(staging), "install them again")?;

@@ -64,7 +64,11 @@ impl Setup {
         };
         let global = existing(self.all_agents().flat_map(|agent| agent.global_folder()).collect());
         let project = Project::here();
-        let mut local = existing(self.all_agents().map(|agent| project.folder(&agent)).collect());
+        let mut local = existing(
+            self.all_agents()
+                .flat_map(|agent| [project.folder(&agent), agent.project_folder()])
+                .collect(),
+        );
         let real = |folder: &Path| folder.canonicalize().ok();
         local.retain(|folder| global.iter().all(|other| real(other) != real(folder)));
         [local, global]

@@ -70,8 +70,9 @@ impl Installer {
     pub fn status(&self) -> Result<Vec<Status>> {
         let receipt = Receipt::read(&self.terms.dir)?;
         let recorded = self.recorded(&receipt).filter(|name| self.terms.dir.join(name).exists());
-        let names: BTreeSet<&str> =
-            recorded.chain(self.catalog.skills().map(|skill| -> &str { skill.name() })).collect();
+        let names: BTreeSet<&str> = recorded
+            .chain(self.catalog.skills().map(|skill| -> &str { skill.bare_name() }))
+            .collect();
         let status = |name: &str| {
             Ok(Status { skill: name.into(), condition: self.condition(name, &receipt)? })
         };
@@ -79,7 +80,12 @@ impl Installer {
     }
 
     fn condition(&self, name: &str, receipt: &Receipt) -> Result<Condition> {
-        let skill = self.catalog.skill(name);
+        let recorded = || receipt.skills.get(name)?.skill(name, &self.catalog);
+        let skill = self
+            .catalog
+            .skill(name)
+            .or_else(recorded)
+            .or_else(|| self.catalog.namesakes(name).next());
         let release = skill.map(|skill| Release::of(Provenance::of(skill)));
         let state = self.terms.state(name, receipt, release.as_ref())?;
         let files = skill.map_or_else(Listing::new, listing::listing_of);
@@ -106,30 +112,37 @@ impl Installer {
     /// The skills whose records differ from the catalog's, and are not newer.
     pub(crate) fn stale(&self, receipt: &Receipt) -> Vec<Skill> {
         let is_stale = |skill: &Skill| {
-            let (name, installed) = (skill.name(), &receipt.skills[skill.name()]);
+            let (name, installed) = (skill.bare_name(), &receipt.skills[skill.bare_name()]);
             (installed.previous.is_some() || listing::listing_of(*skill) != installed.files)
                 && !self.is_behind(name, installed)
                 && self.terms.dir.join(name).exists()
         };
         self.recorded(receipt)
-            .filter_map(|name| self.catalog.skill(name))
+            .filter_map(|name| receipt.skills[name].skill(name, &self.catalog))
             .filter(is_stale)
             .collect()
     }
 
     /// Whether it has installed here. With `or_copied`, a copy that it would adopt or take over counts.
     #[cfg(feature = "clap")]
-    pub(crate) fn is_installed(&self, or_copied: bool) -> bool {
-        let Ok(receipt) = Receipt::read(&self.terms.dir) else { return false };
-        let is_copy = |skill: Skill| {
-            !receipt.skills.contains_key(skill.name())
-                && !self.terms.dir.join(skill.name()).is_symlink()
+    pub(crate) fn is_installed(&self, or_copied: bool) -> Result<bool> {
+        let dir = &self.terms.dir;
+        let is_there = |name: &&str| {
+            !dir.join(name).is_symlink() && dir.join(name).join(skills_core::ENTRY).is_file()
+        };
+        let mut there = self.catalog.skills().map(|skill| skill.bare_name()).filter(is_there);
+        let receipt = match Receipt::read(dir) {
+            // It is somebody else's trouble.
+            Err(_) if there.clone().next().is_none() => return Ok(false),
+            receipt => receipt?,
+        };
+        let is_copy = |name: &str| {
+            !receipt.skills.contains_key(name)
                 && matches!(
-                    self.condition(skill.name(), &receipt),
+                    self.condition(name, &receipt),
                     Ok(Condition::Current | Condition::Stale)
                 )
         };
-        self.recorded(&receipt).next().is_some()
-            || (or_copied && self.catalog.skills().any(is_copy))
+        Ok(self.recorded(&receipt).next().is_some() || (or_copied && there.any(is_copy)))
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use skills_core::ENTRY;
 use skills_disk::Context;
+use skills_runtime::Skill;
 
 use crate::Result;
+use crate::owner::Release;
 use crate::state::{Standing, State};
 
 /// The folder, beside the skills, that keeps what was taken over.
@@ -21,6 +23,26 @@ pub(crate) fn is_earlier_install(state: &State, phrase: Option<&str>) -> bool {
     matches!(state.standing, Standing::Unrecorded)
         && state.found.values().all(|file| !file.sha256.is_empty())
         && phrase.is_some_and(has)
+}
+
+/// The version in an earlier install, if that is newer than the `release` that stamped `skill`.
+pub(crate) fn newer_stamp(state: &State, skill: Skill, release: &Release) -> Option<String> {
+    let stamp = format!(": \"{}\"", release.version.as_ref()?);
+    let key =
+        skill.entry().text()?.lines().find_map(|line| Some(line.split_once(&stamp)?.0.trim()))?;
+    let text = fs::read_to_string(state.folder.join(ENTRY)).ok()?;
+    let value = text.lines().find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(':'))?;
+    let version = value.split_whitespace().next()?.trim_matches(['"', '\'']);
+    let theirs = Release { tree: None, version: Some(version.into()) };
+    theirs.version.clone().filter(|_| theirs.is_newer_than(release))
+}
+
+/// A crate may embed the very folder in which a host finds its skill.
+pub(crate) fn may_be_source(state: &State) -> bool {
+    let folder = state.folder.canonicalize();
+    matches!(state.standing, Standing::Ours)
+        && folder
+            .is_ok_and(|folder| folder.ancestors().any(|above| above.join("Cargo.toml").is_file()))
 }
 
 /// A place in `dir` for the old files of the skill `name`.

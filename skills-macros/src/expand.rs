@@ -5,7 +5,7 @@ use std::path::Path;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use skills_compiler::__private::Embedding;
+use skills_compiler::__private::{Embedding, Tables};
 use skills_compiler::Source;
 
 use crate::arguments::{Arguments, PathArgument};
@@ -39,7 +39,8 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
     let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
     let unwatched = watching::advice(&tree, is_single, &tables)
         .map(|note| warning(span, "skills_need_a_build_script", &note));
-    let (unchanged, origin) = (unchanged::call(runtime, &tables, span), origin(&tree, is_single));
+    let (unchanged, origin) =
+        (unchanged::call(runtime, &tables, span), origin(&tree, is_single, &tables));
     let (strings, cells) = (&tables.strings, Literal::byte_string(&tables.cells));
     let version = version.unwrap_or_default();
     Ok(quote!({
@@ -57,13 +58,17 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
 }
 
 /// What tells the tree from others wherever it is built, so only the end of an absolute path.
-fn origin(tree: &PathArgument, is_single: bool) -> String {
+fn origin(tree: &PathArgument, is_single: bool, tables: &Tables) -> String {
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    // One skill stays the same wherever its file moves.
+    if is_single {
+        return format!("{package}/{}", tables.first_name);
+    }
     let parts: Vec<_> =
         Path::new(&tree.expanded).iter().map(|part| part.to_string_lossy()).collect();
     let is_within =
         |variable| env::var_os(variable).is_some_and(|top| tree.absolute.starts_with(top));
     let is_own = is_within("CARGO_MANIFEST_DIR") || is_within("OUT_DIR");
-    let kept = if is_own { 1 } else { 2 } + usize::from(is_single);
-    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let kept = if is_own { 1 } else { 2 };
     format!("{package}/{}", parts[parts.len().saturating_sub(kept)..].join("/"))
 }

@@ -38,7 +38,13 @@ pub enum Parts {
 pub struct Derived {
     #[cfg(feature = "search")]
     pub(crate) index: std::sync::OnceLock<crate::ranking::Index>,
+    pub(crate) views: Views,
 }
+
+/// Views of some groups, by the address of their catalog and by those groups.
+#[cfg(feature = "disk")]
+pub(crate) type Views =
+    std::sync::Mutex<std::collections::BTreeMap<(usize, Vec<String>), std::sync::Arc<Parts>>>;
 
 /// The parts of a merged catalog.
 #[derive(Clone, Copy)]
@@ -198,11 +204,14 @@ impl<'a> CatalogRef<'a> {
         (0..parts.len()).map(move |index| parts.at(index))
     }
 
-    /// The skill with exactly this name.
+    /// The skill with exactly this name. Any skill of a group also answers to `group:name`.
     pub const fn skill(&self, name: &str) -> Option<SkillRef<'a>> {
-        match self.0.position(name) {
-            Ok(index) => Some(self.0.at(index)),
-            Err(_) => None,
+        if let Ok(index) = self.0.position(name) {
+            return Some(self.0.at(index));
+        }
+        match split_at(name, b':') {
+            (group, Some(name)) => self.skill_in(group, name),
+            _ => None,
         }
     }
 
@@ -253,9 +262,14 @@ const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
 
 /// Splits at the first slash.
 pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
+    split_at(text, b'/')
+}
+
+/// Splits at the first `separator`, which is ASCII.
+pub(crate) const fn split_at(text: &str, separator: u8) -> (&str, Option<&str>) {
     let mut at = 0;
     while at < text.len() {
-        if text.as_bytes()[at] == b'/' {
+        if text.as_bytes()[at] == separator {
             return (text.split_at(at).0, Some(text.split_at(at + 1).1));
         }
         at += 1;

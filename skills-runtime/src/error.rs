@@ -53,7 +53,7 @@ impl<'a> ReadErrorRef<'a> {
     ) -> Self {
         let skill = request
             .skill
-            .and_then(|_| catalog.0.position(request.name).ok())
+            .and_then(|skill| catalog.0.position(skill.name()).ok())
             .map(|index| index as u32);
         let kept = text.len().min(ECHO_BYTES);
         let mut echo = [0; ECHO_BYTES];
@@ -91,7 +91,15 @@ impl<'a> ReadErrorRef<'a> {
     }
 
     fn is_ambiguous(&self, shown: Shown) -> bool {
-        self.catalog.having(self.echo()).any(|file| shown(file.skill()))
+        self.choices().any(|file| shown(file.skill()))
+    }
+
+    /// The files that the request could mean: those of namesakes, or those of any skill at its path.
+    fn choices(&self) -> impl Iterator<Item = FileRef<'a>> {
+        let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
+        let namesakes = self.catalog.namesakes(request.name).filter(|_| self.skill.is_none());
+        let files = namesakes.map(move |skill| skill.file(request.path).unwrap_or(skill.entry()));
+        files.chain(self.catalog.having(self.echo()))
     }
 
     /// Writes what comes before the list.
@@ -107,6 +115,13 @@ impl<'a> ReadErrorRef<'a> {
                 f,
                 "Unknown document \"{echo}{dots}\". The documents of {} are:",
                 skill.name()
+            );
+        }
+        let name = Request::parse(&self.catalog, Request::tidy(self.echo())).name;
+        if self.catalog.namesakes(name).any(shown) {
+            return write!(
+                f,
+                "Several groups have a skill \"{name}\". Pass the one that you mean:"
             );
         }
         if self.is_ambiguous(shown) {
@@ -129,13 +144,19 @@ impl<'a> ReadErrorRef<'a> {
         let files = skills
             .map(|skill| skill.entry())
             .chain(self.skill().into_iter().flat_map(|skill| skill.files()))
-            .chain(self.catalog.having(self.echo()))
+            .chain(self.choices())
             .filter(move |file| shown(file.skill()));
         #[cfg(feature = "search")]
         let files = self.nearest_first(files);
         let form = match self.form {
             Form::Uri => Form::Uri,
-            _ if lists_skills => Form::Name,
+            _ if lists_skills
+                || (self.skill.is_none()
+                    && self.form == Form::Name
+                    && self.catalog.namesakes(Request::tidy(self.echo())).any(shown)) =>
+            {
+                Form::Name
+            }
             _ => Form::Path,
         };
         files.map(move |file| Line(file, form))

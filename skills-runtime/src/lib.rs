@@ -36,6 +36,7 @@ mod file;
 mod folder;
 #[cfg(feature = "disk")]
 mod fresh;
+mod groups;
 #[cfg(feature = "disk")]
 mod load;
 mod macros;
@@ -57,6 +58,8 @@ mod siblings;
 mod skill;
 #[cfg(feature = "tools")]
 pub mod tools;
+#[cfg(feature = "disk")]
+mod view;
 #[cfg(feature = "disk")]
 mod watch;
 mod without_tools;
@@ -103,5 +106,7 @@ pub mod __private {
     #[cfg(feature = "search")]
     pub use crate::ranking::is_stop_word;
     pub use crate::skill::when_to_use;
+    #[cfg(feature = "disk")]
+    pub use crate::view::view_of;
     pub use crate::without_tools::WithoutTools;
 }

@@ -62,7 +62,18 @@ impl<'a, 'c> Request<'a, 'c> {
     pub fn as_cited(self, catalog: &CatalogRef<'c>, shown: Shown) -> Self {
         let path = Self::strip_root(self.path);
         match path.strip_prefix("../") {
-            Some(beside) if self.skill.is_some() => Self::parse(catalog, beside).among(shown),
+            Some(beside) if self.skill.is_some() => {
+                let cited = Self::parse(catalog, beside);
+                // Of namesakes, it means the one that the compiler found for it.
+                let siblings = self.skill.into_iter().flat_map(|skill| skill.siblings());
+                let mut known =
+                    self.skill.into_iter().chain(siblings.filter_map(|name| catalog.skill(name)));
+                Self {
+                    skill: known.find(|skill| skill.bare_name() == cited.name).or(cited.skill),
+                    ..cited
+                }
+                .among(shown)
+            }
             _ => Self { path, ..self },
         }
     }
@@ -75,6 +86,12 @@ impl<'a, 'c> Request<'a, 'c> {
         };
         let as_uris = catalog.trees().filter_map(|tree| {
             let mut request = split(text.strip_prefix(uri_prefix(tree))?, Some(Form::Uri));
+            if !tree.text(At::tree(TreeCell::Groups)).is_empty() && request.exact_file().is_none() {
+                let (name, path) = split_name(request.path);
+                if let skill @ Some(_) = catalog.skill_in(request.name, name) {
+                    request = Self { name, path: path.unwrap_or_default(), skill, ..request };
+                }
+            }
             // In a merged catalog, a skill has URIs only under its own tree's prefix.
             request.skill =
                 request.skill.filter(|skill| uri_prefix(skill.tree) == uri_prefix(tree));
@@ -125,7 +142,10 @@ impl<'a> CatalogRef<'a> {
     ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
         let (whole, path) = (Request::trim(request), Request::tidy(request));
         let is_marked = Request::strip_root(whole).len() < whole.len();
-        let names_a_skill = whole.contains("../") || Request::parse(self, path).skill.is_some();
+        let request = Request::parse(self, path);
+        let names_a_skill = whole.contains("../")
+            || request.skill.is_some()
+            || self.namesakes(request.name).next().is_some();
         let count =
             if (is_marked || path.contains('/')) && !names_a_skill { usize::MAX } else { 0 };
         self.skills().take(count).filter_map(move |skill| skill.file(path))

@@ -71,8 +71,9 @@ impl<'a> CatalogRef<'a> {
         let mut hits: Vec<_> = scored.filter(|hit| hit.score > 0.0).collect();
         hits.sort_by(|a, b| b.score.total_cmp(&a.score));
         // Whoever gives a skill's exact name wants that skill.
-        if let Some(named) =
-            hits.iter().position(|hit| hit.skill.name().eq_ignore_ascii_case(&query))
+        if let Some(named) = self
+            .skill(&query.to_ascii_lowercase())
+            .and_then(|named| hits.iter().position(|hit| hit.skill.name() == named.name()))
         {
             hits[named].score = hits[0].score;
             hits[..=named].rotate_right(1);

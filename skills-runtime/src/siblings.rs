@@ -1,6 +1,7 @@
 //! The skills that must travel together.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::btree_map::Entry;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 use crate::{CatalogRef, SkillRef};
@@ -12,6 +13,18 @@ impl<'a> CatalogRef<'a> {
         while let Some(skill) = skills.pop() {
             if all.insert(skill.name(), skill).is_none() {
                 skills.extend(skill.siblings().filter_map(|name| self.skill(name)));
+            }
+        }
+        all.into_values().collect()
+    }
+
+    /// The same for one folder that holds them all: of namesakes, only the nearest to `skill`.
+    #[doc(hidden)]
+    pub fn beside(&self, skill: SkillRef<'a>) -> Vec<SkillRef<'a>> {
+        let (mut all, mut pending) = (BTreeMap::new(), VecDeque::from([skill]));
+        while let Some(skill) = pending.pop_front() {
+            if let Entry::Vacant(place) = all.entry(skill.bare_name()) {
+                pending.extend(place.insert(skill).siblings().filter_map(|name| self.skill(name)));
             }
         }
         all.into_values().collect()

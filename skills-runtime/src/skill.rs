@@ -35,7 +35,7 @@ impl<'a> SkillRef<'a> {
         Entry { name: self.name(), summary: self.summary(), is_fallback }
     }
 
-    /// Its name.
+    /// Its name. Where skills of several groups share one, it is `group:name`.
     pub const fn name(&self) -> &'a str {
         self.text(SkillCell::Name)
     }

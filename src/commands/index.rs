@@ -14,6 +14,8 @@ pub(super) struct Arguments {
     file: PathBuf,
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
     /// Write nothing, and exit with 1 if the block is missing or stale
     #[arg(long)]
     check: bool,

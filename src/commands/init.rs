@@ -28,6 +28,11 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
         .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))
         .collect();
     lines.push(format!("{} will be served", count(outcome.skill_folders().len(), "skill")));
+    let namesakes = Vec::from_iter(outcome.skill_names().filter(|name| name.contains(':')));
+    lines.extend(
+        (!namesakes.is_empty())
+            .then(|| format!("namesakes go by their group: {}", namesakes.join(", "))),
+    );
     lines.push(crate::routing::text(&outcome.routing()));
     if !left_out.is_empty() {
         lines.push("\nLeft out, in `exclude`:".into());

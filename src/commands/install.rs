@@ -8,6 +8,7 @@ use crate::project::Loaded;
 use crate::{flags, terminal};
 
 #[derive(clap::Args)]
+#[command(mut_arg("skills-group", |group| group.hide(false)))]
 pub(super) struct Arguments<Own: clap::Args> {
     #[command(flatten)]
     own: Own,

@@ -10,6 +10,8 @@ use crate::terminal;
 pub(super) struct Arguments {
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
     /// Print an array with one object a skill
     #[arg(long)]
     json: bool,

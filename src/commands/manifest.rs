@@ -15,6 +15,8 @@ use crate::{Error, ErrorKind, Result, manifest, terminal};
 pub(super) struct Arguments {
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
     /// Write this file instead of stdout
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -24,7 +26,9 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {
-    let json = manifest::render(catalog)?;
+    let json = manifest::render(catalog).map_err(|error| {
+        error.advise(ErrorKind::NameClash, "--group picks the skills of one group")
+    })?;
     match (arguments.out.clone(), arguments.check) {
         (file, true) => check(&file.unwrap_or("skills_manifest.json".into()), &json),
         (Some(file), false) => write(&skills_disk::resolve(&file)?, &json),

@@ -99,6 +99,10 @@ pub(crate) fn main(program: Program) -> ExitCode {
 
 fn run(command: Command, program: &Program) -> Passed {
     let skills = |flags: &crate::flags::Tree| load(resolve(&flags.request(program))?, program);
+    let view = |tree: &crate::flags::Tree, groups: &crate::flags::Groups| -> Result<Loaded> {
+        let all = skills(tree)?;
+        Ok(Loaded { catalog: groups.narrow(&all.catalog)?, ..all })
+    };
     let sources = |request: Request| {
         resolve(&request)?
             .ok_or_else(|| Error::new(ErrorKind::InvalidInput, "name a tree with --dir"))
@@ -112,20 +116,20 @@ fn run(command: Command, program: &Program) -> Passed {
             let Resolved { tree, note } = project::resolve(&given.tree.request(program))?;
             serve::run(given, program, &load(tree, program)?.catalog, note)
         }
-        Command::List(given) => list::run(given, &skills(&given.tree)?.catalog),
-        Command::Read(given) => read::run(given, &skills(&given.tree)?.catalog),
-        Command::Search(given) => search::run(given, &skills(&given.tree)?.catalog),
+        Command::List(given) => list::run(given, &view(&given.tree, &given.groups)?.catalog),
+        Command::Read(given) => read::run(given, &view(&given.tree, &given.groups)?.catalog),
+        Command::Search(given) => search::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Check(given) => check::run(given, &sources(given.request(program))?),
         Command::Budget(given) => {
             budget::run(given, program, resolve(&given.tree.request(program))?)
         }
-        Command::Index(given) => index::run(given, &skills(&given.tree)?),
+        Command::Index(given) => index::run(given, &view(&given.tree, &given.groups)?),
         Command::New(given) => new::run(given, &sources(given.sources.request(program))?),
         Command::Eval(given) => {
             let tree = sources(given.sources.request(program))?;
             eval::run(given, &load(Some(tree.clone()), program)?.catalog, tree.source.root())
         }
-        Command::Pack(given) => pack::run(given, &skills(&given.tree)?),
+        Command::Pack(given) => pack::run(given, &view(&given.tree, &given.groups)?),
         Command::Verify(given) => match given.request(program) {
             Some((repository, request)) => verify::source(repository, &sources(request)?),
             None => verify::pack(given),
@@ -134,7 +138,9 @@ fn run(command: Command, program: &Program) -> Passed {
         Command::Install(given) => install::install(given, &skills(&given.tree)?),
         Command::Uninstall(given) => install::uninstall(given, &skills(&given.tree)?),
         Command::Status(given) => install::status(given, &skills(&given.tree)?),
-        Command::Manifest(given) => manifest::run(given, &skills(&given.tree)?.catalog),
+        Command::Manifest(given) => {
+            manifest::run(given, &view(&given.tree, &given.groups)?.catalog)
+        }
         Command::Run(given) => run::run(given, &skills(&given.tree)?.catalog),
         Command::Usage(given) => usage::run(given),
         Command::Completions { shell } => completions(*shell, named_command(program)),
@@ -150,15 +156,16 @@ fn resolve(request: &Request) -> Result<Option<Tree>> {
 /// Compiles the tree, if there is one, and says what is wrong with it.
 fn load(tree: Option<Tree>, program: &Program) -> Result<Loaded> {
     let Some(Tree { source, .. }) = &tree else {
-        return Ok(Loaded { catalog: program.embedded, tree });
+        return Ok(Loaded { catalog: program.embedded, tree, plugins: Vec::new() });
     };
     let outcome = source.compile();
     terminal::note_colored(&findings::brief(source, &outcome));
+    let plugins = outcome.plugins().to_vec();
     let catalog = OwnedCatalog::try_from(outcome).map_err(|error| {
         let message = format!("the tree {} does not compile", source.root().display());
         Error::new(ErrorKind::BadTree, message).caused_by(error)
     })?;
-    Ok(Loaded { catalog: catalog.leak(), tree })
+    Ok(Loaded { catalog: catalog.leak(), tree, plugins })
 }
 
 fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passed {

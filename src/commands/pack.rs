@@ -15,7 +15,9 @@ pub(super) struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     pub tree: flags::Tree,
-    /// `pack_version` in index.json [default: 0.0.0]
+    #[command(flatten)]
+    pub groups: flags::Groups,
+    /// `pack_version` in index.json, and the plugins' version [default: the `version` setting, else 0.0.0]
     #[arg(long, value_name = "V")]
     pack_version: Option<String>,
     /// `source` in index.json, such as the repository [default: the catalog's name]
@@ -30,6 +32,9 @@ pub(super) struct Arguments {
     /// Add uploads/NAME.zip for each skill, as claude.ai and OpenAI take them
     #[arg(long)]
     uploads: bool,
+    /// Add the manifests that hosts' own plugin commands read; with groups, a plugin for each
+    #[arg(long)]
+    plugin: bool,
     /// Take the pack's README.md from this file
     #[arg(long, value_name = "FILE")]
     readme: Option<PathBuf>,
@@ -38,7 +43,9 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     skills.refuse_overlap(&arguments.out)?;
     let catalog = &skills.catalog;
-    let mut pack = Pack::new(catalog).site(arguments.site).uploads(arguments.uploads);
+    let mut pack =
+        Pack::new(catalog).site(arguments.site).uploads(arguments.uploads).plugin(arguments.plugin);
+    pack.sources = skills.plugins.clone();
     if let Some(file) = &arguments.readme {
         pack = pack.readme(crate::Context::on(std::fs::read_to_string(file), "read", file)?);
     }
@@ -52,7 +59,17 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     if let Some(commit) = &arguments.source_commit {
         pack = pack.source_commit(commit);
     }
-    let digest = pack.write(&arguments.out)?;
+    let digest = pack.write(&arguments.out).map_err(|error| {
+        error.advise(
+            crate::ErrorKind::NameClash,
+            "--group picks the skills of one group, and --plugin makes a pack for each",
+        )
+    })?;
+    let root = skills.root().filter(|_| arguments.plugin);
+    terminal::warn(
+        root.into_iter()
+            .flat_map(|root| crate::pack::plugin::left_behind(catalog, root, &skills.plugins)),
+    );
     let ignored = skills.root().map(|root| crate::pack::ignored::warnings(catalog, root));
     terminal::warn(pack.warnings().into_iter().chain(ignored.into_iter().flatten()));
     let skills = terminal::count(catalog.skills().len(), "skill");

@@ -12,6 +12,8 @@ pub(super) struct Arguments {
     read: ReadArguments,
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
 }
 
 pub(super) fn run(arguments: &Arguments, catalog: &Catalog) -> Passed {

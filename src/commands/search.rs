@@ -16,6 +16,8 @@ pub(super) struct Arguments {
     query: Vec<String>,
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
     /// How many skills to show [default: 10]
     #[arg(long, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
     limit: Option<usize>,

@@ -27,6 +27,8 @@ use crate::{Context, Error, ErrorKind, Result, findings, terminal};
 pub(super) struct Arguments {
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    pub groups: flags::Groups,
     /// Serve each edit of the tree at once, and keep the last good skills while it is broken
     #[arg(long)]
     pub watch: bool,
@@ -94,6 +96,7 @@ pub(super) fn run(
     catalog: &Catalog,
     note: Option<String>,
 ) -> Passed {
+    let catalog = &arguments.groups.narrow(catalog)?;
     let fixed = OwnedCatalog::from(catalog);
     listen(arguments, named(arguments, program, move || fixed.clone())?.with_skills(catalog), note)
 }
@@ -116,12 +119,13 @@ pub(super) fn watch(arguments: &Arguments, program: &Program, tree: Option<Tree>
         }
     });
     let skills = skills.context("watch the tree")?;
-    let watched = skills.clone();
-    listen(
-        arguments,
-        named(arguments, program, move || watched.current())?.with_watched_skills(&skills),
-        None,
-    )
+    let groups = arguments.groups.names(&skills.current().get())?;
+    let (watched, only) = (skills.clone(), groups.clone());
+    let current = move || {
+        if only.is_empty() { watched.current() } else { watched.current().only_groups(&only) }
+    };
+    let server = named(arguments, program, current)?.with_watched_skills(&skills);
+    listen(arguments, if groups.is_empty() { server } else { server.only_groups(&groups) }, None)
 }
 
 fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed {
@@ -146,10 +150,12 @@ fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed
     let (hosts, origins) = (arguments.allow_host.clone(), arguments.allow_origin.clone());
     let guard =
         Guard { hosts, origins, token, max_body: arguments.max_body, timeout: arguments.timeout };
+    let left_out = crate::pack::site::left_out(&server.catalog().get());
     let announce = |address| {
         terminal::note(format_args!("listening on http://{address}/mcp"));
         // Second, since scripts take the address from the first line.
         note.iter().for_each(terminal::note);
+        terminal::warn(left_out);
     };
     http::serve(server, address, guard, announce).map(|()| true)
 }

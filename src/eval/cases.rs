@@ -60,7 +60,9 @@ fn read(catalog: &Catalog, root: &Path) -> Result<Cases> {
         if !ours.is_file() && ours.with_extension("yml").exists() {
             return Err(refuse("it is called cases.yml; rename it"));
         }
-        for folder in beside.iter().map(|folder| folder.join(skill.name())).chain([own]) {
+        for folder in
+            beside.iter().map(|folder| folder.join(skill.name().replace(':', "/"))).chain([own])
+        {
             for file in data_files(&folder)? {
                 match parse(&file) {
                     Ok(found) => {
@@ -126,9 +128,13 @@ fn assign(
     Labelled { phrase, should_trigger, expected }: Labelled,
 ) -> Case {
     let other = expected
-        .filter(|name| should_trigger && name != owner.name() && name != owner.folder_name());
+        .filter(|name| should_trigger && name != owner.bare_name() && name != owner.folder_name());
     let (skill, should_trigger) = match other {
-        Some(name) => catalog.skill(&name).map_or((owner, false), |other| (other, true)),
+        Some(name) => {
+            let in_own_group =
+                || owner.groups().find_map(|group| catalog.skill(&format!("{group}:{name}")));
+            catalog.skill(&name).or_else(in_own_group).map_or((owner, false), |other| (other, true))
+        }
         None => (owner, should_trigger),
     };
     Case { skill: skill.name(), phrase, should_trigger }

@@ -5,4 +5,4 @@ mod tree;
 pub(crate) mod values;
 
 pub(crate) use self::script::Script;
-pub(crate) use self::tree::{Sources, Tree};
+pub(crate) use self::tree::{Groups, Sources, Tree};

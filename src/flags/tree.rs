@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use skills_runtime::{Catalog, CatalogRef, OwnedCatalog};
+
+use crate::Result;
 use crate::program::Program;
 use crate::project::Request;
 
@@ -41,5 +44,29 @@ impl Sources {
     pub fn request(&self, program: &Program) -> Request {
         let (dir, config) = (self.dir.clone(), self.config.clone());
         Request { dir, config, needs_sources: true, ..Request::new(program) }
+    }
+}
+
+/// For commands that can work on a part of the skills.
+#[derive(clap::Args)]
+pub(crate) struct Groups {
+    /// Only the skills of this group, and those that they refer to; repeatable
+    #[arg(long = "group", value_name = "NAME")]
+    written: Vec<String>,
+}
+
+impl Groups {
+    /// Their names, of which there may be none.
+    pub fn names(&self, catalog: &CatalogRef) -> Result<Vec<String>> {
+        skills_disk::skill::find_groups(catalog, &self.written)
+    }
+
+    pub fn narrow(&self, catalog: &Catalog) -> Result<Catalog> {
+        let names = self.names(catalog)?;
+        Ok(if names.is_empty() {
+            *catalog
+        } else {
+            OwnedCatalog::from(catalog).only_groups(&names).leak()
+        })
     }
 }

@@ -16,7 +16,7 @@ use crate::scaffold::{NEW_ROUTING, NEW_SETTINGS};
 use crate::{Error, ErrorKind, Result};
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
-const MAX_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 32;
 
 pub(crate) struct SetUp {
     pub source: Source,
@@ -60,12 +60,18 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
 
 /// The tree is `inner` if that holds every skill.
 fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
-    let plan = Plan::of_project(name, whole.root());
+    let plan = Plan::of_project(name, whole.root()).with_marketplace(whole.root(), "");
     let mut settled = settle(whole, plan)?;
     let left_out = settled.0.left_out.iter().map(|left| left.path.as_str());
-    if settled.2.outcome.skill_folders().chain(left_out).all(|folder| folder.starts_with("skills/"))
+    if settled
+        .2
+        .outcome
+        .authored_folders()
+        .chain(left_out)
+        .all(|folder| folder.starts_with("skills/"))
     {
-        settled = settle(inner, Plan::new(name))?;
+        let plan = Plan::new(name).with_marketplace(inner.root(), "../");
+        settled = settle(inner, plan)?;
     }
     let (plan, baseline, mut set_up) = settled;
     let has_findings = !set_up.outcome.known_findings().is_empty();

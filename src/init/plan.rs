@@ -1,13 +1,16 @@
 //! The settings that a tree turns out to need.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::path::Path;
 
 use skills_compiler::{Finding, Outcome, Rule};
 use skills_core::ENTRY;
+use skills_install::Agent;
 
 use super::unauthored;
+use crate::listing;
+use crate::pack::plugin::MARKETPLACE;
 use crate::routing::LONGEST_DESCRIPTION;
 
 /// Folders whose skills are test data, or somebody else's.
@@ -22,6 +25,9 @@ pub(super) struct Plan {
     pub is_one_skill: bool,
     pub fields: BTreeSet<String>,
     pub include: BTreeSet<String>,
+    pub marketplace: Option<String>,
+    /// Each group's folder, by its name.
+    pub groups: BTreeMap<String, String>,
     /// Dot-folders all of whose skills are left out.
     pub idle: Vec<String>,
     /// Git cannot be run, so `gitignore` would do nothing.
@@ -68,6 +74,12 @@ impl Plan {
         plan
     }
 
+    /// With the marketplace of the project, which lies at `way` from the tree at `root`.
+    pub fn with_marketplace(self, root: &Path, way: &str) -> Self {
+        let file = format!("{way}{MARKETPLACE}");
+        Self { marketplace: root.join(&file).is_file().then_some(file), ..self }
+    }
+
     fn leave_out(&mut self, path: &str, why: String) -> bool {
         let is_new = path != "." && self.left_out_paths.insert(path.into());
         self.left_out.extend(is_new.then(|| LeftOut { path: path.into(), why }));
@@ -80,7 +92,8 @@ impl Plan {
         if self.leave_out_unauthored(outcome, root) {
             return true;
         }
-        let mut has_learnt = false;
+        let (mut has_learnt, earlier) = (false, self.groups.clone());
+        let is_new = |folder: &String| earlier.values().all(|known| known != folder);
         for finding in outcome.findings() {
             let (path, named) = (finding.path(), finding.subjects());
             has_learnt |= match finding.rule() {
@@ -93,7 +106,17 @@ impl Plan {
                     !std::mem::replace(&mut self.lacks_git, true)
                 }
                 Rule::EmptyTree => named.filter(|folder| self.hidden(folder)).count() > 0,
+                // A group that this round has added may settle it.
+                Rule::DuplicateName
+                    if self
+                        .groups
+                        .values()
+                        .any(|folder| is_new(folder) && Path::new(path).starts_with(folder)) =>
+                {
+                    true
+                }
                 Rule::DuplicateName => self.duplicate(finding, root),
+                Rule::BadManifest if !finding.can_be_lowered() => self.marketplace.take().is_some(),
                 Rule::BadConfig | Rule::TreeTooLarge => false,
                 _ if finding.can_be_lowered() => false,
                 rule => {
@@ -158,7 +181,7 @@ impl Plan {
         }
     }
 
-    /// Keeps the one that is likeliest to be the original.
+    /// Of two copies, keeps the likelier original. Different skills get groups.
     fn duplicate(&mut self, finding: &Finding, root: &Path) -> bool {
         let Some(other) = finding.related().next() else { return false };
         let mut pair = [folder_of(other), folder_of(finding.path())];
@@ -176,15 +199,42 @@ impl Plan {
                 folder.matches('/').count(),
             )
         });
-        let [kept, dropped] = pair.map(|folder| std::fs::read(root.join(folder).join(ENTRY)).ok());
-        let kind = if kept == dropped {
-            "the same SKILL.md is"
-        } else {
-            "a different skill of the same name is"
+        let [kept, dropped] =
+            pair.map(|folder| listing::scan(&root.join(folder).canonicalize().ok()?).ok());
+        // What lies in a host's own folder was most likely installed from the other, and has aged.
+        let [is_kept_installed, is_installed] = pair.map(|folder| {
+            Agent::all().any(|agent| Path::new(folder).parent() == Some(&agent.project_folder()))
+        });
+        if kept != dropped && (is_kept_installed || !is_installed) {
+            return self.group_apart(folder_of(finding.path()), folder_of(other));
+        }
+        let kind =
+            if kept == dropped { "the same skill" } else { "a different skill of the same name" };
+        let why =
+            format!("[duplicate-name] {kind} is served from {}", skills_core::Printable(pair[0]));
+        self.leave_out(pair[1], why)
+    }
+
+    /// Makes a group of the outermost folder that holds `skill` but not `other`, and is no group yet.
+    fn group_apart(&mut self, skill: &str, other: &str) -> bool {
+        let ends = skill.match_indices('/').map(|(at, _)| at).chain([skill.len()]);
+        let mut folders =
+            ends.map(|end| &skill[..end]).filter(|folder| !Path::new(other).starts_with(folder));
+        let Some(folder) = folders.find(|folder| self.groups.values().all(|known| known != folder))
+        else {
+            return false;
         };
-        self.leave_out(
-            pair[1],
-            format!("[duplicate-name] {kind} served from {}", skills_core::Printable(pair[0])),
-        )
+        // A group that is only the skill is better known by where that lies.
+        let place = if folder == skill {
+            folder.rsplit_once('/').map_or(&*self.name, |(above, _)| above)
+        } else {
+            folder
+        };
+        let short =
+            [place.rsplit('/').next().unwrap_or(place), place, folder].map(skills_core::slug);
+        let mut names = short.into_iter().chain((1..).map(|number| format!("group-{number}")));
+        let name = names.find(|name| !name.is_empty() && !self.groups.contains_key(name));
+        self.groups.insert(name.unwrap_or_default(), folder.into());
+        true
     }
 }

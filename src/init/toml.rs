@@ -32,6 +32,20 @@ impl Plan {
         if !self.lacks_git {
             toml += "\n# What git ignores is not served.\ngitignore = true\n";
         }
+        if let Some(file) = &self.marketplace {
+            toml += &format!(
+                "\n# Each of its local plugins is a group.\nmarketplace = {}\n",
+                string(file)
+            );
+        }
+        if !self.groups.is_empty() {
+            toml += "\n# These folders have different skills of one name, which are served as `group:name`.\n";
+            toml.extend(
+                self.groups
+                    .iter()
+                    .map(|(name, folder)| format!("groups.{name} = [{}]\n", glob(folder))),
+            );
+        }
         let is_covered =
             |path: &str| self.idle.iter().any(|folder| Path::new(path).starts_with(folder));
         let left_out = self.left_out.iter().filter(|left| !is_covered(&left.path));

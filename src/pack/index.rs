@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use skills_core::sha256_hex;
-use skills_runtime::Catalog;
+use skills_runtime::Skill;
 
 use super::readme::{self, README};
 use crate::listing::{self, Difference, Listing, Stamp};
@@ -55,8 +55,8 @@ struct FileEntry {
 }
 
 impl Index {
-    pub(super) fn new(catalog: &Catalog, release: Release) -> Self {
-        let skills = catalog.skills().map(|skill| SkillEntry {
+    pub(super) fn new(all: impl IntoIterator<Item = Skill> + Clone, release: Release) -> Self {
+        let skills = all.clone().into_iter().map(|skill| SkillEntry {
             name: skill.name().into(),
             description: skill.description().into(),
             files: skill
@@ -64,7 +64,7 @@ impl Index {
                 .map(|file| FileEntry { path: file.path().into(), sha256: file.sha256().into() })
                 .collect(),
         });
-        let files = catalog.skills().flat_map(|skill| skill.files());
+        let files = all.into_iter().flat_map(|skill| skill.files());
         Self {
             schema_version: SCHEMA_VERSION,
             release,
@@ -120,12 +120,28 @@ impl Index {
         &self.release.source
     }
 
-    /// Each file of each skill, as `name/path`.
-    pub fn skill_files(&self) -> impl Iterator<Item = String> {
-        let skills = self.skills.iter();
-        skills.flat_map(|skill| {
-            skill.files.iter().map(|file| format!("{}/{}", skill.name, file.path))
-        })
+    /// Whether it is a marketplace, whose skills are in a pack for each group.
+    pub fn has_plugins(&self) -> bool {
+        self.other_files.iter().any(|file| file.path.starts_with("plugins/"))
+    }
+
+    /// The path of each file of each skill, from `skills` or else from the marketplace's root.
+    pub fn skill_files(&self) -> Vec<String> {
+        let within = |path: String| match path.split('/').collect::<Vec<_>>()[..] {
+            ["skills", ..] => Some(path["skills/".len()..].to_owned()),
+            ["plugins", _, "skills", ..] => Some(path),
+            _ => None,
+        };
+        self.listing().into_keys().filter_map(within).collect()
+    }
+
+    /// Adds all that the pack in `folder` records.
+    pub(super) fn add_all(&mut self, folder: &str, inner: &Self) {
+        for (path, Stamp { sha256, executable }) in inner.listing() {
+            let path = format!("{folder}/{path}");
+            self.executables.extend(executable.then(|| path.clone()));
+            self.other_files.push(FileEntry { path, sha256 });
+        }
     }
 
     pub fn add_other(&mut self, path: &str, bytes: &[u8]) {
@@ -152,10 +168,12 @@ impl Index {
         let line = |(path, stamp): (String, Stamp)| {
             format!("{} {} {path}\n", stamp.sha256, if stamp.executable { 755 } else { 644 })
         };
-        let covered = self
-            .listing()
-            .into_iter()
-            .filter(|(path, _)| path == README || path.starts_with("skills/"));
+        let covered = self.listing().into_iter().filter(|(path, _)| {
+            matches!(
+                path.split('/').collect::<Vec<_>>()[..],
+                [README] | ["skills", ..] | ["plugins", _, "skills", ..]
+            )
+        });
         sha256_hex(covered.map(line).collect::<String>().as_bytes())
     }
 

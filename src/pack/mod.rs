@@ -7,29 +7,36 @@
 //! # Ok(()) }
 //! ```
 
+mod draft;
 pub(crate) mod ignored;
 mod index;
 mod installer;
+pub(crate) mod plugin;
 mod readme;
 pub(crate) mod site;
 mod surprises;
 mod verify;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use skills_compiler::__private::Plugin;
 use skills_core::ENTRY;
 pub use skills_install::{Difference, DifferenceKind};
 use skills_runtime::Catalog;
 
+use self::draft::Draft;
 pub(crate) use self::index::Index;
 use self::index::{INDEX, Release};
+use self::plugin::{MARKETPLACE, Part};
 pub(crate) use self::surprises::surprises;
 pub use self::surprises::{Surprise, verify_source};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;
 use crate::{Error, ErrorKind, Result, listing};
+
+const NO_VERSION: &str = "0.0.0";
 
 /// A pack to be written. The same catalog and options always give the same bytes.
 #[derive(Clone, Debug)]
@@ -39,7 +46,10 @@ pub struct Pack {
     release: Release,
     site: bool,
     uploads: bool,
+    plugin: bool,
     readme: Option<String>,
+    /// The plugins that the skills come from.
+    pub(crate) sources: Vec<Plugin>,
     /// The caller knows where the tree lies, and has held the target against it.
     pub(crate) is_outside_tree: bool,
 }
@@ -50,18 +60,21 @@ impl Pack {
         Self {
             catalog: *catalog,
             release: Release {
-                pack_version: "0.0.0".into(),
+                pack_version: catalog.version().unwrap_or(NO_VERSION).into(),
                 source: catalog.name().into(),
                 source_commit: None,
             },
             site: false,
             uploads: false,
+            plugin: false,
             readme: None,
+            sources: Vec::new(),
             is_outside_tree: false,
         }
     }
 
-    /// Sets `pack_version` in index.json. The default is `0.0.0`.
+    /// Sets `pack_version` in index.json, and the version of any plugin. The default is the `version`
+    /// setting, or else `0.0.0`.
     pub fn version(mut self, version: impl Into<String>) -> Self {
         self.release.pack_version = version.into();
         self
@@ -90,6 +103,12 @@ impl Pack {
         Self { uploads, ..self }
     }
 
+    /// Whether to add the manifests that hosts' own plugin commands read. A catalog with groups
+    /// becomes a marketplace, with a pack for each group in `plugins/<group>/`.
+    pub fn plugin(self, plugin: bool) -> Self {
+        Self { plugin, ..self }
+    }
+
     /// Sets the text of README.md. The default lists the skills.
     pub fn readme(self, text: impl Into<String>) -> Self {
         Self { readme: Some(text.into()), ..self }
@@ -104,7 +123,89 @@ impl Pack {
                 skills_disk::skill::lacks_shared(skill),
             ]
         };
-        self.catalog.skills().flat_map(of_skill).flatten().collect()
+        let mut warnings = Vec::from_iter(self.catalog.skills().flat_map(of_skill).flatten());
+        warnings.extend(site::left_out(&self.catalog).filter(|_| self.site));
+        if self.plugin {
+            warnings.extend(plugin::objections(&self.catalog, &self.parts()));
+            let unversioned =
+                "the plugin has no version, and hosts update one only when its version changes";
+            warnings.extend(
+                (self.release.pack_version == NO_VERSION)
+                    .then(|| format!("{unversioned}: set `version`")),
+            );
+        }
+        warnings
+    }
+
+    fn is_marketplace(&self) -> bool {
+        self.plugin && self.catalog.groups().next().is_some()
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        match self.is_marketplace() {
+            true => Part::of_groups(&self.catalog, &self.sources),
+            false => Vec::from_iter(self.plugin.then(|| Part::whole(&self.catalog))),
+        }
+    }
+
+    /// The pack of `catalog` alone, which is the plugin `part` if there is one.
+    fn flat(
+        &self,
+        folder: PathBuf,
+        catalog: &Catalog,
+        readme: Option<&str>,
+        part: Option<&Part>,
+    ) -> Result<Draft> {
+        let mut draft = Draft::with_skills(folder, catalog, &self.release)?;
+        draft.add(readme::README, readme.unwrap_or(&readme::render(catalog)).as_bytes())?;
+        for skill in catalog.skills().filter(|_| self.uploads) {
+            let archive = site::archive_in(&format!("{}/", skill.name()), skill)?;
+            draft.add(&format!("uploads/{}", site::archive_name(skill)), &archive)?;
+        }
+        for (path, manifest) in
+            part.iter().flat_map(|part| part.manifests(&self.release.pack_version))
+        {
+            draft.add_json(path, manifest)?;
+        }
+        Ok(draft)
+    }
+
+    fn marketplace(&self, folder: &Path, parts: &[Part]) -> Result<Draft> {
+        let mut draft = Draft::empty(folder.into(), &self.release);
+        let readme =
+            self.readme.clone().unwrap_or_else(|| readme::render_marketplace(&self.catalog, parts));
+        draft.add(readme::README, readme.as_bytes())?;
+        for part in parts {
+            let path = format!("plugins/{}", part.name);
+            draft
+                .add_pack(&path, self.flat(folder.join(&path), &part.catalog, None, Some(part))?)?;
+        }
+        Ok(draft)
+    }
+
+    /// Writes every file into the new `folder`.
+    fn write_into(&self, folder: &Path) -> Result<Index> {
+        let parts = self.parts();
+        let (mut draft, source): (_, fn(&Part) -> String) = match self.is_marketplace() {
+            true => (self.marketplace(folder, &parts)?, |part| format!("./plugins/{}", part.name)),
+            false => (
+                self.flat(folder.into(), &self.catalog, self.readme.as_deref(), parts.first())?,
+                |_| "./".into(),
+            ),
+        };
+        if self.plugin {
+            draft.add_json(
+                MARKETPLACE,
+                plugin::marketplace(&self.catalog, &parts, &self.release.pack_version, source),
+            )?;
+        }
+        if self.site {
+            let index = site::index(&self.catalog, |skill, archive, _| {
+                draft.add(&site::path(&site::archive_name(skill)), archive)
+            })?;
+            draft.add(&site::path(INDEX), index.as_bytes())?;
+        }
+        Ok(draft.finish()?.0)
     }
 
     /// Writes the pack at `out`, in place of an earlier one, and returns its `content_digest`.
@@ -112,7 +213,7 @@ impl Pack {
     /// # Errors
     ///
     /// If `out` holds anything but an unedited pack, lies in the skills' own tree, or cannot be
-    /// written. It is then left as it was.
+    /// written, or if one flat pack would hold two skills of one name. It is then left as it was.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<String> {
         let out = skills_disk::resolve(out.as_ref())?;
         let (Some(parent), Some(name)) = (out.parent(), out.file_name()) else {
@@ -126,37 +227,7 @@ impl Pack {
         let found = refuse_unless_replaceable(&out)?;
 
         let draft = staging.draft(name);
-        let mut index = Index::new(&self.catalog, self.release.clone());
-        for skill in self.catalog.skills() {
-            skills_disk::skill::write(&draft.join("skills").join(skill.name()), skill)?;
-        }
-        let mut add = |path: &str, bytes: &[u8]| {
-            index.add_other(path, bytes);
-            skills_disk::write_new(&draft.join(path), bytes, false)
-        };
-        add(
-            readme::README,
-            self.readme.clone().unwrap_or_else(|| readme::render(&self.catalog)).as_bytes(),
-        )?;
-        for skill in self.catalog.skills().filter(|_| self.uploads) {
-            add(
-                &format!("uploads/{}", site::archive_name(skill)),
-                &site::archive_in(&format!("{}/", skill.name()), skill)?,
-            )?;
-        }
-        if self.site {
-            let index = site::index(&self.catalog, |skill, archive, _| {
-                add(&site::path(&site::archive_name(skill)), archive)
-            })?;
-            add(&site::path(INDEX), index.as_bytes())?;
-        }
-        index.seal()?;
-        skills_disk::write_new(
-            &draft.join(INDEX),
-            skills_disk::to_json(&index)?.as_bytes(),
-            false,
-        )?;
-
+        let index = self.write_into(&draft)?;
         let faults = verify(&draft)?;
         if !faults.is_empty() {
             return Err(Error::new(

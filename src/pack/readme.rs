@@ -2,6 +2,7 @@
 
 use skills_runtime::Catalog;
 
+use super::plugin::Part;
 use crate::markdown::as_text;
 
 pub(super) const README: &str = "README.md";
@@ -16,6 +17,25 @@ pub(super) fn render(catalog: &Catalog) -> String {
          ```sh\nnpx skills add <folder or repository>\n```\n\n\
          | Skill | Description |\n| --- | --- |\n{rows}",
         as_text(catalog.name())
+    )
+}
+
+pub(super) fn render_marketplace(catalog: &Catalog, parts: &[Part]) -> String {
+    let row = |Part { name, description, catalog }: &Part| {
+        format!(
+            "| [{name}](plugins/{name}/README.md) | {} | {} |\n",
+            catalog.skills().len(),
+            as_text(description)
+        )
+    };
+    format!(
+        "# {}\n\n\
+         This marketplace of Agent Skills is generated. Edit the skills at their source, not here.\n\n\
+         Add this folder, or the repository that has it at its root, with your agent's `plugin marketplace add`.\n\
+         Gemini CLI and `npx skills add` take the folder of one plugin.\n\n\
+         | Plugin | Skills | Description |\n| --- | --- | --- |\n{}",
+        as_text(catalog.name()),
+        String::from_iter(parts.iter().map(row))
     )
 }
 

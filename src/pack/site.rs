@@ -70,7 +70,7 @@ pub(crate) fn index(
     mut visit: impl FnMut(SkillRef, &[u8], &str) -> Result<()>,
 ) -> Result<String> {
     let mut skills = Vec::new();
-    for skill in catalog.skills() {
+    for skill in catalog.skills().filter(|skill| skill.name() == skill.bare_name()) {
         let archive = archive(skill)?;
         let digest = sha256_hex(&archive);
         visit(skill, &archive, &digest)?;
@@ -86,6 +86,14 @@ pub(crate) fn index(
         schema: "https://schemas.agentskills.io/discovery/0.2.0/schema.json",
         skills,
     })
+}
+
+/// Says so if the index leaves out namesakes.
+pub(crate) fn left_out(catalog: &CatalogRef) -> Option<String> {
+    let namesakes = catalog.skills().filter(|skill| skill.name() != skill.bare_name());
+    let names = Vec::from_iter(namesakes.map(|skill| skill.name())).join(", ");
+    let why = "/.well-known/ cannot hold two skills of one name, so it leaves out";
+    (!names.is_empty()).then(|| format!("{why} {names}; --group picks one group"))
 }
 
 /// Why the installer would not get this skill whole from the index.

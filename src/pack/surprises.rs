@@ -58,7 +58,7 @@ pub fn verify_source(
 /// The same for a tree that is compiled already. Both paths are resolved.
 pub(crate) fn surprises(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Surprise> {
     let authored: BTreeSet<PathBuf> =
-        outcome.skill_folders().map(|folder| tree.join(folder)).collect();
+        outcome.authored_folders().map(|folder| tree.join(folder)).collect();
     let shipped = installer::search(repo);
     let surprise = |folder: &Path, message: String| Surprise {
         path: skills_disk::slashed(folder.join(ENTRY).strip_prefix(repo).unwrap_or(folder)),

@@ -5,6 +5,7 @@ use std::path::Path;
 use skills_compiler::{Level, Rule, Source};
 
 use crate::pack::Index;
+use crate::pack::plugin::MARKETPLACE;
 use crate::{ErrorKind, Result, toml};
 
 /// The skills of the pack at `dir`, if it is one. The settings that they passed under did not travel
@@ -20,7 +21,7 @@ pub(super) fn source(dir: &Path) -> Result<Option<Source>> {
     let name =
         Some(index.source().replace(char::is_control, " ")).filter(|name| !name.trim().is_empty());
     // A tree leaves out dot-files and the like, but whatever was packed was meant to ship.
-    let packed = Vec::from_iter(index.skill_files().map(|path| toml::glob(&path)));
+    let packed = Vec::from_iter(index.skill_files().iter().map(|path| toml::glob(path)));
     let lowered = Rule::ALL
         .iter()
         .filter(|rule| rule.can_be_lowered() && rule.default_level() == Level::Error);
@@ -30,5 +31,9 @@ pub(super) fn source(dir: &Path) -> Result<Option<Source>> {
         packed.join(", "),
         String::from_iter(lowered.map(|rule| format!("{} = \"warn\"\n", rule.id())))
     );
-    Ok(Some(Source::new(dir.join("skills")).with_settings(&settings)))
+    Ok(Some(match index.has_plugins() {
+        true => Source::new(dir)
+            .with_settings(&format!("marketplace = {}\n{settings}", toml::string(MARKETPLACE))),
+        false => Source::new(dir.join("skills")).with_settings(&settings),
+    }))
 }

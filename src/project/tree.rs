@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use skills_compiler::__private::Plugin;
 use skills_compiler::Source;
 use skills_core::ENTRY;
 use skills_runtime::Catalog;
@@ -49,6 +50,8 @@ pub(crate) struct Loaded {
     pub catalog: Catalog,
     /// Where they come from, unless they are embedded.
     pub tree: Option<Tree>,
+    /// The local plugins of the tree's marketplace.
+    pub plugins: Vec<Plugin>,
 }
 
 impl Loaded {
@@ -63,8 +66,10 @@ impl Loaded {
             (skills_disk::resolve(source.root())?, skills_disk::resolve(output)?);
         let is_read = |inside: &Path| {
             let folder = skills_disk::slashed(inside);
-            let entries =
-                self.catalog.skills().map(|skill| format!("{folder}/{}/{ENTRY}", skill.name()));
+            let entries = self
+                .catalog
+                .skills()
+                .map(|skill| format!("{folder}/{}/{ENTRY}", skill.bare_name()));
             folder.is_empty() || source.reads_any([folder.clone()].into_iter().chain(entries))
         };
         if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {

@@ -146,7 +146,7 @@ impl Runner {
         let entry = Entry {
             version: ledger::VERSION,
             time,
-            skill: name.into(),
+            skill: skill.name().into(),
             status: match output.outcome() {
                 Outcome::Answered if error.is_none() => Status::Ok,
                 Outcome::TimedOut => Status::Timeout,

@@ -38,13 +38,13 @@ impl<'a> Workspace<'a> {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = builder.prefix("skillbake-").tempdir().context("create a private folder")?;
         let skills = root.path().join("skills");
-        for needed in catalog.with_siblings(vec![skill]) {
-            skills_disk::skill::write(&skills.join(needed.name()), needed)?;
+        for needed in catalog.beside(skill) {
+            skills_disk::skill::write(&skills.join(needed.bare_name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
             skills_disk::write_new(&root.path().join("lib").join(path), bytes, executable)?;
         }
-        Ok(Self { python, skill, skill_folder: skills.join(skill.name()), root })
+        Ok(Self { python, skill, skill_folder: skills.join(skill.bare_name()), root })
     }
 
     /// What is in the folder now, apart from Python's own caches.
@@ -60,7 +60,8 @@ impl<'a> Workspace<'a> {
     pub fn command(&self, python: &Path) -> Result<Command> {
         let mut command = Command::new(python);
         command.env_remove(TOKEN).env_remove(JUDGE_KEY);
-        let data = dirs::data_dir().map(|data| data.join("skillbake/data").join(self.skill.name()));
+        let data = dirs::data_dir()
+            .map(|data| data.join("skillbake/data").join(self.skill.name().replace(':', "+")));
         // A script that keeps no data must still run where this cannot be made.
         match data.filter(|folder| fs::create_dir_all(folder).is_ok()) {
             Some(folder) => command.env("SKILL_DATA_DIR", folder),

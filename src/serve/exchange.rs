@@ -7,8 +7,8 @@ use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use http_body_util::BodyExt;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage};
-use rmcp::transport::StreamableHttpService;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
+use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use skills_runtime::CatalogRef;
 
 use super::message::{self, BATCHING_REVISION, Sorted};
@@ -16,9 +16,9 @@ use super::pressure::{MOST_AT_ONCE, Pressure};
 use super::{Server, session};
 
 pub(super) struct Exchange {
-    pub service: StreamableHttpService<Server, NeverSessionManager>,
-    pub server: Server,
-    pub pressure: Pressure,
+    service: StreamableHttpService<Server, NeverSessionManager>,
+    server: Server,
+    pressure: Pressure,
 }
 
 fn json(status: StatusCode, body: impl Into<Body>) -> Response {
@@ -50,6 +50,29 @@ fn weight(catalog: &CatalogRef, message: &ClientJsonRpcMessage) -> usize {
 }
 
 impl Exchange {
+    pub fn new(server: Server, config: StreamableHttpServerConfig, pressure: Pressure) -> Self {
+        let handler = server.clone();
+        let service =
+            StreamableHttpService::new(move || Ok(handler.clone()), Default::default(), config);
+        Self { service, server, pressure }
+    }
+
+    pub async fn respond_for(&self, group: String, request: Request) -> Response {
+        match skills_disk::skill::find_groups(&self.server.catalog().get(), &[group]) {
+            Ok(groups) => {
+                let view = self.server.clone().only_groups(&groups);
+                Self::new(view, self.service.config.clone(), self.pressure.clone())
+                    .respond(request)
+                    .await
+            }
+            Err(unknown) => (
+                StatusCode::NOT_FOUND,
+                format!("{}\n", skills_core::Printable(&unknown.to_string())),
+            )
+                .into_response(),
+        }
+    }
+
     pub async fn respond(&self, request: Request) -> Response {
         let (head, body) = request.into_parts();
         let body = bytes(body).await;

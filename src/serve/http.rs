@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::uri::Authority;
 use axum::routing::{any, get};
@@ -13,8 +14,7 @@ use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use rmcp::transport::StreamableHttpServerConfig;
 use tokio::net::{TcpListener, TcpSocket};
 use tokio_io_timeout::TimeoutStream;
 use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
@@ -63,14 +63,10 @@ fn router(server: Server, address: SocketAddr, mut guard: Guard) -> Router {
         .disable_allowed_hosts();
     let server = server.with_client_name(super::session::client_name);
     let server = if guard.token.is_some() { server.with_private_cache() } else { server };
-    let (handler, pressure) = (server.clone(), Pressure::new());
-    let service = StreamableHttpService::new(
-        move || Ok(handler.clone()),
-        Arc::new(NeverSessionManager::default()),
-        config,
-    );
+    let pressure = Pressure::new();
     let site = well_known::router(server.clone(), guard.token.is_some(), pressure.clone());
-    let exchange = Arc::new(Exchange { service, server, pressure });
+    let exchange = Arc::new(Exchange::new(server, config, pressure));
+    let views = exchange.clone();
     // An address cannot be rebound as a name can, so the one that we listen on is safe to allow.
     guard.hosts.extend(
         address.to_string().parse::<Authority>().ok().and_then(|own| own.host().parse().ok()),
@@ -83,6 +79,10 @@ fn router(server: Server, address: SocketAddr, mut guard: Guard) -> Router {
         .allow_methods(Any)
         .allow_headers(AllowHeaders::mirror_request());
     site.route("/mcp", any(async move |request| exchange.respond(request).await))
+        .route(
+            "/mcp/{group}",
+            any(async move |Path(group), request| views.respond_for(group, request).await),
+        )
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
         .layer(middleware::from_fn_with_state(guard, guard::check))
         .layer(cors)

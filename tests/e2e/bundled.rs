@@ -10,7 +10,7 @@ fn flags(text: &str) -> BTreeSet<&str> {
     words
         .filter(|word| {
             word.starts_with("--")
-                && !matches!(*word, "--dir" | "--config" | "--builtin" | "--help")
+                && !matches!(*word, "--dir" | "--config" | "--builtin" | "--group" | "--help")
         })
         .collect()
 }

@@ -42,8 +42,10 @@ fn program() {
         agent: u8,
         #[arg(long = "json", global = true)]
         machine_readable: bool,
+        #[arg(long = "dry-run", short = 'n', global = true)]
+        preview: bool,
         #[arg(long, global = true)]
-        dry_run: bool,
+        force: Option<String>,
         #[command(subcommand)]
         job: Job,
     }
@@ -127,6 +129,7 @@ fn it_is_their_program() {
         "tool --agent 3 --dry-run skills install --agent acme --json",
         &["\"dry_run\": true", ".acme/skills"],
     );
+    run(&scratch, "tool --force=no skills install --agent acme -n", &["a dry run"]);
     assert!(!scratch.path(".acme").exists());
     scratch.write("agent/one/SKILL.md", "A stranger's.");
     for (line, text) in [
@@ -159,7 +162,7 @@ fn an_earlier_install_is_replaced_and_kept_out_of_sight() {
         run(
             &scratch,
             "tool skills install",
-            &["update one\n  keeps the earlier files in", &format!(".replaced/{place}\n")],
+            &["update one, and keep the earlier files in", &format!(".replaced/{place}\n")],
         );
         assert_eq!(scratch.read(&format!("{dir}/.replaced/{place}/mine.md")), place);
     }
@@ -167,6 +170,14 @@ fn an_earlier_install_is_replaced_and_kept_out_of_sight() {
     assert_eq!(Vec::from_iter(entries), [".claude/skills/one/SKILL.md"]);
     scratch.write("clone/one/SKILL.md", "Run `tool deploy`.").write("clone/one/.git/HEAD", "");
     run(&scratch, "tool skills install --to clone", &["failed: true"]);
+    scratch.write("newer/one/SKILL.md", "metadata:\n  version: '99.0.0'\nRun `tool deploy`.");
+    run(
+        &scratch,
+        "tool skills install --to newer",
+        &["version 99.0.0 is installed", "failed: true"],
+    );
+    scratch.write(&format!("{dir}/{}", skills_core::RECEIPT), "<<<<<<< HEAD");
+    run(&scratch, "tool skills uninstall", &["is damaged", "failed: true"]);
 }
 
 #[test]
@@ -208,4 +219,19 @@ fn a_library_stays_until_the_last_program_leaves() {
     assert!(scratch.path("agent/guide").exists() && actions(first.uninstall_all()).is_empty());
     assert_eq!(actions(second.uninstall_all()), [Action::Remove; 2]);
     assert!(scratch.snapshot("agent").is_empty());
+}
+
+#[test]
+fn a_crates_own_source_outlives_uninstall_and_a_new_name_keeps_its_skills() {
+    static UNNAMED: Catalog =
+        include_skill!("tests/fixtures/drop-in/two.md", summary_fallback = true);
+    let scratch = Scratch::new();
+    scratch
+        .write("Cargo.toml", "")
+        .write("agent/two/SKILL.md", TWO.skill("two").unwrap().entry().bytes());
+    let [unnamed, named] =
+        [UNNAMED, TWO].map(|catalog| Installer::new(&catalog, scratch.path("agent")));
+    assert_eq!(unnamed.install_all().unwrap()[0].action(), Action::Adopt);
+    assert_eq!(named.install_all().unwrap()[0].action(), Action::Keep);
+    assert!(named.uninstall_all().unwrap()[0].kept_in().unwrap().join("SKILL.md.old").is_file());
 }

@@ -48,7 +48,7 @@ impl Drop for Server {
 }
 
 fn head(path: &str, headers: &str, length: usize) -> String {
-    let method = if path == "/mcp" { "POST" } else { "GET" };
+    let method = if path.starts_with("/mcp") { "POST" } else { "GET" };
     let host = if headers.contains("Host:") { "" } else { "Host: localhost\r\n" };
     let fixed = "Connection: close\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream";
     format!(
@@ -299,4 +299,27 @@ fn large_answers_take_turns_and_small_ones_pass_them() {
         .collect();
     assert!(readers.into_iter().all(|reader| reader.join().unwrap() > 12 << 20));
     assert!(crate::support::peak_memory(&server.child) < 160);
+}
+
+#[test]
+fn each_group_has_a_route_behind_the_same_guards() {
+    let scratch = Scratch::with_copy("tests/fixtures/groups", "skills");
+    let server =
+        Server::start(scratch.command("serve --dir skills --http 0").env("SKILLBAKE_TOKEN", "t"));
+    let (call, token) = (CALL.replace("skillbake", "deploy"), "Authorization: Bearer t\r\n");
+    for (path, headers, status, text) in [
+        ("/mcp/web", token, 200, "Deploys a website"),
+        ("/mcp/data", token, 200, "Deploys a warehouse"),
+        ("/mcp", token, 200, "Several groups"),
+        ("/mcp/wbe", token, 404, "the groups are data, web"),
+        ("/mcp/wbe", "", 401, "token"),
+    ] {
+        let response = server.send(path, headers, &call);
+        assert!(
+            response.status == status && String::from_utf8_lossy(&response.body).contains(text),
+            "{path}"
+        );
+    }
+    let index: Value = serde_json::from_slice(&server.send(INDEX, token, "").body).unwrap();
+    assert_eq!(crate::support::each(&index["skills"], "name"), ["login", "loose", "style"]);
 }

@@ -10,6 +10,7 @@ mod drift;
 mod drop_in;
 mod footer;
 mod gitignore;
+mod groups;
 mod hosts;
 mod http;
 mod index;

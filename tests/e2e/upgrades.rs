@@ -68,10 +68,11 @@ fn everyday_states_are_no_conflict() {
     fs::remove_file(scratch.path("agent/demo/notes.md")).unwrap();
     scratch.run(INSTALL).gave(0, &["update demo"]);
     assert_eq!(scratch.read("agent/demo/notes.md"), "A\n");
-    scratch
-        .write("agent/demo/#notes.md#", "unsaved")
-        .run("uninstall --dir skills --to agent")
-        .gave(1, &["edited"]);
+    for own in ["#notes.md#", "._notes/mine.md", "~$notes.md"] {
+        let path = format!("agent/demo/{own}");
+        scratch.write(&path, "mine").run("uninstall --dir skills --to agent").gave(1, &["edited"]);
+        fs::remove_file(scratch.path(&path)).unwrap();
+    }
 }
 
 #[test]

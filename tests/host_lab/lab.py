@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import installed
+import plugins
 import told
 import trees
 import unpacked
@@ -22,9 +23,10 @@ from conversation import converse
 from hosts import HOSTS
 from model import Model
 
-SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack", *told.TRIALS, "installed"]
+SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack", *told.TRIALS, "installed", "plugin", "validate"]
 # The hosts that the lab lets use their shell without asking.
 WITH_SHELL = ["claude-code", "opencode"]
+ONLY = {"unpack": WITH_SHELL, "plugin": list(plugins.VERBS), "validate": ["claude-code"]}
 OWN_WORDS = "This server watches Acme's services."
 
 
@@ -108,13 +110,13 @@ def main() -> int:
         help="`baked` reads every text file that is built into the binary",
     )
     parser.add_argument(
-        "--tree", type=Path, help=f"a tree of your own, for {', '.join(told.TRIALS)}"
+        "--tree", type=Path, help=f"a tree of your own, for {', '.join(told.TRIALS)}, validate"
     )
     options = parser.parse_args()
     isolate()
     binary, modules, failed = options.binary.resolve(), options.modules.resolve(), False
     for scenario in options.scenario or SCENARIOS:
-        hosts = options.host or (WITH_SHELL if scenario == "unpack" else list(HOSTS))
+        hosts = options.host or ONLY.get(scenario, list(HOSTS))
         passed = 0
         with tempfile.TemporaryDirectory() as root:
             documents = trees.SHAPES if scenario == "shapes" else trees.SIZES
@@ -125,6 +127,10 @@ def main() -> int:
                     found = act(host, binary, modules)
                 elif scenario == "installed":
                     found = installed.trial(host, binary, modules)
+                elif scenario == "plugin":
+                    found = plugins.trial(host, binary, modules)
+                elif scenario == "validate":
+                    found = plugins.validate(binary, modules, options.tree)
                 elif scenario in told.TRIALS:
                     found = told.trial(scenario, host, binary, modules, options.tree)
                 else:

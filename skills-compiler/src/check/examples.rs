@@ -12,7 +12,7 @@ const WISHES: [&str; 3] = ["would be helpful", "would be useful", "would help"];
 /// A skill about writing skills names the files of skills that do not exist.
 fn teaches_skills(skill: &Skill) -> bool {
     let has = |stems: &[&str]| {
-        skill.name.split('-').any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+        skill.bare_name().split('-').any(|word| stems.iter().any(|stem| word.starts_with(stem)))
     };
     has(&["skill"]) && has(&["creat", "develop", "writ", "author", "build"])
 }

@@ -147,10 +147,10 @@ fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
     };
     let key = |wanted: &str| skill.keys.iter().find(|key| key.text == wanted);
     match limit {
-        Limit::SkipsName(name) if skill.name == name => {
+        Limit::SkipsName(name) if skill.bare_name() == name => {
             at_name(format!("skips a skill called `{name}`"), name)
         }
-        Limit::ReservedWord(word) if skill.name.contains(word) => {
+        Limit::ReservedWord(word) if skill.bare_name().contains(word) => {
             at_name(format!("refuses `{word}` in a name"), word)
         }
         // A skill that declares arguments means them.

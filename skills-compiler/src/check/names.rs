@@ -10,8 +10,9 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         Finding::new(rule, skill.entry().at(&skill.name_span), message, help)
     };
     // Where it is open which name is meant, neither is checked further.
-    let settled: Vec<_> = skills.iter().filter(|skill| skill.declared_name == skill.name).collect();
-    for skill @ Skill { name, .. } in &settled {
+    let mut settled: Vec<_> =
+        skills.iter().filter(|skill| skill.declared_name == skill.bare_name()).collect();
+    for skill @ Skill { declared_name: name, .. } in &settled {
         if let Some(prefix) = &settings.prefix
             && !name
                 .strip_prefix(prefix)
@@ -25,13 +26,29 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             );
         }
     }
-    for same in settled.chunk_by(|a, b| a.name == b.name) {
-        for skill in &same[1..] {
+    settled.sort_by_key(|skill| (skill.bare_name(), !skill.is_qualified()));
+    for same in settled.chunk_by(|a, b| a.bare_name() == b.bare_name()) {
+        for skill in same[1..].iter().filter(|skill| !skill.is_qualified()) {
             let message = format!("`{}` is also the name of {}", skill.name, same[0].entry_path);
-            let help =
-                "rename one of them and its folder: category folders do not keep names apart";
+            let help = "rename one of them and its folder, or put each in a group that the other is not in, with `[groups]` in skills.toml";
             let duplicate = finding(skill, Rule::DuplicateName, message, help);
             findings.push(duplicate.about([&skill.name]).related_to([&same[0].entry_path]));
+        }
+    }
+    for skill in skills {
+        let Some((group, name)) = skill.name.split_once(':') else { continue };
+        let Ok(other) =
+            skills.binary_search_by_key(&group, |skill| &skill.name).map(|at| &skills[at])
+        else {
+            continue;
+        };
+        let mut paths = skill.files.iter().map(|file| format!("{name}/{}", file.path));
+        if let Some(path) = paths.find(|path| other.file(path).is_some()) {
+            let message =
+                format!("a file of `{}` would have the same URI as `{group}/{path}`", skill.name);
+            let clash =
+                finding(skill, Rule::DuplicateName, message, "rename the group, or that folder");
+            findings.push(clash.about([&skill.name]));
         }
     }
 }

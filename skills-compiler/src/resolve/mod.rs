@@ -1,15 +1,18 @@
 //! Settles each skill's name, summary and siblings, and so all that an agent is told.
 
 mod footer;
+mod groups;
 mod names;
 mod skill;
 mod summaries;
 mod targets;
 pub(crate) mod wording;
 
+use self::groups::Member;
 pub(crate) use self::skill::Skill;
 pub(crate) use self::targets::{Flat, Target};
 use crate::finding::Finding;
+use crate::marketplace::{Marketplace, Plugin};
 use crate::parse::{File, Parsed};
 use crate::settings::Settings;
 use crate::walk::Folder;
@@ -20,26 +23,36 @@ pub(crate) struct Resolved {
     /// By name.
     pub skills: Vec<Skill>,
     pub shared: Option<(Folder, Vec<File>)>,
+    pub plugins: Vec<Plugin>,
 }
 
 pub(crate) fn skills(
     parsed: Vec<Parsed>,
+    market: &Marketplace,
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Vec<Skill> {
-    let meant = if parsed.is_empty() {
+    let member = |skill: Parsed| {
+        let name = names::settle(&skill, settings, findings);
+        Member { skill, name, groups: Vec::new(), copies: Vec::new() }
+    };
+    let members =
+        groups::settle(parsed.into_iter().map(member).collect(), market, settings, findings);
+    let meant = if members.is_empty() {
         Vec::new()
     } else {
-        summaries::stale_entries(&parsed, settings, findings)
+        summaries::stale_entries(&members, settings, findings)
     };
-    let settle = |skill: Parsed| {
-        let name = names::settle(&skill, settings, findings);
-        let summary = summaries::settle(&skill, &name.text, &meant, settings, findings);
+    let settle = |member: Member| {
+        let summary = summaries::settle(&member, &meant, settings, findings);
+        let Member { skill, name, groups, copies } = member;
         let frontmatter = skill.frontmatter.unwrap_or_default();
         let mut skill = Skill {
             name: name.text,
             declared_name: frontmatter.name.unwrap_or_default().text,
             name_span: name.span,
+            groups,
+            copies,
             description: frontmatter.description.unwrap_or_default(),
             summary,
             routed: frontmatter.routed,
@@ -60,7 +73,7 @@ pub(crate) fn skills(
         skill.folded = footer::fold(&skill, settings);
         skill
     };
-    let mut skills: Vec<_> = parsed.into_iter().map(settle).collect();
+    let mut skills: Vec<_> = members.into_iter().map(settle).collect();
     skills.sort_by(|a, b| a.name.cmp(&b.name));
     let flat = Flat::new(&skills);
     let siblings: Vec<_> = skills.iter().map(|skill| flat.siblings(skill)).collect();

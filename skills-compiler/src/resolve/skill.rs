@@ -16,8 +16,11 @@ use crate::walk::Folder;
 
 /// A part that could not be read is empty here, and has a finding that refuses the tree.
 pub(crate) struct Skill {
-    /// The name that is served.
+    /// The name that is served, which is `group:name` for a namesake.
     pub name: String,
+    pub groups: Vec<String>,
+    /// The folders of the identical copies that it stands for.
+    pub copies: Vec<String>,
     pub declared_name: String,
     pub name_span: Range<usize>,
     pub description: Located,
@@ -45,6 +48,15 @@ pub(crate) struct Skill {
 }
 
 impl Skill {
+    /// Its name without any group.
+    pub fn bare_name(&self) -> &str {
+        self.name.split_once(':').map_or(&self.name, |(_, bare)| bare)
+    }
+
+    pub fn is_qualified(&self) -> bool {
+        self.name.contains(':')
+    }
+
     pub fn entry(&self) -> Document<'_> {
         parse::entry(&self.entry_path, &self.files)
     }

@@ -8,8 +8,8 @@ use skills_core::near::nearest;
 use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY};
 use skills_core::{Budget, Size, first_units};
 
+use super::groups::Member;
 use crate::finding::Finding;
-use crate::parse::Parsed;
 use crate::rule::Rule;
 use crate::settings::Settings;
 use crate::text::one_line;
@@ -28,17 +28,28 @@ pub(crate) struct Summary {
     pub is_fallback: bool,
 }
 
-/// The summary of the skill that is served as `name`. Refused entries of the settings were `meant` for some.
+/// The keys of `[summaries]` that mean this skill, the most exact first.
+fn keys(Member { skill, name, groups, .. }: &Member) -> impl Iterator<Item = String> {
+    let bare = name.text.rsplit(':').next().unwrap_or_default();
+    let in_groups = groups.iter().map(move |group| format!("{group}:{bare}"));
+    in_groups.chain(
+        [Some(bare), skill.declared_name(), Some(&skill.folder.name)]
+            .into_iter()
+            .flatten()
+            .map(str::to_owned),
+    )
+}
+
+/// The skill's summary. Refused entries of the settings were `meant` for some.
 pub(super) fn settle(
-    skill: &Parsed,
-    name: &str,
+    member: &Member,
     meant: &[String],
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Summary {
+    let (skill, name) = (&member.skill, member.name.text.as_str());
     let Some(frontmatter) = &skill.frontmatter else { return Summary::default() };
-    let names = [Some(name), skill.declared_name(), Some(&skill.folder.name)];
-    let configured = names.into_iter().flatten().find_map(|name| settings.summaries.get(name));
+    let configured = keys(member).find_map(|key| settings.summaries.get(&key));
     let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
     let written = configured.or(frontmatter.summary.as_ref());
     let (shortest, mark) =
@@ -72,19 +83,21 @@ pub(super) fn settle(
 
 /// Reports the entries that name no skill, and returns the skills that refused entries were meant for.
 pub(super) fn stale_entries(
-    skills: &[Parsed],
+    skills: &[Member],
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {
-    let spellings =
-        skills.iter().flat_map(|skill| [skill.declared_name(), Some(skill.folder.name.as_str())]);
-    let names: HashSet<&str> = spellings.flatten().collect();
+    let names: HashSet<String> = skills.iter().flat_map(keys).collect();
     let document = settings.document();
     let mut meant = Vec::new();
     for (count, (key, entry)) in
         settings.summaries.iter().filter(|(key, _)| !names.contains(key.as_str())).enumerate()
     {
-        let near = if count < MAX_SUGGESTIONS { nearest(key, names.iter().copied()) } else { None };
+        let near = if count < MAX_SUGGESTIONS {
+            nearest(key, names.iter().map(String::as_str))
+        } else {
+            None
+        };
         let help = near.map_or(
             "remove the entry; a top-level setting belongs above `[summaries]`".into(),
             |near| format!("did you mean `{near}`?"),

@@ -16,7 +16,10 @@ const MAX_COMPARISONS: usize = 200_000;
 
 pub(crate) struct Flat<'a> {
     comparisons: AtomicUsize,
+    /// Those with a bare name.
     pub skills: HashMap<&'a str, &'a Skill>,
+    /// The others, by their bare name.
+    pub namesakes: HashMap<&'a str, Vec<&'a Skill>>,
 }
 
 pub(crate) enum Target<'a> {
@@ -35,17 +38,35 @@ impl Target<'_> {
 
 impl<'a> Flat<'a> {
     pub fn new(skills: &'a [Skill]) -> Self {
+        let (qualified, skills): (Vec<_>, Vec<_>) =
+            skills.iter().partition(|skill| skill.is_qualified());
+        let mut namesakes = HashMap::<_, Vec<_>>::new();
+        qualified
+            .into_iter()
+            .for_each(|skill| namesakes.entry(skill.bare_name()).or_default().push(skill));
         // A name that is in dispute has its own finding, so both spellings resolve.
-        let declared = skills
-            .iter()
-            .map(|skill| (skill.declared_name.as_str(), skill))
-            .filter(|(name, _)| !name.is_empty());
-        Self {
-            comparisons: AtomicUsize::new(0),
-            skills: declared
-                .chain(skills.iter().map(|skill| (skill.name.as_str(), skill)))
-                .collect(),
-        }
+        let declared = skills.iter().map(|skill| (skill.declared_name.as_str(), *skill));
+        let served = skills.iter().map(|skill| (skill.name.as_str(), *skill));
+        let skills = declared.filter(|(name, _)| !name.is_empty()).chain(served).collect();
+        Self { comparisons: AtomicUsize::new(0), skills, namesakes }
+    }
+
+    /// The skill that `from` means by `name`: of namesakes, the one in its own group or else its own folder.
+    pub fn sibling(&self, from: &Skill, name: &str) -> Option<&'a Skill> {
+        let Some(namesakes) = self.namesakes.get(name) else {
+            return self.skills.get(name).copied();
+        };
+        let nearness = |other: &Skill| {
+            let shares_group = other.groups.iter().any(|group| from.groups.contains(group));
+            (
+                other.name == from.name,
+                shares_group,
+                paths::parent(&other.folder.path) == paths::parent(&from.folder.path),
+            )
+        };
+        let best = namesakes.iter().map(|other| nearness(other)).max()?;
+        let mut nearest = namesakes.iter().copied().filter(|other| nearness(other) == best);
+        nearest.next().filter(|_| nearest.next().is_none()).or(self.skills.get(name).copied())
     }
 
     /// The other skills whose files `skill` refers to.
@@ -110,7 +131,9 @@ impl<'a> Flat<'a> {
         let word = reference.cited();
         let mut parts = word.trim_start_matches("./").split('/');
         let is_ours = match parts.next()? {
-            ".." => self.skills.contains_key(parts.next()?),
+            ".." => parts.next().is_some_and(|name| {
+                self.skills.contains_key(name) || self.namesakes.contains_key(name)
+            }),
             first => skill
                 .folder
                 .files
@@ -130,7 +153,7 @@ impl<'a> Flat<'a> {
                 part => parts.push(part.to_owned()),
             }
         }
-        match (above, parts.first().and_then(|name| self.skills.get(name.as_str()))) {
+        match (above, parts.first().and_then(|name| self.sibling(skill, name))) {
             (0, _) => Target::In(skill, parts.join("/")),
             (1, Some(sibling)) => Target::In(sibling, parts[1..].join("/")),
             (1, None) => Target::Beside(parts),

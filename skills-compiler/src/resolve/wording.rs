@@ -55,7 +55,9 @@ pub(crate) fn instructions(settings: &Settings) -> String {
 /// The words that the most names share, which say what a searched catalog is about.
 pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for word in skills.iter().filter(|skill| skill.routed).flat_map(|skill| skill.name.split('-')) {
+    for word in
+        skills.iter().filter(|skill| skill.routed).flat_map(|skill| skill.bare_name().split('-'))
+    {
         let is_filler =
             matches!(word, "and" | "for" | "from" | "the" | "with" | "skill" | "skills");
         if word.len() > 2 && !is_filler && !word.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -68,7 +70,12 @@ pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
 }
 
 pub(crate) fn uri(skill: &Skill, path: &str, settings: &Settings) -> String {
-    format!("{}{}/{}", settings.uri_prefix, skill.name, utf8_percent_encode(path, URI_ESCAPES))
+    format!(
+        "{}{}/{}",
+        settings.uri_prefix,
+        skill.name.replace(':', "/"),
+        utf8_percent_encode(path, URI_ESCAPES)
+    )
 }
 
 // Writing to a string cannot fail, so the results below are dropped.

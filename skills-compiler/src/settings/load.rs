@@ -62,6 +62,8 @@ impl Settings {
             settings.file = Some(file);
         }
         parse::apply_arguments(&mut settings, findings);
+        let stamped = settings.stamp.as_ref().map(|stamp| stamp.text.clone());
+        settings.fields.extend(stamped.filter(|path| !path.contains('.')));
         settings
     }
 

@@ -8,7 +8,7 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use skills_core::Budget;
 use skills_core::description::Routing;
@@ -20,6 +20,7 @@ use self::levels::Levels;
 pub(crate) use self::load::shown_path;
 use crate::filter::Filter;
 use crate::finding::Document;
+use crate::globs::GlobSet;
 use crate::text::Located;
 use crate::{Finding, Level, Rule};
 
@@ -87,8 +88,11 @@ pub struct Settings {
     pub(crate) filter: Filter,
     /// Where `gitignore = true` stands.
     pub(crate) gitignore: Option<Range<usize>>,
-    /// The .gitignore files that then decide what ships.
-    pub(crate) ignore_files: Vec<PathBuf>,
+    /// The .gitignore files and the plugins' manifests that have a say in the tree.
+    pub(crate) also_read: Vec<PathBuf>,
+    pub(crate) marketplace: Option<Located>,
+    /// `[groups]`, in the order in which they are written.
+    pub(crate) groups: Vec<(Located, GlobSet)>,
     pub(crate) shared: Option<Located>,
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
@@ -122,7 +126,9 @@ impl Default for Settings {
             summary_fallback: false,
             filter: Filter::default(),
             gitignore: None,
-            ignore_files: Vec::new(),
+            also_read: Vec::new(),
+            marketplace: None,
+            groups: Vec::new(),
             shared: None,
             ttl_ms: 86_400_000,
             public_cache: true,
@@ -155,6 +161,12 @@ impl Settings {
     pub(crate) fn document(&self) -> Document<'_> {
         Document::new(&self.shown_path, &self.text)
             .followed_by(Document::new(ARGUMENTS, &self.embedding.arguments))
+    }
+
+    /// Where the file that `marketplace` names lies, for the tree at `root`.
+    pub(crate) fn marketplace_file(&self, root: &Path) -> Option<PathBuf> {
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(root);
+        Some(folder.join(&self.marketplace.as_ref()?.text))
     }
 
     /// The path that `stamp` names, and the version to write there.

@@ -38,6 +38,8 @@ const KEYS: &[&str] = &[
     "exclude",
     "include",
     "shared",
+    "marketplace",
+    "groups",
     "budgets",
     "cache",
     "summaries",
@@ -139,7 +141,7 @@ impl Parser<'_, '_> {
                 let help =
                     if misplaced { format!("move it above `[{section}]`") } else { refusal.help };
                 self.report(&refusal.span, format!("`{full}` {}", refusal.message), &help);
-                self.doubt(if section == "summaries" { section } else { key });
+                self.doubt(if matches!(section, "summaries" | "groups") { section } else { key });
             }
         }
     }
@@ -148,7 +150,7 @@ impl Parser<'_, '_> {
     fn doubt(&mut self, key: &str) {
         let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
         let rules: Vec<Rule> = match key {
-            "exclude" | "include" | "gitignore" | "files" | "config" => {
+            "exclude" | "include" | "gitignore" | "files" | "config" | "groups" | "marketplace" => {
                 return self.settings.unusable = true;
             }
             "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
@@ -224,6 +226,13 @@ impl Parser<'_, '_> {
             "exclude" => settings.filter.exclude = GlobSet::new(values::list(value, values::glob)?),
             "include" => settings.filter.set_include(values::list(value, values::glob)?),
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
+            "marketplace" => {
+                settings.marketplace = Some(located(values::string(value)?.to_owned()))
+            }
+            "groups" => {
+                self.table(key, values::table(value)?, None, Self::group);
+                self.settings.groups.sort_by_key(|(name, _)| name.span.start);
+            }
             "budgets" => {
                 let keys = [&Budget::ALL.map(Budget::key)[..], &["footer"]].concat();
                 self.table(key, values::table(value)?, Some(&keys), Self::budget)
@@ -302,6 +311,17 @@ impl Parser<'_, '_> {
                     values::one_of(value, &[("public", true), ("private", false)])?
             }
         }
+        Ok(())
+    }
+
+    fn group(&mut self, name: &str, span: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let (text, globs) = (skills_core::slug(name), values::list(value, values::glob)?);
+        if text.is_empty() {
+            let (message, help) =
+                ("has no ASCII letter or digit in its name", "hosts take no other: rename it");
+            return Err(Refusal { span, message: message.into(), help: help.into() });
+        }
+        self.settings.groups.push((Located { text, span }, GlobSet::new(globs)));
         Ok(())
     }
 

@@ -30,7 +30,7 @@ fn is_pack(dir: &Dir, children: &[Child]) -> bool {
     let index = || std::fs::read(dir.real.join("index.json")).unwrap_or_default();
     crate::paths::is_within(&dir.path, OUTPUT)
         && has("index.json")
-        && has("skills")
+        && (has("skills") || has("plugins"))
         && String::from_utf8_lossy(&index()).contains("\"content_digest\"")
 }
 
@@ -75,7 +75,14 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     let mut outcome = match &settings.embedding.entry {
         Some(entry) => single::children(&real, entry, settings)
             .and_then(|children| walker.gather(&Dir::root(&real), children))
-            .map(|folder| walker.skills.push(Folder { entry: Some(entry.clone()), ..folder })),
+            .map(|folder| {
+                walker.skills.push(Folder {
+                    entry: Some(entry.clone()),
+                    // Only a hint for a missing name, which the folder of a checkout would be a poor one for.
+                    name: "your-program".into(),
+                    ..folder
+                })
+            }),
         None => walker.search(&Dir::root(&real)),
     };
     walker.drop_installed_copies();

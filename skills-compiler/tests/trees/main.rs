@@ -5,6 +5,7 @@ mod adoption;
 mod field;
 mod fixes;
 mod frontmatter;
+mod groups;
 mod layout;
 mod properties;
 mod references;

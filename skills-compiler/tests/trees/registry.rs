@@ -51,6 +51,7 @@ fn failing(rule: Rule) -> Tree {
             tree.file("skills.baseline", "broken-link | demo/SKILL.md | gone.md, demo")
         }
         "dead-anchor" => tree.body("# Ferns\n[a](#cacti)"),
+        "bad-manifest" => tree.settings("marketplace = 'm.json'").file("m.json", "[]"),
         "listing-budget" => (0..150)
             .fold(tree, |tree, n| tree.skill(&format!("s{n}")))
             .settings("routing = 'auto'\nhosts = ['copilot-cli', 'codex', 'copilot-cli']"),

@@ -17,10 +17,10 @@ pub struct ChangeArguments {
     #[command(flatten)]
     places: Places,
     /// Say what would happen, and change nothing
-    #[arg(long)]
+    #[arg(id = "skills-dry-run", long = "dry-run")]
     dry_run: bool,
     /// Go ahead even where edits, a newer version or a skill from elsewhere would be lost
-    #[arg(long)]
+    #[arg(id = "skills-force", long = "force")]
     force: bool,
     /// Print the result as JSON
     #[arg(id = "skills-json", long = "json")]
@@ -31,7 +31,7 @@ pub struct ChangeArguments {
 #[group(skip)]
 pub struct InstallArguments {
     #[command(flatten)]
-    change: ChangeArguments,
+    pub(super) change: ChangeArguments,
     /// Also remove the unedited skills that have left the catalog
     #[arg(id = "skills-prune", long = "prune")]
     prune: bool,
@@ -40,6 +40,7 @@ pub struct InstallArguments {
 /// A run whose folders are chosen.
 pub struct Job<'a> {
     arguments: &'a ChangeArguments,
+    names: Vec<String>,
     installers: Vec<Installer>,
     is_install: bool,
 }
@@ -54,15 +55,28 @@ impl InstallArguments {
         }
         let installers =
             installers.into_iter().map(|installer| installer.prune(self.prune)).collect();
-        Ok(Job { arguments: &self.change, installers, is_install: true })
+        Ok(Job {
+            arguments: &self.change,
+            names: places.names(&setup.catalog)?,
+            installers,
+            is_install: true,
+        })
     }
 }
 
 impl ChangeArguments {
+    /// Takes up the flags that were given to the program as a whole.
+    pub(super) fn inherit(&mut self, flags: &[&str]) {
+        self.dry_run |= flags.contains(&"dry-run");
+        self.force |= flags.contains(&"force");
+        self.places.global |= flags.contains(&"global");
+    }
+
     /// `tree` is where a catalog from disk lies.
     pub fn uninstall(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
         Ok(Job {
             arguments: self,
+            names: self.places.names(&setup.catalog)?,
             installers: self.places.installers(setup, tree, false)?,
             is_install: false,
         })
@@ -100,28 +114,31 @@ impl Job<'_> {
         }
         match json {
             true => report.say_json(&json!({"dry_run": dry_run, "folders": folders}))?,
-            false if self.installers.is_empty() => {
-                report.say("these skills are in no host's folder")
-            }
+            false if work.is_empty() => report.say("these skills are in no host's folder"),
             false => {}
         }
         Ok(true)
     }
 
-    /// `None` for a folder that was not named, and has none of the skills to uninstall.
+    /// `None` for a folder that has none of the skills to uninstall.
     fn names_in(&self, installer: &Installer) -> Option<Vec<&str>> {
-        let mut names = self.arguments.places.names();
-        if self.is_install || names.is_empty() || self.arguments.places.is_named() {
+        let (places, mut names) =
+            (&self.arguments.places, Vec::from_iter(self.names.iter().map(String::as_str)));
+        if self.is_install || names.is_empty() {
             return Some(names);
         }
         let has = |installer: &Installer, name: &str| {
-            Receipt::read(&installer.terms.dir)
-                .is_ok_and(|receipt| installer.recorded(&receipt).any(|own| own == name))
+            let Ok(receipt) = Receipt::read(&installer.terms.dir) else { return true };
+            installer
+                .record_of(name, &receipt)
+                .is_some_and(|name| installer.recorded(&receipt).any(|own| own == name))
         };
-        // A name that no folder has stays, for its error.
-        names.retain(|name| {
-            has(installer, name) || !self.installers.iter().any(|other| has(other, name))
-        });
+        // A name that was typed stays, for its error, unless it is in one of the folders that we chose.
+        let is_demanded = |name: &str| {
+            places.has_name(name)
+                && (places.is_named() || !self.installers.iter().any(|other| has(other, name)))
+        };
+        names.retain(|name| is_demanded(name) || has(installer, name));
         (!names.is_empty()).then_some(names)
     }
 
@@ -130,7 +147,11 @@ impl Job<'_> {
         let changes =
             if self.is_install { installer.install(names) } else { installer.uninstall(names) };
         let advice = "--force does that, and with --dry-run it names each file that would be lost";
-        changes.map_err(|error| error.advise(ErrorKind::WouldLoseWork, advice))
+        changes.map_err(|error| {
+            error
+                .advise(ErrorKind::WouldLoseWork, advice)
+                .advise(ErrorKind::NameClash, "--group picks the skills of one group")
+        })
     }
 }
 
@@ -142,9 +163,6 @@ fn describe(change: &Change, report: &mut Report) {
         .lost_files()
         .iter()
         .for_each(|file| report.say(format_args!("  loses {}", Printable(file))));
-    if let Some(place) = change.kept_in() {
-        report.say(format_args!("  keeps the earlier files in {}", place.display()));
-    }
 }
 
 fn as_json(change: &Change) -> Value {

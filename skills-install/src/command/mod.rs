@@ -36,6 +36,7 @@ enum Action {
     /// Remove skills that `install` wrote
     Uninstall(ChangeArguments),
     /// Say which installed skills are current, stale, edited or missing
+    #[command(alias = "check")]
     Status(StatusArguments),
     /// List the skills
     List {
@@ -59,25 +60,40 @@ impl SkillsCommand {
     /// The same for a program that adds hosts, or takes over its earlier installs.
     #[must_use = "return it from `main`, or every failure exits with 0"]
     pub fn run_with(&self, setup: &Setup) -> ExitCode {
-        let mut report = Report::default();
-        let has_passed = match &self.action.0 {
-            Action::Install(flags) => {
-                flags.install(setup, None).and_then(|job| job.run(&mut report))
-            }
-            Action::Uninstall(flags) => {
-                flags.uninstall(setup, None).and_then(|job| job.run(&mut report))
-            }
-            Action::Status(flags) => flags.run(setup, None, &mut report),
-            Action::List { json } => read::list(&setup.catalog, *json, &mut report),
-            Action::Read(flags) => flags.run(&setup.catalog, false, &mut report),
-        };
-        match print(&report).and(has_passed) {
+        match self.try_run(setup) {
             Ok(has_passed) => u8::from(!has_passed).into(),
             Err(error) => {
                 note(&format!("error: {error}"));
                 (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
             }
         }
+    }
+
+    /// The same for a `main` that returns a `Result`. It is false only if `status` finds skills that
+    /// are not current.
+    ///
+    /// # Errors
+    ///
+    /// If the job fails. The error is not printed.
+    pub fn try_run(&self, setup: &Setup) -> Result<bool> {
+        let (mut report, Mounted { action, inherited }) = (Report::default(), self.action.clone());
+        let has_passed = match action {
+            Action::Install(mut flags) => {
+                flags.change.inherit(&inherited);
+                flags.install(setup, None).and_then(|job| job.run(&mut report))
+            }
+            Action::Uninstall(mut flags) => {
+                flags.inherit(&inherited);
+                flags.uninstall(setup, None).and_then(|job| job.run(&mut report))
+            }
+            Action::Status(mut flags) => {
+                flags.places.global |= inherited.contains(&"global");
+                flags.run(setup, None, &mut report)
+            }
+            Action::List { json } => read::list(&setup.catalog, json, &mut report),
+            Action::Read(flags) => flags.run(&setup.catalog, false, &mut report),
+        };
+        print(&report).and(has_passed)
     }
 }
 

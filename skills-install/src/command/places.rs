@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use skills_core::near::did_you_mean;
+use skills_runtime::Catalog;
 
 use crate::places::{Project, distinct};
 use crate::{Agent, Error, ErrorKind, Installer, Result, Setup};
@@ -17,14 +18,17 @@ pub(super) struct Places {
     #[arg(id = "skills-names", value_name = "NAME")]
     names: Vec<String>,
     /// The folder that holds an agent's skills
-    #[arg(id = "skills-to", long = "to", value_name = "DIR", conflicts_with_all = ["global", "skills-agent"])]
+    #[arg(id = "skills-to", long = "to", value_name = "DIR", conflicts_with_all = ["skills-global", "skills-agent"])]
     to: Option<PathBuf>,
     /// This host's folder in the current project; repeatable [default: wherever the skills are installed]
     #[arg(id = "skills-agent", long = "agent", value_name = "AGENT", value_parser = AgentName, value_delimiter = ',')]
     agents: Vec<String>,
     /// The hosts' folders for all of the user's projects
-    #[arg(long)]
-    global: bool,
+    #[arg(id = "skills-global", long = "global")]
+    pub global: bool,
+    /// Only the skills of this group; repeatable
+    #[arg(id = "skills-group", long = "group", value_name = "GROUP", hide = true)]
+    groups: Vec<String>,
 }
 
 /// Shows the known hosts, but takes any name, since the program may add its own.
@@ -57,8 +61,18 @@ fn installer(setup: &Setup, tree: Option<&Path>) -> Installer {
 }
 
 impl Places {
-    pub(crate) fn names(&self) -> Vec<&str> {
-        self.names.iter().map(String::as_str).collect()
+    /// The skills that were named, and those of the groups that were.
+    pub(crate) fn names(&self, catalog: &Catalog) -> Result<Vec<String>> {
+        let groups = skills_disk::skill::find_groups(catalog, &self.groups)?;
+        let members = catalog
+            .skills()
+            .filter(|skill| skill.groups().any(|own| groups.iter().any(|group| group == own)));
+        Ok(self.names.iter().cloned().chain(members.map(|skill| skill.name().into())).collect())
+    }
+
+    /// Whether the user typed this name.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        self.names.iter().any(|own| own == name)
     }
 
     pub(crate) fn is_named(&self) -> bool {
@@ -77,7 +91,11 @@ impl Places {
         if !self.is_named() {
             let existing = setup.existing_folders().into_iter().skip(self.global.into()).flatten();
             let all = existing.map(|folder| installer.at(folder));
-            return Ok(all.filter(|installer| installer.is_installed(or_copied)).collect());
+            return all
+                .filter_map(|one| {
+                    one.is_installed(or_copied).map(|is| is.then_some(one)).transpose()
+                })
+                .collect();
         }
         let agents =
             self.agents.iter().map(|name| find(setup, name)).collect::<Result<Vec<_>>>()?;

@@ -70,11 +70,15 @@ fn skill_json(skill: Skill) -> Value {
             "executable": file.is_executable(),
         })
     };
-    json!({
+    let mut row = json!({
         "name": skill.name(),
         "summary": skill.summary(),
         "description": skill.description(),
         "routed": skill.is_routed(),
         "files": skill.files().map(file_json).collect::<Vec<_>>(),
-    })
+    });
+    if skill.groups().next().is_some() {
+        row["groups"] = skill.groups().collect();
+    }
+    row
 }

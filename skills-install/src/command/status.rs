@@ -14,7 +14,7 @@ use crate::{Condition, Result, Setup, Status};
 #[group(skip)]
 pub struct StatusArguments {
     #[command(flatten)]
-    places: Places,
+    pub(super) places: Places,
     /// Print the result as JSON
     #[arg(id = "skills-json", long = "json")]
     json: bool,
@@ -23,10 +23,11 @@ pub struct StatusArguments {
 impl StatusArguments {
     /// Whether all are current. `tree` is where a catalog from disk lies.
     pub fn run(&self, setup: &Setup, tree: Option<&Path>, report: &mut Report) -> Result<bool> {
-        let names = self.places.names();
-        names
-            .iter()
-            .try_for_each(|name| skills_disk::skill::find(&setup.catalog, name).map(drop))?;
+        let bare = |name: &String| {
+            skills_disk::skill::find(&setup.catalog, name).map(|skill| skill.bare_name())
+        };
+        let names =
+            self.places.names(&setup.catalog)?.iter().map(bare).collect::<Result<Vec<_>>>()?;
         let installers = self.places.installers(setup, tree, true)?;
         let (mut is_current, mut folders) = (!installers.is_empty(), Vec::new());
         for installer in &installers {

@@ -112,7 +112,10 @@ fn wrong_value(path: &str, arg: &Arg, text: &str) -> Option<String> {
                 .try_get_matches_from(["probe", "--", value])
                 .is_err()
     };
-    let mut values = text.split(|c| Some(c) == arg.get_value_delimiter());
+    // Prose writes `json/text` for either.
+    let is_listed = possible.iter().any(|value| value.matches(text, true));
+    let mut values =
+        text.split(|c| Some(c) == arg.get_value_delimiter() || (c == '/' && !is_listed));
     let wrong =
         values.find(|value| !possible.is_empty() && !is_placeholder(text) && is_refused(value))?;
     Some(unknown(

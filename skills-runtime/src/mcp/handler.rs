@@ -262,7 +262,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)?.filter(|tools| self.has_prompts(tools)) else {
             return self.inner.get_prompt(request, context).await;
         };
-        let ours = prompts::offered(&public).find(|skill| skill.name() == request.name);
+        let name = public.catalog.get().skill(&request.name).map(|skill| skill.name());
+        let ours = prompts::offered(&public).find(|skill| Some(skill.name()) == name);
         if let Some(skill) = ours
             && !prompts::their_names(&self.inner, &context).await?.contains(skill.name())
         {

@@ -86,6 +86,31 @@ enum Supply {
     Fixed(OwnedCatalog),
     #[cfg(feature = "disk")]
     Watched(crate::Watched),
+    /// Some groups of another supply.
+    #[cfg(feature = "disk")]
+    View(Arc<(Supply, Vec<String>)>),
+}
+
+impl Supply {
+    fn catalog(&self) -> OwnedCatalog {
+        match self {
+            Self::Fixed(catalog) => catalog.clone(),
+            #[cfg(feature = "disk")]
+            Self::Watched(skills) => skills.current(),
+            #[cfg(feature = "disk")]
+            Self::View(view) => view.0.catalog().only_groups(&view.1),
+        }
+    }
+
+    fn changes(&self) -> Option<tokio::sync::watch::Receiver<()>> {
+        match self {
+            Self::Fixed(_) => None,
+            #[cfg(feature = "disk")]
+            Self::Watched(skills) => Some(skills.0.changes.subscribe()),
+            #[cfg(feature = "disk")]
+            Self::View(view) => view.0.changes(),
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -121,6 +146,14 @@ impl<H> SkillServer<H> {
         is_hidden: impl Fn(crate::SkillRef) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self { hidden: Some(Arc::new(is_hidden)), cache: Cache::NONE, ..self }
+    }
+
+    /// Serves only [these groups](OwnedCatalog::only_groups). Needs the feature `disk`.
+    #[cfg(feature = "disk")]
+    #[must_use]
+    pub fn only_groups(self, groups: &[impl AsRef<str>]) -> Self {
+        let groups = groups.iter().map(|group| group.as_ref().to_owned()).collect();
+        Self { supply: Supply::View(Arc::new((self.supply, groups))), ..self }
     }
 
     /// Puts a skill's files on disk when it is read, as [`Tools::unpacking`] does. It is for stdio,
@@ -172,19 +205,11 @@ impl<H> SkillServer<H> {
 
     /// The catalog that it serves.
     pub fn catalog(&self) -> OwnedCatalog {
-        match &self.supply {
-            Supply::Fixed(catalog) => catalog.clone(),
-            #[cfg(feature = "disk")]
-            Supply::Watched(skills) => skills.current(),
-        }
+        self.supply.catalog()
     }
 
     fn changes(&self) -> Option<tokio::sync::watch::Receiver<()>> {
-        match &self.supply {
-            Supply::Fixed(_) => None,
-            #[cfg(feature = "disk")]
-            Supply::Watched(skills) => Some(skills.0.changes.subscribe()),
-        }
+        self.supply.changes()
     }
 
     /// The server that was wrapped.

@@ -45,6 +45,7 @@ impl Merge {
         let mut message = Text::new(buffer);
         if parts.name_clash(&mut message)
             || parts.uri_clash(&mut message)
+            || parts.group_clash(&mut message)
             || parts.overrun(merge.description, merge.instructions, &mut message)
         {
             Err(message.finish())

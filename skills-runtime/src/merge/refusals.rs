@@ -6,21 +6,23 @@ use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 use crate::Skill;
 use crate::budget::{spent, write_overrun};
-use crate::catalog::{Merged, split_name, write_titles};
+use crate::catalog::{Merged, split_at, split_name, write_titles};
 use crate::request::uri_prefix;
 
 impl Merged {
-    /// Whether a tree with this URI prefix has a skill of this name.
-    const fn has(&self, prefix: &str, name: &str) -> bool {
+    /// The skill of this name, if its tree has this URI prefix.
+    const fn find(&self, prefix: &str, name: &str) -> Option<Skill> {
         let mut index = 0;
         while index < self.len() {
             let skill = self.at(index);
-            if compare(skill.name(), name).is_eq() {
-                return compare(uri_prefix(skill.tree), prefix).is_eq();
+            if compare(skill.name(), name).is_eq()
+                && compare(uri_prefix(skill.tree), prefix).is_eq()
+            {
+                return Some(skill);
             }
             index += 1;
         }
-        false
+        None
     }
 
     pub(super) const fn name_clash(&self, message: &mut Text) -> bool {
@@ -47,7 +49,7 @@ impl Merged {
                 (uri_prefix(trees[pair / trees.len()]), uri_prefix(trees[pair % trees.len()]));
             if let Some(rest) = strip_prefix(inner, outer)
                 && !rest.is_empty()
-                && self.has(outer, split_name(rest).0)
+                && self.find(outer, split_name(rest).0).is_some()
             {
                 message
                     .push("[bad-config]: the `uri_prefix` ")
@@ -59,6 +61,39 @@ impl Merged {
                 return true;
             }
             pair += 1;
+        }
+        false
+    }
+
+    /// The URIs of a skill `a:b` start like those of the folder `b` of a skill `a`.
+    pub(super) const fn group_clash(&self, message: &mut Text) -> bool {
+        let mut index = 0;
+        while index < self.len() {
+            let skill = self.at(index);
+            if let (group, Some(_)) = split_at(skill.name(), b':')
+                && let Some(other) = self.find(uri_prefix(skill.tree), group)
+            {
+                let mut file = 0;
+                while file < other.file_count() {
+                    if let (folder, Some(path)) = split_name(other.file_at(file).path())
+                        && compare(folder, skill.bare_name()).is_eq()
+                        && skill.file(path).is_some()
+                    {
+                        message
+                            .push("[duplicate-name]: the skills `")
+                            .push(skill.name())
+                            .push("` and `")
+                            .push(group);
+                        message
+                            .push("` both have ")
+                            .push(other.file_at(file).uri())
+                            .push("; rename the group");
+                        return true;
+                    }
+                    file += 1;
+                }
+            }
+            index += 1;
         }
         false
     }

@@ -38,11 +38,11 @@ impl Tools {
 
     fn write_copy(&self, skill: SkillRef) -> io::Result<String> {
         let (mut contents, mut key): (Contents, _) = (BTreeMap::new(), String::new());
-        let skills = self.catalog.get().with_siblings(vec![skill]);
+        let skills = self.catalog.get().beside(skill);
         for file in skills.iter().filter(|skill| self.shows(**skill)).flat_map(SkillRef::files) {
             key += &format!("{file}\0{}{}", file.sha256(), file.is_executable());
             contents.insert(
-                Path::new(file.skill().name()).join(file.path()),
+                Path::new(file.skill().bare_name()).join(file.path()),
                 (file.bytes(), file.is_executable()),
             );
         }
@@ -53,9 +53,13 @@ impl Tools {
         let cache = dirs::cache_dir()
             .ok_or_else(|| io::Error::other("this user has no cache folder; set HOME"))?;
         let root = cache.join("skillbake").join("unpacked");
-        let lease =
-            copies::lease(&root, skill.name(), &sha256_hex(key.as_bytes())[..16], &contents)
-                .map_err(|error| io::Error::other(format!("{}: {error}", root.display())))?;
+        let lease = copies::lease(
+            &root,
+            &skill.name().replace(':', "+"),
+            &sha256_hex(key.as_bytes())[..16],
+            &contents,
+        )
+        .map_err(|error| io::Error::other(format!("{}: {error}", root.display())))?;
 
         let shown = |name: &str| Printable(&lease.folder.join(name).to_string_lossy()).to_string();
         let library = skill
@@ -64,7 +68,7 @@ impl Tools {
             .map(|_| format!(" Python needs PYTHONPATH={}", shown(LIBRARY)));
         let note = format!(
             "\n[This skill's files are on disk in {} - its relative paths, {{baseDir}} and ${{CLAUDE_SKILL_DIR}} start there. Write your results elsewhere.{}]",
-            shown(skill.name()),
+            shown(skill.bare_name()),
             library.unwrap_or_default()
         );
         let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);

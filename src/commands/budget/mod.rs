@@ -19,6 +19,8 @@ use crate::terminal::{self, bar};
 pub(super) struct Arguments {
     #[command(flatten)]
     pub tree: flags::Tree,
+    #[command(flatten)]
+    groups: flags::Groups,
     /// Print {"budgets": [...], "skills": [...], "hosts": [...], "routing": {...}}
     #[arg(long)]
     json: bool,
@@ -68,6 +70,7 @@ pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) 
                 .leak()
         }
     };
+    let catalog = arguments.groups.narrow(&catalog)?;
     let mut skills: Vec<_> = catalog.skills().map(|skill| spending(&catalog, skill)).collect();
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));
     let budgets = Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills));

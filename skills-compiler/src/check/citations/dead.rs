@@ -53,7 +53,7 @@ impl Citations<'_> {
                 let to_owner = if owner.name == self.skill.name {
                     String::new()
                 } else {
-                    format!("../{}/", owner.name)
+                    format!("../{}/", owner.bare_name())
                 };
 
                 let help = moved.map_or(ADD_OR_MARK.into(), |file| {

@@ -130,7 +130,7 @@ impl<'a> References<'a> {
     fn in_named_skill(&self, path: &str, dead: &Dead) -> Option<Meant<'a>> {
         let parts: Vec<_> = path.split('/').collect();
         let mut found = parts.iter().enumerate().filter_map(|(at, part)| {
-            let owner = *self.flat.skills.get(part).or(self.renamed.get(part))?;
+            let owner = self.flat.sibling(dead.skill, part).or(self.renamed.get(part).copied())?;
             let rest = parts[at + 1..].join("/");
             let path =
                 if owner.ships(&rest) { rest } else { but_for_case(owner, &rest)?.0.to_owned() };

@@ -44,7 +44,7 @@ impl Dead<'_> {
         let base = if self.reference.from_root { "" } else { paths::parent(&self.file.path) };
         match path.strip_prefix(base).and_then(|rest| rest.strip_prefix('/')) {
             _ if owner.name != self.skill.name => {
-                format!("{}../{}/{path}", self.to_root(), owner.name)
+                format!("{}../{}/{path}", self.to_root(), owner.bare_name())
             }
             Some(below) => below.into(),
             None => self.to_root() + path,
@@ -119,6 +119,15 @@ impl<'a> References<'a> {
                 None => format!("to ship it, add {path:?} to `include` in skills.toml"),
             };
             return finding("is left out of the skill", help).related_to([path]);
+        }
+        if let Target::Beside(parts) = target
+            && let Some(namesakes) =
+                parts.first().and_then(|name| self.flat.namesakes.get(name.as_str()))
+        {
+            let names =
+                Vec::from_iter(namesakes.iter().map(|skill| skill.name.as_str())).join("` or `");
+            let help = "put this skill in the group of the one that it means";
+            return finding(&format!("could mean `{names}`"), help.into());
         }
         let finding = |help: String| match target {
             Target::In(owner, _) => finding(&format!("is not a file of `{}`", owner.name), help)

@@ -1,0 +1,144 @@
+//! The fields that a marketplace's entry and a plugin's own manifest have in common.
+
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::ast::{Object, StringLit, Value};
+use skills_core::near::did_you_mean;
+
+use super::json::{self, Manifest};
+use crate::paths;
+
+/// What a plugin can have beside skills.
+pub(super) const PARTS: [&str; 6] =
+    ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles"];
+
+type Fits = fn(&Value) -> bool;
+const TEXT: Fits = |value| value.as_string_lit().is_some();
+const TEXTS: Fits = |value| value.as_array().is_some_and(|list| list.elements.iter().all(TEXT));
+const PERSON: Fits = |value| {
+    value
+        .as_object()
+        .and_then(|person| json::string(person, "name"))
+        .is_some_and(|name| !name.value.is_empty())
+};
+const TYPES: [(&str, Fits, &str); 13] = [
+    ("name", TEXT, "a string"),
+    ("version", TEXT, "a string"),
+    ("description", TEXT, "a string"),
+    ("repository", TEXT, "a string"),
+    ("license", TEXT, "a string"),
+    (
+        "homepage",
+        |value| value.as_string_lit().is_some_and(|url| url.value.contains(':')),
+        "a whole URL",
+    ),
+    ("keywords", TEXTS, "a list of strings"),
+    ("tags", TEXTS, "a list of strings"),
+    ("skills", |value| TEXT(value) || TEXTS(value), "a path or a list of paths"),
+    ("author", PERSON, "an object with a `name`"),
+    ("owner", PERSON, "an object with a `name`"),
+    ("strict", |value| value.as_boolean_lit().is_some(), "true or false"),
+    (
+        "plugins",
+        |value| {
+            value
+                .as_array()
+                .is_some_and(|list| list.elements.iter().all(|item| item.as_object().is_some()))
+        },
+        "a list of objects",
+    ),
+];
+
+impl Manifest<'_> {
+    /// Checks the fields of `object`, which messages call `whose`.
+    pub fn fields(&mut self, object: &Object, whose: &str, required: &[&str]) {
+        for key in required.iter().filter(|key| json::get(object, key).is_none()) {
+            self.report(
+                object,
+                [whose, key],
+                format!("`{whose}` has no `{key}`"),
+                "add it: hosts refuse the manifest without",
+            );
+        }
+        for (key, fits, wanted) in TYPES {
+            if let Some(value) = json::get(object, key).filter(|value| !fits(value)) {
+                self.report(
+                    value,
+                    [whose, key],
+                    format!("`{key}` must be {wanted}"),
+                    "correct it: hosts refuse the manifest as it is",
+                );
+            }
+        }
+    }
+
+    /// Checks the paths that `object` gives from the plugin's `folder`, and returns those of its skills.
+    pub fn paths(&mut self, object: &Object, whose: &str, folder: &Path) -> Vec<PathBuf> {
+        // A server may also be given by the URL of a bundle.
+        for path in PARTS
+            .iter()
+            .flat_map(|key| json::strings(object, key))
+            .filter(|path| !path.value.contains("://"))
+        {
+            self.path(path, whose, folder, Path::exists);
+        }
+        let is_folder =
+            |path: &&StringLit| !path.value.ends_with(".md") && folder.join(&*path.value).is_dir();
+        for path in json::strings(object, "agents").into_iter().filter(is_folder) {
+            self.report(
+                path,
+                [whose, "agents"],
+                "`agents` takes files, and this is a folder",
+                "list each `.md` file, or remove the key to use `agents/`",
+            );
+        }
+        let skills = json::strings(object, "skills").into_iter();
+        skills.filter_map(|path| self.path(path, whose, folder, Path::is_dir)).collect()
+    }
+
+    /// Where `written` leads from `base`, if that is there and inside it.
+    pub fn path(
+        &mut self,
+        written: &StringLit,
+        whose: &str,
+        base: &Path,
+        is_there: fn(&Path) -> bool,
+    ) -> Option<PathBuf> {
+        let (text, tidy) = (&*written.value, paths::tidy(&written.value.replace('\\', "/")));
+        let path = if tidy == "." { base.to_owned() } else { base.join(&tidy) };
+        let is_outside =
+            text.split(['/', '\\']).any(|part| part == "..") || !path.starts_with(base);
+        let (cause, help) = if is_outside {
+            ("leaves its folder", "hosts copy only what lies inside: move it there".into())
+        } else if path.is_file() && !is_there(&path) {
+            ("is a file", "name the folder that holds it".into())
+        } else if !is_there(&path) {
+            let beside = path
+                .parent()
+                .and_then(|parent| parent.read_dir().ok())
+                .into_iter()
+                .flatten()
+                .flatten();
+            let mut beside: Vec<_> =
+                beside.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+            beside.sort();
+            let names = beside.iter().map(String::as_str);
+            (
+                "does not exist",
+                did_you_mean(paths::file_name(&tidy), names, "correct the path, or remove it"),
+            )
+        } else if text.contains('\\') || !(text == "." || text.starts_with("./")) {
+            self.report(
+                written,
+                [whose, text],
+                format!("`{text}` must start with `./`, and have no backslash"),
+                format!("write \"./{tidy}\""),
+            );
+            return Some(path);
+        } else {
+            return Some(path);
+        };
+        self.report(written, [whose, text], format!("`{text}` {cause}"), help);
+        None
+    }
+}

@@ -1,0 +1,51 @@
+//! Plugins and skills that lie beside those of a marketplace, but are not in it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use super::{Marketplace, PLUGIN_MANIFEST};
+use crate::finding::Place;
+use crate::settings::Settings;
+use crate::{Finding, Rule, paths};
+
+impl Marketplace {
+    /// `skills` has each skill's folder within the tree, and whether a plugin has it.
+    pub fn left_out(&self, skills: &[(&str, bool)], settings: &Settings) -> Vec<Finding> {
+        let finding = |path: &str, what: &str, help: &str| {
+            let message =
+                format!("the marketplace leaves out this {what}, though it has those beside it");
+            Finding::new(Rule::BadManifest, Place::path(path), message, help).about([what])
+        };
+        let listed: HashSet<_> =
+            self.plugins.iter().flat_map(|plugin| plugin.folder.ancestors()).collect();
+        let inner = self.plugins.iter().filter(|plugin| plugin.folder != self.root);
+        let parents: BTreeSet<_> = inner.filter_map(|plugin| plugin.folder.parent()).collect();
+        let is_unlisted_plugin = |folder: &Path| {
+            let has_skills = folder.parent() != Some(&self.root) && folder.join("skills").is_dir();
+            (has_skills || folder.join(PLUGIN_MANIFEST).is_file())
+                && !listed.contains(folder)
+                && !self.names.contains(&*folder.file_name().unwrap_or_default().to_string_lossy())
+        };
+        let beside = parents
+            .into_iter()
+            .flat_map(|parent| parent.read_dir().into_iter().flatten().flatten());
+        let plugins = beside.map(|entry| entry.path()).filter(|folder| is_unlisted_plugin(folder));
+        let plugins = plugins.map(|folder| paths::relative(&self.tree, &folder));
+        let plugins = plugins.filter(|path| path.starts_with("../") || settings.filter.ships(path));
+
+        let shelves: HashSet<_> = skills
+            .iter()
+            .filter(|(_, is_listed)| *is_listed)
+            .map(|(path, _)| paths::parent(path))
+            .collect();
+        let skills = skills
+            .iter()
+            .filter(|(path, is_listed)| !is_listed && shelves.contains(paths::parent(path)));
+        let skills =
+            skills.map(|(path, _)| finding(path, "skill", "add it to the `skills` of a plugin"));
+        plugins
+            .map(|path| finding(&path, "plugin", "add it to `plugins`, or name it in `exclude`"))
+            .chain(skills)
+            .collect()
+    }
+}

@@ -1,0 +1,232 @@
+//! Reads a marketplace of plugins, and holds it against the disk. Remote plugins are not fetched.
+
+mod fields;
+mod json;
+mod left_out;
+mod names;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::ast::{Object, StringLit, Value};
+
+use self::json::Manifest;
+pub use self::names::{is_anthropics, marketplace_name_fault, plugin_name_fault};
+use crate::finding::Place;
+use crate::settings::Settings;
+use crate::{Finding, Rule, paths};
+
+const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A plugin that lies in the marketplace's own folder.
+#[derive(Clone, Debug, Default)]
+#[allow(missing_docs)]
+pub struct Plugin {
+    pub name: String,
+    pub folder: PathBuf,
+    pub version: Option<String>,
+    pub description: Option<String>,
+    /// The keys of its manifests that give it more than skills.
+    pub parts: Vec<&'static str>,
+    /// Each skill at or below one of these is the plugin's.
+    pub(crate) skills: Vec<PathBuf>,
+}
+
+#[derive(Default)]
+pub(crate) struct Marketplace {
+    pub plugins: Vec<Plugin>,
+    /// The manifests that were read.
+    pub files: Vec<PathBuf>,
+    /// Its own file could not be parsed, so its groups are unknown.
+    pub is_broken: bool,
+    /// The tree's folder, and the marketplace's. Both are canonical.
+    pub tree: PathBuf,
+    root: PathBuf,
+    /// The names of all plugins, remote ones too.
+    names: HashSet<String>,
+    findings: Vec<Finding>,
+}
+
+/// The marketplace that the settings name for the tree at `tree`, or an empty one.
+pub(crate) fn read(tree: &Path, settings: &Settings, findings: &mut Vec<Finding>) -> Marketplace {
+    let mut market =
+        Marketplace { tree: tree.canonicalize().unwrap_or_default(), ..Marketplace::default() };
+    let (Some(file), Some(setting)) = (settings.marketplace_file(tree), &settings.marketplace)
+    else {
+        return market;
+    };
+    let folder =
+        file.parent().and_then(|folder| folder.canonicalize().ok()).filter(|_| file.is_file());
+    let Some(folder) = folder else {
+        let message = format!("`marketplace` names `{}`, which is no file", setting.text);
+        let help =
+            r#"give its path from these settings, such as ".claude-plugin/marketplace.json""#;
+        findings.push(Finding::new(
+            Rule::BadConfig,
+            settings.document().at(&setting.span),
+            message,
+            help,
+        ));
+        return Marketplace { is_broken: true, ..market };
+    };
+    market.root =
+        folder.parent().filter(|_| folder.ends_with(".claude-plugin")).unwrap_or(&folder).into();
+    market.is_broken = market
+        .open(&folder.join(file.file_name().unwrap_or_default()), Marketplace::read_all)
+        .is_none();
+    findings.append(&mut market.findings);
+    market
+}
+
+impl Marketplace {
+    /// Calls `read` with the manifest in `file`, unless that is no JSON object.
+    fn open<T>(
+        &mut self,
+        file: &Path,
+        read: impl FnOnce(&mut Self, &mut Manifest, &Object) -> T,
+    ) -> Option<T> {
+        let shown = paths::relative(&self.tree, file);
+        self.files.push(file.into());
+        let text = crate::read::whole(file, MAX_BYTES)
+            .ok()
+            .and_then(|(bytes, _)| String::from_utf8(bytes).ok());
+        let Some(text) = text else {
+            let (message, help) = (
+                "this manifest cannot be read as UTF-8 text",
+                "save it as UTF-8, and check its permissions",
+            );
+            self.findings.push(
+                Finding::new(Rule::BadManifest, Place::path(&shown), message, help).about(["json"]),
+            );
+            return None;
+        };
+        let mut manifest = Manifest::new(&shown, text.trim_start_matches('\u{feff}'));
+        let result = manifest.parse().map(|object| read(self, &mut manifest, &object));
+        self.findings.append(&mut manifest.findings);
+        result
+    }
+
+    fn read_all(&mut self, manifest: &mut Manifest, market: &Object) {
+        manifest.fields(market, "marketplace", &["name", "owner", "plugins"]);
+        let own_name = json::string(market, "name");
+        if let Some((name, fault)) =
+            own_name.and_then(|name| Some((name, marketplace_name_fault(&name.value)?)))
+        {
+            manifest.report(
+                name,
+                ["marketplace", "name"],
+                format!("the name `{}` {fault}", name.value),
+                "rename it",
+            );
+        }
+        let metadata = json::get(market, "metadata").and_then(Value::as_object);
+        let plugin_root = metadata.and_then(|metadata| json::string(metadata, "pluginRoot"));
+        let entries = json::get(market, "plugins").and_then(Value::as_array).into_iter();
+        for entry in entries.flat_map(|list| &list.elements).filter_map(Value::as_object) {
+            let written = json::string(entry, "name");
+            let name = written.map_or("plugin", |name| &name.value);
+            manifest.fields(entry, name, &["name", "source"]);
+            let Some(written) = written else { continue };
+            let fault = plugin_name_fault(name, own_name.map_or("", |name| &name.value));
+            if let Some(fault) =
+                fault.or((!self.names.insert(name.into())).then_some("is used twice"))
+            {
+                manifest.report(
+                    written,
+                    [name, "name"],
+                    format!("the name `{name}` {fault}"),
+                    "rename the plugin",
+                );
+            }
+            self.names.insert(name.into());
+            match json::get(entry, "source") {
+                Some(Value::StringLit(source)) => {
+                    self.read_plugin(manifest, entry, name, &rooted(source, plugin_root))
+                }
+                Some(source) => check_remote(manifest, name, source),
+                None => {}
+            }
+        }
+    }
+
+    fn read_plugin(
+        &mut self,
+        manifest: &mut Manifest,
+        entry: &Object,
+        name: &str,
+        source: &StringLit,
+    ) {
+        let Some(folder) = manifest.path(source, name, &self.root, Path::is_dir) else { return };
+        let mut plugin = Plugin { name: skills_core::slug(name), folder, ..Plugin::default() };
+        plugin.take(manifest, entry, name);
+        // Several plugins may share the root, and then each has only the skills that it lists.
+        if plugin.folder != self.root || json::strings(entry, "skills").is_empty() {
+            let is_one_skill = plugin.folder.join(skills_core::ENTRY).is_file();
+            plugin.skills.push(if is_one_skill {
+                plugin.folder.clone()
+            } else {
+                plugin.folder.join("skills")
+            });
+        }
+        let own = plugin.folder.join(PLUGIN_MANIFEST);
+        if own.is_file() {
+            self.open(&own, |_, manifest, object| {
+                manifest.fields(object, "plugin.json", &["name"]);
+                plugin.take(manifest, object, "plugin.json");
+            });
+        }
+        if let Some((listed, own)) = json::string(entry, "version").zip(plugin.version.as_ref())
+            && listed.value != *own
+        {
+            let message =
+                format!("`{name}` has version {own} in its own manifest, which hosts go by");
+            manifest.report(
+                listed,
+                [name, "version"],
+                message,
+                "make the two agree, or remove this one",
+            );
+        }
+        self.plugins.push(plugin);
+    }
+}
+
+impl Plugin {
+    /// What a later manifest says wins.
+    fn take(&mut self, manifest: &mut Manifest, object: &Object, whose: &str) {
+        let text = |key| json::string(object, key).map(|text| text.value.to_string());
+        self.version = text("version").or(self.version.take());
+        self.description = text("description").or(self.description.take());
+        self.parts.extend(fields::PARTS.iter().filter(|key| json::get(object, key).is_some()));
+        self.skills.extend(manifest.paths(object, whose, &self.folder));
+    }
+}
+
+/// `metadata.pluginRoot` is where a source that is a bare name lies.
+fn rooted<'a>(source: &StringLit<'a>, plugin_root: Option<&StringLit>) -> StringLit<'a> {
+    match plugin_root.filter(|_| !source.value.starts_with('.')) {
+        Some(root) => {
+            let value = format!("./{}", paths::tidy(&format!("{}/{}", root.value, source.value)));
+            StringLit { range: source.range, value: value.into() }
+        }
+        None => source.clone(),
+    }
+}
+
+/// Hosts keep adding kinds of source, so one that we do not know passes.
+fn check_remote(manifest: &mut Manifest, name: &str, source: &Value) {
+    let field = |key| json::string(source.as_object()?, key).map(|text| &*text.value);
+    let needed: &[&str] = match field("source") {
+        None => &["source"],
+        Some("github") => &["repo"],
+        Some("url") => &["url"],
+        Some("git-subdir") => &["url", "path"],
+        Some("npm") => &["package"],
+        Some(_) => &[],
+    };
+    if let Some(key) = needed.iter().find(|key| field(key).is_none()) {
+        let help = r#"write a path such as "./plugins/a", or { "source": "github", "repo": "owner/name" }"#;
+        manifest.report(source, [name, "source"], format!("this source has no `{key}`"), help);
+    }
+}

@@ -1,0 +1,47 @@
+//! The names that Claude Code refuses for a marketplace or a plugin.
+
+/// Only Anthropic's own repositories may have these.
+const ANTHROPICS: [&str; 9] = [
+    "agent-skills",
+    "anthropic-agent-skills",
+    "anthropic-marketplace",
+    "anthropic-plugins",
+    "claude-code-marketplace",
+    "claude-code-plugins",
+    "claude-plugins-official",
+    "knowledge-work-plugins",
+    "life-sciences",
+];
+
+/// Whether the name of this marketplace is kept for Anthropic.
+pub fn is_anthropics(marketplace: &str) -> bool {
+    ANTHROPICS.contains(&marketplace)
+}
+
+fn spelling_fault(name: &str) -> Option<&'static str> {
+    let is_valid = name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    (!is_valid).then_some(
+        "must start with a letter or digit, and have only ASCII letters, digits, `.`, `_` and `-`",
+    )
+}
+
+/// What is wrong with the name of a marketplace, as the rest of a sentence about it.
+pub fn marketplace_name_fault(name: &str) -> Option<&'static str> {
+    let lower = name.to_lowercase();
+    let looks_official = lower.contains("official")
+        && ["claude", "anthropic"].iter().any(|word| lower.contains(word));
+    let is_reserved =
+        matches!(name, "inline" | "builtin") || (looks_official && !is_anthropics(name));
+    spelling_fault(name).or(is_reserved.then_some("is reserved"))
+}
+
+/// The same for a plugin of `marketplace`.
+pub fn plugin_name_fault(name: &str, marketplace: &str) -> Option<&'static str> {
+    let lower = name.to_lowercase() + "-";
+    let is_reserved = ["claude-", "anthropic-", "anthropics-", "cc-plugin-"]
+        .iter()
+        .any(|start| lower.starts_with(start));
+    spelling_fault(name).or((is_reserved && !is_anthropics(marketplace))
+        .then_some("is reserved for Anthropic's own plugins"))
+}

@@ -1,0 +1,157 @@
+//! Which groups each skill is in, and what that makes of namesakes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+use crate::finding::Finding;
+use crate::marketplace::Marketplace;
+use crate::parse::Parsed;
+use crate::paths;
+use crate::rule::Rule;
+use crate::settings::Settings;
+use crate::text::Located;
+
+/// A skill on its way to its name.
+pub(super) struct Member {
+    pub skill: Parsed,
+    pub name: Located,
+    pub groups: Vec<String>,
+    /// The folders of the identical copies that it stands for.
+    pub copies: Vec<String>,
+}
+
+impl Member {
+    fn join(&mut self, group: &str) {
+        if !group.is_empty() && !self.groups.iter().any(|own| own == group) {
+            self.groups.push(group.into());
+        }
+    }
+
+    fn is_copy_of(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|member| {
+            member.skill.files.iter().map(|file| (&file.path, file.executable, file.bytes()))
+        });
+        ours.eq(theirs)
+    }
+
+    fn cites_any(&self, names: &HashSet<String>) -> bool {
+        let links =
+            self.skill.files.iter().flat_map(|file| &file.references).map(|link| &link.path);
+        let cited = links.chain(self.skill.outline.runs.iter().map(|run| &run.path));
+        let is_other = |part: &str| part != self.name.text && names.contains(part);
+        cited.filter(|path| path.contains("..")).any(|path| path.split('/').any(is_other))
+    }
+}
+
+/// Puts each skill in its groups, drops identical copies, and calls namesakes `group:name`.
+pub(super) fn settle(
+    mut members: Vec<Member>,
+    market: &Marketplace,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Vec<Member> {
+    if settings.marketplace.is_none() && settings.groups.is_empty() {
+        return members;
+    }
+    join_plugins(&mut members, market);
+    let listed: Vec<_> = members
+        .iter()
+        .map(|member| (member.skill.folder.path.as_str(), !member.groups.is_empty()))
+        .collect();
+    findings.extend(market.left_out(&listed, settings));
+    join_by_globs(&mut members, settings, findings);
+
+    let mut by_name = BTreeMap::<String, Vec<Member>>::new();
+    members
+        .into_iter()
+        .for_each(|member| by_name.entry(member.name.text.clone()).or_default().push(member));
+    let differing =
+        by_name.iter().filter(|(_, same)| !same.iter().all(|member| member.is_copy_of(&same[0])));
+    let differing: HashSet<_> = differing.map(|(name, _)| name.clone()).collect();
+    by_name.into_values().flat_map(|same| qualified(without_copies(same, &differing))).collect()
+}
+
+fn join_plugins(members: &mut [Member], market: &Marketplace) {
+    let mut owners = HashMap::<PathBuf, Vec<usize>>::new();
+    for (number, plugin) in market.plugins.iter().enumerate() {
+        for path in &plugin.skills {
+            // A plugin often has its skills as symlinks to a folder that several share.
+            let links = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let real = links
+                .filter(|link| link.is_symlink())
+                .chain([path.clone()])
+                .flat_map(|path| path.canonicalize());
+            real.chain([path.clone()])
+                .for_each(|path| owners.entry(path).or_default().push(number));
+        }
+    }
+    for member in members {
+        let folder = market.tree.join(&member.skill.folder.path);
+        let mut numbers: Vec<_> =
+            folder.ancestors().filter_map(|above| owners.get(above)).flatten().collect();
+        numbers.sort();
+        numbers.into_iter().for_each(|number| member.join(&market.plugins[*number].name));
+    }
+}
+
+fn join_by_globs(members: &mut [Member], settings: &Settings, findings: &mut Vec<Finding>) {
+    let document = settings.document();
+    for (group, globs) in &settings.groups {
+        let mut is_used = vec![false; globs.globs().len()];
+        for member in members.iter_mut() {
+            let folders = paths::prefixes(&member.skill.folder.path);
+            if folders
+                .flat_map(|folder| globs.matching(folder))
+                .map(|number| is_used[number] = true)
+                .count()
+                > 0
+            {
+                member.join(&group.text);
+            }
+        }
+        for (glob, _) in globs.globs().iter().zip(is_used).filter(|(_, is_used)| !is_used) {
+            let message = format!("`{}` in the group `{}` matches no skill", glob.text, group.text);
+            let help = "name a skill's folder, or one above it, from the tree's root";
+            let finding =
+                Finding::new(Rule::IgnoredSetting, document.at(&glob.span), message, help);
+            findings.push(finding.about(["groups", &group.text, &glob.text]));
+        }
+    }
+}
+
+/// Copies that cite one of the `differing` names may each mean another skill by it, and so stay apart.
+fn without_copies(mut same: Vec<Member>, differing: &HashSet<String>) -> Vec<Member> {
+    same.sort_by_key(|member| {
+        (member.skill.folder.disk.is_symlink(), member.skill.folder.path.matches('/').count())
+    });
+    let mut kept: Vec<Member> = Vec::new();
+    for member in same {
+        match kept
+            .iter_mut()
+            .find(|first| first.is_copy_of(&member) && !member.cites_any(differing))
+        {
+            Some(first) => {
+                member.groups.iter().for_each(|group| first.join(group));
+                first.copies.push(member.skill.folder.path);
+            }
+            None => kept.push(member),
+        }
+    }
+    kept
+}
+
+/// One that no group tells apart keeps its bare name, and gets a finding for it later.
+fn qualified(mut same: Vec<Member>) -> Vec<Member> {
+    if same.len() > 1 {
+        let mut sizes = HashMap::<String, usize>::new();
+        same.iter()
+            .flat_map(|member| &member.groups)
+            .for_each(|group| *sizes.entry(group.clone()).or_default() += 1);
+        for member in &mut same {
+            if let Some(group) = member.groups.iter().find(|group| sizes[*group] == 1) {
+                member.name.text = format!("{group}:{}", member.name.text);
+            }
+        }
+    }
+    same
+}
