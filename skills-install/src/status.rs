@@ -79,6 +79,28 @@ impl Installer {
         names.into_iter().map(status).collect()
     }
 
+    /// The status of the skills that are `meant`, or with none of all. A namesake in the place of one is foreign.
+    #[cfg(feature = "clap")]
+    pub(crate) fn status_of(&self, meant: &[Skill]) -> Result<Vec<Status>> {
+        let (mut all, receipt) = (self.status()?, Receipt::read(&self.terms.dir)?);
+        all.retain(|status| {
+            meant.is_empty() || meant.iter().any(|skill| skill.bare_name() == status.skill)
+        });
+        for status in all
+            .iter_mut()
+            .filter(|status| !meant.is_empty() && status.condition != Condition::Missing)
+        {
+            let there = receipt
+                .skills
+                .get(&status.skill)
+                .and_then(|old| old.skill(&status.skill, &self.catalog));
+            if there.is_some_and(|there| meant.iter().all(|skill| skill.name() != there.name())) {
+                status.condition = Condition::Foreign;
+            }
+        }
+        Ok(all)
+    }
+
     fn condition(&self, name: &str, receipt: &Receipt) -> Result<Condition> {
         let recorded = || receipt.skills.get(name)?.skill(name, &self.catalog);
         let skill = self

@@ -61,9 +61,10 @@ impl<'a> CatalogRef<'a> {
         found
     }
 
-    /// The skills that are served as `group:name` because they share this `name`.
+    /// The skills that are served as `group:name` because they share this `name`, whatever group is before it.
     #[doc(hidden)]
     pub fn namesakes<'n>(&self, name: &'n str) -> impl Iterator<Item = SkillRef<'a>> + use<'a, 'n> {
+        let name = name.rsplit(':').next().unwrap_or(name);
         self.skills()
             .filter(move |skill| skill.name().split_once(':').is_some_and(|(_, bare)| bare == name))
     }

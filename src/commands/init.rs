@@ -19,10 +19,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Passed {
-    let SetUp { source, written, left_out, lacks_git, outcome } = set_up(&arguments.path)?;
-    terminal::warn(lacks_git.then_some(
-        "git cannot be run here, so files that it ignores are served too: once it can, add `gitignore = true`",
-    ));
+    let SetUp { source, written, left_out, warnings, outcome } = set_up(&arguments.path)?;
+    terminal::warn(warnings);
     let mut lines: Vec<_> = written
         .iter()
         .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))

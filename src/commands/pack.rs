@@ -60,9 +60,10 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
         pack = pack.source_commit(commit);
     }
     let digest = pack.write(&arguments.out).map_err(|error| {
+        let other = if arguments.plugin { "" } else { ", and --plugin makes a pack for each" };
         error.advise(
             crate::ErrorKind::NameClash,
-            "--group picks the skills of one group, and --plugin makes a pack for each",
+            &format!("--group picks the groups to pack{other}"),
         )
     })?;
     let root = skills.root().filter(|_| arguments.plugin);

@@ -22,7 +22,7 @@ pub(crate) struct SetUp {
     pub source: Source,
     pub written: Vec<PathBuf>,
     pub left_out: Vec<LeftOut>,
-    pub lacks_git: bool,
+    pub warnings: Vec<String>,
     pub outcome: Outcome,
 }
 
@@ -83,7 +83,12 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
         skills_disk::write_new(&file, text.as_bytes(), false)?;
         set_up.written.push(file);
     }
-    Ok(SetUp { left_out: plan.left_out, lacks_git: plan.lacks_git, ..set_up })
+    let git = "git cannot be run here, so files that it ignores are served too: once it can, add `gitignore = true`";
+    let marketplace = plan
+        .marketplace_fault
+        .map(|fault| format!("{fault}; `marketplace` is commented out until you fix that"));
+    let warnings = plan.lacks_git.then(|| git.into()).into_iter().chain(marketplace).collect();
+    Ok(SetUp { left_out: plan.left_out, warnings, ..set_up })
 }
 
 fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
@@ -94,7 +99,10 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
         if plan.learn(&outcome, source.root()) {
             baseline.clear();
         } else if outcome.findings().is_empty() {
-            if plan.drop_idle_includes(&outcome) | plan.raise_budgets(&outcome) {
+            if plan.drop_idle_includes(&outcome)
+                | plan.drop_idle_groups(&outcome)
+                | plan.raise_budgets(&outcome)
+            {
                 continue;
             }
             return Ok((
@@ -104,7 +112,7 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
                     source,
                     written: Vec::new(),
                     left_out: Vec::new(),
-                    lacks_git: false,
+                    warnings: Vec::new(),
                     outcome,
                 },
             ));

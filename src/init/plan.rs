@@ -26,6 +26,8 @@ pub(super) struct Plan {
     pub fields: BTreeSet<String>,
     pub include: BTreeSet<String>,
     pub marketplace: Option<String>,
+    /// Why it cannot be used.
+    pub marketplace_fault: Option<String>,
     /// Each group's folder, by its name.
     pub groups: BTreeMap<String, String>,
     /// Dot-folders all of whose skills are left out.
@@ -116,7 +118,12 @@ impl Plan {
                     true
                 }
                 Rule::DuplicateName => self.duplicate(finding, root),
-                Rule::BadManifest if !finding.can_be_lowered() => self.marketplace.take().is_some(),
+                Rule::BadManifest if !finding.can_be_lowered() => {
+                    let line = finding.line().map_or(String::new(), |line| format!(":{line}"));
+                    self.marketplace_fault
+                        .replace(format!("{path}{line}: {}", finding.message()))
+                        .is_none()
+                }
                 Rule::BadConfig | Rule::TreeTooLarge => false,
                 _ if finding.can_be_lowered() => false,
                 rule => {
@@ -158,6 +165,15 @@ impl Plan {
             self.left_out_paths.insert(folder.clone());
         }
         !idle.is_empty()
+    }
+
+    /// Drops the groups that turned out to name no skill, and says whether there was any.
+    pub fn drop_idle_groups(&mut self, outcome: &Outcome) -> bool {
+        let used: HashSet<_> =
+            outcome.skill_names().filter_map(|name| Some(name.split_once(':')?.0)).collect();
+        let before = self.groups.len();
+        self.groups.retain(|name, _| used.contains(name.as_str()));
+        self.groups.len() < before
     }
 
     /// Raises the budgets if that reaches a better routing step, and says whether it did.

@@ -33,8 +33,9 @@ impl Plan {
             toml += "\n# What git ignores is not served.\ngitignore = true\n";
         }
         if let Some(file) = &self.marketplace {
+            let off = if self.marketplace_fault.is_some() { "# " } else { "" };
             toml += &format!(
-                "\n# Each of its local plugins is a group.\nmarketplace = {}\n",
+                "\n# Each of its local plugins is a group.\n{off}marketplace = {}\n",
                 string(file)
             );
         }

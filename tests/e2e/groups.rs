@@ -104,6 +104,7 @@ fn a_flat_list_takes_one_of_two_namesakes() {
     run("install --group data").gave(1, &["`web:deploy` is installed under this name"]);
     run("install loose --prune").gave(0, &["install loose\n1 skill"]);
     run("status --group web").gave(0, &["current deploy"]);
+    run("status --group data").gave(1, &["foreign deploy"]);
     run("uninstall data:deploy").gave(1, &["did not install"]);
     run("uninstall --group data").gave(0, &["in no host's folder"]);
     run("uninstall --group web").gave(0, &["remove deploy\nremove style\n"]);
@@ -171,6 +172,11 @@ fn init_serves_namesakes_and_copies_once() {
         .run("init")
         .gave(0, &["4 skills will be served", "namesakes go by their group: a:x, b:x, "]);
     scratch.run("check --deny-warnings").ok();
+    std::fs::remove_file(scratch.path("skills.toml")).unwrap();
+    scratch
+        .write(".claude-plugin/marketplace.json", "{,}")
+        .run("init")
+        .gave(0, &["marketplace.json:1: this manifest is not valid", "4 skills"]);
 }
 
 /// The recipe of docs/groups.md.

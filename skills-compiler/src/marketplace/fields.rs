@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jsonc_parser::ast::{Object, StringLit, Value};
-use skills_core::near::did_you_mean;
+use skills_core::near::{did_you_mean, nearest};
 
 use super::json::{self, Manifest};
 use crate::paths;
@@ -123,6 +123,10 @@ impl Manifest<'_> {
                 beside.filter_map(|entry| entry.file_name().into_string().ok()).collect();
             beside.sort();
             let names = beside.iter().map(String::as_str);
+            self.meant.extend(
+                nearest(paths::file_name(&tidy), names.clone())
+                    .map(|name| path.with_file_name(name)),
+            );
             (
                 "does not exist",
                 did_you_mean(paths::file_name(&tidy), names, "correct the path, or remove it"),

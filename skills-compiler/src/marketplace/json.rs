@@ -25,6 +25,8 @@ const STRICT: ParseOptions = ParseOptions {
 pub(super) struct Manifest<'a> {
     pub document: Document<'a>,
     pub findings: Vec<Finding>,
+    /// What its dead paths were likely meant to reach.
+    pub meant: Vec<std::path::PathBuf>,
 }
 
 /// Of two equal keys hosts take the last.
@@ -59,7 +61,7 @@ fn raw_control(text: &str) -> Option<usize> {
 
 impl<'a> Manifest<'a> {
     pub fn new(path: &'a str, text: &'a str) -> Self {
-        Self { document: Document::new(path, text), findings: Vec::new() }
+        Self { document: Document::new(path, text), findings: Vec::new(), meant: Vec::new() }
     }
 
     pub fn parse(&mut self) -> Option<Object<'a>> {

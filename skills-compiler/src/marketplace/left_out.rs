@@ -24,7 +24,10 @@ impl Marketplace {
             let has_skills = folder.parent() != Some(&self.root) && folder.join("skills").is_dir();
             (has_skills || folder.join(PLUGIN_MANIFEST).is_file())
                 && !listed.contains(folder)
-                && !self.names.contains(&*folder.file_name().unwrap_or_default().to_string_lossy())
+                && !self.meant.contains(folder)
+                && !self.names.contains(&skills_core::slug(
+                    &folder.file_name().unwrap_or_default().to_string_lossy(),
+                ))
         };
         let beside = parents
             .into_iter()
@@ -38,9 +41,11 @@ impl Marketplace {
             .filter(|(_, is_listed)| *is_listed)
             .map(|(path, _)| paths::parent(path))
             .collect();
-        let skills = skills
-            .iter()
-            .filter(|(path, is_listed)| !is_listed && shelves.contains(paths::parent(path)));
+        let skills = skills.iter().filter(|(path, is_listed)| {
+            !is_listed
+                && !self.meant.contains(&self.tree.join(path))
+                && shelves.contains(paths::parent(path))
+        });
         let skills =
             skills.map(|(path, _)| finding(path, "skill", "add it to the `skills` of a plugin"));
         plugins

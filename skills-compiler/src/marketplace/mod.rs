@@ -45,6 +45,8 @@ pub(crate) struct Marketplace {
     root: PathBuf,
     /// The names of all plugins, remote ones too.
     names: HashSet<String>,
+    /// What dead paths were likely meant to reach, which then needs no finding of its own.
+    meant: HashSet<PathBuf>,
     findings: Vec<Finding>,
 }
 
@@ -104,6 +106,7 @@ impl Marketplace {
         let mut manifest = Manifest::new(&shown, text.trim_start_matches('\u{feff}'));
         let result = manifest.parse().map(|object| read(self, &mut manifest, &object));
         self.findings.append(&mut manifest.findings);
+        self.meant.extend(manifest.meant);
         result
     }
 
@@ -129,8 +132,8 @@ impl Marketplace {
             manifest.fields(entry, name, &["name", "source"]);
             let Some(written) = written else { continue };
             let fault = plugin_name_fault(name, own_name.map_or("", |name| &name.value));
-            if let Some(fault) =
-                fault.or((!self.names.insert(name.into())).then_some("is used twice"))
+            if let Some(fault) = fault.or((!self.names.insert(skills_core::slug(name)))
+                .then_some("is used twice, apart from case and punctuation"))
             {
                 manifest.report(
                     written,
@@ -139,7 +142,6 @@ impl Marketplace {
                     "rename the plugin",
                 );
             }
-            self.names.insert(name.into());
             match json::get(entry, "source") {
                 Some(Value::StringLit(source)) => {
                     self.read_plugin(manifest, entry, name, &rooted(source, plugin_root))

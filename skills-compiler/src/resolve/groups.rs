@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use crate::finding::Finding;
+use crate::globs::GlobSet;
 use crate::marketplace::Marketplace;
 use crate::parse::Parsed;
 use crate::paths;
@@ -120,9 +121,17 @@ fn join_by_globs(members: &mut [Member], settings: &Settings, findings: &mut Vec
 }
 
 /// Copies that cite one of the `differing` names may each mean another skill by it, and so stay apart.
-fn without_copies(mut same: Vec<Member>, differing: &HashSet<String>) -> Vec<Member> {
-    same.sort_by_key(|member| {
-        (member.skill.folder.disk.is_symlink(), member.skill.folder.path.matches('/').count())
+fn without_copies(
+    mut same: Vec<Member>,
+    differing: &HashSet<String>,
+    settings: &Settings,
+) -> Vec<Member> {
+    // The copy that is kept is the one that is checked, so no override may excuse it if another has none.
+    same.sort_by_key(|Member { skill, .. }| {
+        let covers =
+            |globs: &GlobSet| paths::prefixes(&skill.entry_path).any(|path| globs.matches(path));
+        let is_excused = settings.levels.overrides.iter().any(|part| covers(&part.paths));
+        (is_excused, skill.folder.disk.is_symlink(), skill.folder.path.matches('/').count())
     });
     let mut kept: Vec<Member> = Vec::new();
     for member in same {

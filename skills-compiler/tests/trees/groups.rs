@@ -61,6 +61,15 @@ fn identical_copies_are_served_once_unless_they_cite_namesakes() {
         .file("a/skills/y/r.md", "[x](../x/SKILL.md)")
         .file("b/skills/y/r.md", "[x](../x/SKILL.md)");
     assert_eq!(names(&tree), ["a:x", "a:y", "b:x", "b:y", "z"]);
+    let cites = entry("top", "", "[y](../y/SKILL.md)");
+    let tree = tree.file("a/skills/top/SKILL.md", &cites).file("b/skills/top/SKILL.md", &cites);
+    assert_eq!(names(&tree), ["a:top", "a:x", "a:y", "b:top", "b:x", "b:y", "z"]);
+
+    let broken = entry("x", "", "[a](gone.md)");
+    let tree =
+        Tree::empty().file("deep/down/x/SKILL.md", &broken).file("vendor/x/SKILL.md", &broken);
+    let settings = "groups.v = ['vendor']\n[[overrides]]\npaths = ['vendor/**']\nrules = { broken-link = 'allow' }";
+    tree.settings(settings).says("broken-link", "deep/down");
 }
 
 #[test]
@@ -71,7 +80,8 @@ fn each_fault_of_a_manifest_gives_one_finding() {
         (a("").replace("plugins/a", "plugins/aa"), "did you mean `a`?"),
         (a("").replace("./plugins", "plugins"), "must start with `./`"),
         (a("").replace("./plugins", "./../plugins"), "leaves its folder"),
-        (a("") + "," + &a(""), "is used twice"),
+        (a("") + "," + &a("").replace(r#""a""#, r#""A""#), "is used twice"),
+        (r#"{"name": "a", "source": "./", "skills": ["./plugins/a/skills/one", "./plugins/a/skills/tow"]}"#.into(), "did you mean `two`?"),
         (a("").replace(r#""a""#, r#""claude-a""#), "is reserved"),
         (a(r#", "skills": ["./skills/gone"]"#), "does not exist"),
         (a(r#", "skills": "./skills/one/SKILL.md""#), "is a file"),

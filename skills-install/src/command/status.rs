@@ -23,16 +23,15 @@ pub struct StatusArguments {
 impl StatusArguments {
     /// Whether all are current. `tree` is where a catalog from disk lies.
     pub fn run(&self, setup: &Setup, tree: Option<&Path>, report: &mut Report) -> Result<bool> {
-        let bare = |name: &String| {
-            skills_disk::skill::find(&setup.catalog, name).map(|skill| skill.bare_name())
-        };
-        let names =
-            self.places.names(&setup.catalog)?.iter().map(bare).collect::<Result<Vec<_>>>()?;
+        let names = self.places.names(&setup.catalog)?;
+        let meant = names
+            .iter()
+            .map(|name| skills_disk::skill::find(&setup.catalog, name))
+            .collect::<Result<Vec<_>>>()?;
         let installers = self.places.installers(setup, tree, true)?;
         let (mut is_current, mut folders) = (!installers.is_empty(), Vec::new());
         for installer in &installers {
-            let (mut all, dir) = (installer.status()?, &installer.terms.dir);
-            all.retain(|status| names.is_empty() || names.contains(&status.skill()));
+            let (all, dir) = (installer.status_of(&meant)?, &installer.terms.dir);
             let current =
                 all.iter().filter(|status| status.condition() == Condition::Current).count();
             is_current &= current == all.len();

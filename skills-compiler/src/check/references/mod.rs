@@ -120,13 +120,13 @@ impl<'a> References<'a> {
             };
             return finding("is left out of the skill", help).related_to([path]);
         }
-        if let Target::Beside(parts) = target
+        if let Target::Beside(parts) | Target::Outside(parts) = target
             && let Some(namesakes) =
-                parts.first().and_then(|name| self.flat.namesakes.get(name.as_str()))
+                parts.iter().find_map(|name| self.flat.namesakes.get(name.as_str()))
         {
             let names =
                 Vec::from_iter(namesakes.iter().map(|skill| skill.name.as_str())).join("` or `");
-            let help = "put this skill in the group of the one that it means";
+            let help = "start the path with `../` and that name, which means the one in this skill's own group";
             return finding(&format!("could mean `{names}`"), help.into());
         }
         let finding = |help: String| match target {
