@@ -177,8 +177,15 @@ impl Pack {
         draft.add(readme::README, readme.as_bytes())?;
         for part in parts {
             let path = format!("plugins/{}", part.name);
-            draft
-                .add_pack(&path, self.flat(folder.join(&path), &part.catalog, None, Some(part))?)?;
+            let why = format!(
+                "the group `{}` has both, or refers to them, so it cannot be a plugin",
+                part.name
+            );
+            let inner = self.flat(folder.join(&path), &part.catalog, None, Some(part));
+            draft.add_pack(
+                &path,
+                inner.map_err(|error| error.advise(ErrorKind::NameClash, &why))?,
+            )?;
         }
         Ok(draft)
     }

@@ -66,10 +66,28 @@ pub(super) fn settle(
     members
         .into_iter()
         .for_each(|member| by_name.entry(member.name.text.clone()).or_default().push(member));
-    let differing =
-        by_name.iter().filter(|(_, same)| !same.iter().all(|member| member.is_copy_of(&same[0])));
-    let differing: HashSet<_> = differing.map(|(name, _)| name.clone()).collect();
-    by_name.into_values().flat_map(|same| qualified(without_copies(same, &differing))).collect()
+    let mut differing = HashSet::new();
+    // Copies that stay apart are different skills to those that cite them in turn.
+    loop {
+        let differs = |same: &[Member]| {
+            same.len() > 1
+                && same
+                    .iter()
+                    .any(|member| !member.is_copy_of(&same[0]) || member.cites_any(&differing))
+        };
+        let more: Vec<_> = by_name
+            .iter()
+            .filter(|(name, same)| !differing.contains(*name) && differs(same))
+            .map(|(name, _)| name.clone())
+            .collect();
+        if more.is_empty() {
+            return by_name
+                .into_values()
+                .flat_map(|same| qualified(without_copies(same, &differing, settings)))
+                .collect();
+        }
+        differing.extend(more);
+    }
 }
 
 fn join_plugins(members: &mut [Member], market: &Marketplace) {
