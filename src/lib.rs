@@ -22,6 +22,7 @@ mod flags;
 mod index;
 mod init;
 mod ledger;
+mod line_ends;
 pub mod manifest;
 mod markdown;
 pub mod pack;

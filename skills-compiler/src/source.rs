@@ -1,5 +1,6 @@
 //! The stages of a compilation, in order.
 
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,13 +27,30 @@ pub struct Source {
     pub(crate) drafts: Drafts,
     /// Only the fixes are wanted.
     pub(crate) is_fixing: bool,
+    /// Only the catalog is wanted, as it changes.
+    is_watched: bool,
+}
+
+/// What a look at a tree finds, without reading any skill's contents.
+pub struct Survey {
+    /// It changes when anything that a compilation reads does.
+    pub fingerprint: u64,
+    /// The folders in which such a change can happen.
+    pub folders: BTreeSet<PathBuf>,
 }
 
 impl Source {
     /// The tree at `root`, with the skills.toml at its root if there is one.
     pub fn new(root: impl Into<PathBuf>) -> Self {
         let (embedding, drafts) = Default::default();
-        Self { root: root.into(), config: None, embedding, drafts, is_fixing: false }
+        Self {
+            root: root.into(),
+            config: None,
+            embedding,
+            drafts,
+            is_fixing: false,
+            is_watched: false,
+        }
     }
 
     /// What a macro was given. With `is_single`, `path` is a skill's SKILL.md, and not a tree.
@@ -149,8 +167,21 @@ impl Source {
 
     /// A number that changes when anything that [`compile`](Self::compile) reads does. It reads no skill's contents.
     pub fn fingerprint(&self) -> u64 {
+        self.survey().fingerprint
+    }
+
+    /// For a tree that is compiled at each edit, where a warning is not worth a walk of `node_modules`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn watched(self) -> Self {
+        Self { is_watched: true, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn survey(&self) -> Survey {
         let (mut findings, mut hasher) = (Vec::new(), std::hash::DefaultHasher::new());
-        let (settings, found) = self.walk(&mut findings);
+        let (settings, found) = self.walk(|_| true, &mut findings);
+        self.root.hash(&mut hasher);
         for folder in found.iter().flat_map(|found| found.skills.iter().chain(&found.shared)) {
             folder.path.hash(&mut hasher);
             folder.files.iter().for_each(|file| (&file.path, file.stamp).hash(&mut hasher));
@@ -159,14 +190,38 @@ impl Source {
         findings.iter().for_each(|finding| (finding.path(), finding.message()).hash(&mut hasher));
         crate::read::fingerprint(settings.files().chain(&manifests).map(PathBuf::as_path))
             .hash(&mut hasher);
-        hasher.finish()
+        // The tree's own folder may be replaced, and settings may arrive beside it.
+        let root = self
+            .root
+            .canonicalize()
+            .or_else(|_| std::path::absolute(&self.root))
+            .unwrap_or_default();
+        let marketplace = settings.marketplace_file(&self.root);
+        let files = settings
+            .files()
+            .chain(&settings.also_read)
+            .chain(&manifests)
+            .chain(&marketplace)
+            .chain([&root]);
+        let above = files.filter_map(|file| {
+            std::path::absolute(file)
+                .ok()?
+                .ancestors()
+                .skip(1)
+                .find_map(|above| above.canonicalize().ok())
+        });
+        let folders = above
+            .chain(root.is_dir().then(|| root.clone()))
+            .chain(found.into_iter().flat_map(|found| found.listed));
+        Survey { fingerprint: hasher.finish(), folders: folders.collect() }
     }
 
     /// The error in its settings, or the reason that no skill is found. It reads no skill's contents.
     #[doc(hidden)]
     pub fn why_unreadable(&self) -> Option<Finding> {
         let mut findings = Vec::new();
-        let is_empty = self.walk(&mut findings).1.is_none_or(|found| found.skills.is_empty());
+        let is_empty =
+            self.walk(|_| false, &mut findings).1.is_none_or(|found| found.skills.is_empty());
         self.locate(&mut findings);
         findings.into_iter().find(|finding| {
             finding.rule == Rule::BadConfig || (is_empty && finding.level == Level::Error)
@@ -176,7 +231,12 @@ impl Source {
     /// Reads and checks the tree.
     pub fn compile(&self) -> Outcome {
         let mut findings = Vec::new();
-        let (mut settings, found) = self.walk(&mut findings);
+        let is_quick = |settings: &Settings| {
+            self.is_watched
+                && !settings.denies(Rule::HiddenSkill)
+                && settings.baseline_file.is_none()
+        };
+        let (mut settings, found) = self.walk(is_quick, &mut findings);
         let mut resolved = Resolved::default();
         if let Some(found) = found {
             let read =
@@ -226,13 +286,20 @@ impl Source {
         Settings::load(&self.root, self.config.as_deref(), &self.embedding, &self.drafts, findings)
     }
 
-    fn walk(&self, findings: &mut Vec<Finding>) -> (Settings, Option<walk::Found>) {
+    fn walk(
+        &self,
+        is_quick: impl Fn(&Settings) -> bool,
+        findings: &mut Vec<Finding>,
+    ) -> (Settings, Option<walk::Found>) {
         let mut settings = self.load(findings);
         let has_faulty_setting = !findings.is_empty();
         findings.extend(settings.idle_stamp().filter(|_| !has_faulty_setting));
         findings.extend(self.ask_git(&mut settings));
-        let found =
-            if settings.unusable { None } else { walk::walk(&self.root, &settings, findings) };
+        let found = if settings.unusable {
+            None
+        } else {
+            walk::walk(&self.root, &settings, is_quick(&settings), findings)
+        };
         let inside =
             found.iter().flat_map(|found| &found.ignore_files).map(|path| self.root.join(path));
         settings.also_read.extend(inside.filter(|file| file.is_file()));

@@ -209,19 +209,9 @@ impl Tables {
         }
     }
 
-    /// The tables as the runtime reads them, in blocks of at least `least_block` bytes.
-    pub fn into_tree(self, least_block: usize) -> Tree {
-        let total: usize = self.files.iter().map(|(_, bytes)| bytes.len()).sum();
-        let (mut strings, mut cells) =
-            (String::with_capacity(least_block), Vec::with_capacity(least_block));
-        let mut contents = Vec::with_capacity(total.max(least_block));
-        let mut spans = Vec::with_capacity(least_block / size_of::<(usize, usize)>());
-        strings += &self.strings;
-        cells.extend(self.cells);
-        for (_, bytes) in self.files {
-            spans.push((contents.len(), bytes.len()));
-            contents.extend(bytes);
-        }
-        Tree::Owned { strings, cells, contents, spans }
+    /// The tables as the runtime reads them.
+    pub fn into_tree(self) -> Tree {
+        let contents = self.files.into_iter().map(|(_, bytes)| bytes).collect();
+        Tree::Owned { strings: self.strings, cells: self.cells, contents }
     }
 }

@@ -177,10 +177,8 @@ pub enum Tree {
         strings: String,
         /// The cells.
         cells: Vec<u8>,
-        /// The bytes of all file rows.
-        contents: Vec<u8>,
-        /// Where each row starts in them, and how long it is.
-        spans: Vec<(usize, usize)>,
+        /// The bytes of each file row.
+        contents: Vec<Vec<u8>>,
     },
 }
 
@@ -214,10 +212,7 @@ impl Tree {
         match self {
             Self::Embedded { contents, .. } => contents[row],
             #[cfg(feature = "alloc")]
-            Self::Owned { contents, spans, .. } => {
-                let (start, length) = spans.as_slice()[row];
-                contents.as_slice().split_at(start).1.split_at(length).0
-            }
+            Self::Owned { contents, .. } => contents.as_slice()[row].as_slice(),
         }
     }
 

@@ -21,6 +21,8 @@ pub const MAX_SEARCH_LIMIT: usize = 100;
 pub const BREAK: &str = "\n\n";
 /// Comes before the offset in a request for a further page.
 pub const FROM: &str = "#from=";
+/// Comes before that, and before the version of a file that may change between two pages.
+pub const VERSION: &str = "#v=";
 /// The least that a page must hold beside its header and its last line.
 pub const LEAST_PAGE_TEXT: usize = 16;
 

@@ -30,8 +30,10 @@ pub fn resolve(path: &Path) -> Result<PathBuf> {
             std::path::Component::ParentDir => drop(resolved.pop()),
             part => resolved.push(part),
         }
-        if resolved.symlink_metadata().is_ok() {
-            resolved = resolved.canonicalize().on("resolve", &resolved)?;
+        // On Windows `S:` alone is that drive's working folder, which a substituted drive has elsewhere.
+        if resolved.has_root() && resolved.symlink_metadata().is_ok() {
+            // The standard library would put `\\?\` before it, which git, Python and people trip over.
+            resolved = dunce::canonicalize(&resolved).on("resolve", &resolved)?;
         }
     }
     Ok(resolved)

@@ -47,9 +47,15 @@ pub enum DifferenceKind {
 pub struct Difference {
     path: String,
     kind: DifferenceKind,
+    is_in_line_ends: bool,
 }
 
 impl Difference {
+    /// Whether only the file's line ends changed, as in a checkout with git's `core.autocrlf`.
+    pub fn is_in_line_ends(&self) -> bool {
+        self.is_in_line_ends
+    }
+
     /// The file's path within the folder.
     pub fn path(&self) -> &str {
         &self.path
@@ -63,16 +69,17 @@ impl Difference {
 
 /// A file whose bytes differ.
 pub fn changed(path: &str) -> Difference {
-    Difference { path: path.into(), kind: DifferenceKind::Changed }
+    Difference { path: path.into(), kind: DifferenceKind::Changed, is_in_line_ends: false }
 }
 
 /// Whether losing it loses somebody's work. What Python or a file manager left behind is nobody's.
 pub fn is_work(difference: &Difference) -> bool {
     matches!(difference.kind, DifferenceKind::Changed | DifferenceKind::Extra)
         && !is_litter(difference)
+        && !difference.is_in_line_ends
 }
 
-fn is_litter(Difference { path, kind }: &Difference) -> bool {
+fn is_litter(Difference { path, kind, .. }: &Difference) -> bool {
     // What an editor leaves may hold text that was never saved.
     let name = path.rsplit('/').next().unwrap_or(path);
     let is_from_system = is_system_litter(name) && !name.starts_with(['#', '~']);
@@ -84,6 +91,9 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let path = Printable(&self.path);
         match self.kind {
+            DifferenceKind::Changed if self.is_in_line_ends => {
+                write!(f, "changed: {path} (line ends)")
+            }
             DifferenceKind::Changed => write!(f, "changed: {path}"),
             DifferenceKind::ModeChanged => write!(f, "changed: {path} (executable bit)"),
             DifferenceKind::Missing => write!(f, "missing: {path}"),
@@ -177,9 +187,18 @@ pub fn differences(found: &Listing, expected: &Listing) -> Vec<Difference> {
             (found, expected) if cfg!(unix) && found != expected => DifferenceKind::ModeChanged,
             _ => return None,
         };
-        Some(Difference { path: path.clone(), kind })
+        Some(Difference { path: path.clone(), kind, is_in_line_ends: false })
     };
     paths.into_iter().filter_map(difference).collect()
+}
+
+/// The same for what `folder` holds, with those that are only in line ends marked.
+pub fn differences_in(folder: &Path, found: &Listing, expected: &Listing) -> Vec<Difference> {
+    let (mut all, converted) =
+        (differences(found, expected), with_line_ends_of(folder, found, expected));
+    all.iter_mut()
+        .for_each(|one| one.is_in_line_ends = converted.get(&one.path) != found.get(&one.path));
+    all
 }
 
 /// The differences that somebody made.

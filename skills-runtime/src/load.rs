@@ -64,6 +64,6 @@ impl TryFrom<Outcome> for OwnedCatalog {
     fn try_from(outcome: Outcome) -> Result<Self, LoadError> {
         let findings = if outcome.has_errors() { outcome.findings().to_vec() } else { Vec::new() };
         let tables = outcome.into_tables().ok_or(LoadError { findings })?;
-        Ok(Self::of(tables.into_tree(0)))
+        Ok(Self::of(tables.into_tree()))
     }
 }

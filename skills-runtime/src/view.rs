@@ -61,12 +61,11 @@ fn build<'a>(catalog: &CatalogRef<'a>, skills: Vec<SkillRef<'a>>, groups: &[Stri
     skills.sort_by_key(|skill| renamed[skill.name()]);
 
     let (lead, mut writer) = (catalog.lead(), Writer::default());
-    let (mut contents, mut spans) = (Vec::new(), Vec::new());
+    let mut contents = Vec::new();
     let mut copy_file = |writer: &mut Writer, tree: &Tree, from: usize| {
         let first = |skills, row| At::file(skills, row, FileCell::Path);
-        writer.copy_file(tree, first(tree.skills(), from), first(skills.len(), spans.len()));
-        spans.push((contents.len(), tree.contents(from).len()));
-        contents.extend_from_slice(tree.contents(from));
+        writer.copy_file(tree, first(tree.skills(), from), first(skills.len(), contents.len()));
+        contents.push(tree.contents(from).to_vec());
     };
     let mut files = 0;
     for (row, skill) in skills.iter().enumerate() {
@@ -103,5 +102,5 @@ fn build<'a>(catalog: &CatalogRef<'a>, skills: Vec<SkillRef<'a>>, groups: &[Stri
     writer.number(At::tree(TreeCell::Step), step as u64);
     writer.number(At::tree(TreeCell::Skills), skills.len() as u64);
     writer.number(At::tree(TreeCell::ServedFiles), files as u64);
-    Tree::Owned { strings: writer.strings, cells: writer.cells, contents, spans }
+    Tree::Owned { strings: writer.strings, cells: writer.cells, contents }
 }

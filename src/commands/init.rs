@@ -47,6 +47,12 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
             lines.push(format!("    {}{line}: {}", Printable(&finding.file()), finding.message()));
         }
     }
+    if crate::line_ends::are_at_risk(source.root()) {
+        let advice = crate::line_ends::advice(source.root());
+        lines.push(format!(
+            "\nA checkout on Windows may change line ends, which breaks scripts: {advice}."
+        ));
+    }
     let quoted = |path: &std::path::Path| match path.display().to_string() {
         plain if plain.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) => plain,
         other => format!("'{}'", other.replace('\'', r"'\''")),

@@ -110,7 +110,7 @@ fn run(command: Command, program: &Program) -> Passed {
     match &command {
         Command::Serve(given) if given.watch => {
             let request = given.tree.request(program);
-            serve::watch(given, program, resolve(&request)?)
+            serve::watch(given, program, request.clone(), resolve(&request)?)
         }
         Command::Serve(given) => {
             let Resolved { tree, note } = project::resolve(&given.tree.request(program))?;

@@ -73,6 +73,12 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     );
     let ignored = skills.root().map(|root| crate::pack::ignored::warnings(catalog, root));
     terminal::warn(pack.warnings().into_iter().chain(ignored.into_iter().flatten()));
+    if crate::line_ends::are_at_risk(&arguments.out) {
+        let advice = crate::line_ends::advice(&arguments.out);
+        terminal::note(format_args!(
+            "note: if you commit this pack, {advice}, or a checkout on Windows will not verify"
+        ));
+    }
     let skills = terminal::count(catalog.skills().len(), "skill");
     terminal::say(format_args!(
         "packed {skills} into {}, content_digest {digest}",

@@ -13,7 +13,7 @@ use crate::flags;
 use crate::flags::Script;
 use crate::flags::values;
 use crate::program::{Passed, Program};
-use crate::project::Tree;
+use crate::project::{self, Request, Tree};
 use crate::run::Runner;
 use crate::secrets::TOKEN;
 use crate::serve::{Guard, Named, RunTool, Server, http, logging, stdio};
@@ -101,13 +101,20 @@ pub(super) fn run(
     listen(arguments, named(arguments, program, move || fixed.clone())?.with_skills(catalog), note)
 }
 
-pub(super) fn watch(arguments: &Arguments, program: &Program, tree: Option<Tree>) -> Passed {
+/// `request` gave `tree`, and may give another once settings arrive or go.
+pub(super) fn watch(
+    arguments: &Arguments,
+    program: &Program,
+    request: Request,
+    tree: Option<Tree>,
+) -> Passed {
     let Some(Tree { source, .. }) = tree else {
         let message = "the embedded skills never change: give --watch a tree with --dir";
         return Err(Error::new(ErrorKind::InvalidInput, message));
     };
-    let skills = Watched::start(source.clone(), move |outcome| {
-        terminal::note_colored(&findings::brief(&source, outcome));
+    let resolve = move || Some(project::resolve(&request).ok()?.tree?.source);
+    let skills = Watched::start_resolving(source, resolve, |source, outcome| {
+        terminal::note_colored(&findings::brief(source, outcome));
         match outcome.has_errors() {
             true => terminal::note(
                 "error: the tree does not compile; any skills from before are served until it does",

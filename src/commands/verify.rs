@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::program::{Passed, Program};
 use crate::project::{Request, Tree};
-use crate::{pack, terminal};
+use crate::{line_ends, pack, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -41,8 +41,17 @@ pub(super) fn source(repository: &Path, tree: &Tree) -> Passed {
 }
 
 pub(super) fn pack(arguments: &Arguments) -> Passed {
-    let differences = pack::verify(arguments.pack.clone().unwrap_or_default())?;
-    report(&differences, "every file matches index.json")
+    let folder = arguments.pack.clone().unwrap_or_default();
+    let differences = pack::verify(&folder)?;
+    let has_passed = report(&differences, "every file matches index.json")?;
+    if differences.iter().any(pack::Difference::is_in_line_ends) {
+        let cause = "line ends were changed, most likely by git's core.autocrlf";
+        terminal::note(format_args!(
+            "help: {cause}; {}, and check it out again",
+            line_ends::advice(&folder)
+        ));
+    }
+    Ok(has_passed)
 }
 
 fn report(faults: &[impl Display], all_is_well: &str) -> Passed {

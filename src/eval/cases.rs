@@ -82,7 +82,7 @@ fn read(catalog: &Catalog, root: &Path) -> Result<Cases> {
 
 /// The nearest `evals/skills` in or beside the tree, or further up in its repository.
 fn beside(root: &Path) -> Option<PathBuf> {
-    let root = root.canonicalize().ok()?;
+    let root = skills_disk::resolve(root).ok()?;
     let top = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(1);
     root.ancestors()
         .take(top + 1)

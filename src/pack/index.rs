@@ -186,7 +186,7 @@ impl Index {
 
     /// How the pack at `pack`, which holds `found`, differs from this index.
     pub fn differences(mut self, pack: &Path, found: &Listing) -> Result<Vec<Difference>> {
-        let mut differences = listing::differences(found, &self.listing());
+        let mut differences = listing::differences_in(pack, found, &self.listing());
         differences.retain(|difference| difference.path() != INDEX);
         let (content_digest, index_digest) =
             (self.content_digest.clone(), self.index_digest.clone());

@@ -42,7 +42,8 @@ pub fn verify_source(
     tree: impl AsRef<Path>,
     config: Option<&Path>,
 ) -> Result<Vec<Surprise>> {
-    let repo = repo.as_ref().canonicalize().on("read", repo.as_ref())?;
+    repo.as_ref().metadata().on("read", repo.as_ref())?;
+    let repo = skills_disk::resolve(repo.as_ref())?;
     let tree = skills_disk::resolve(tree.as_ref())?;
     let outcome = Source::new(&tree).with_config(config.map(Path::to_owned)).compile();
     if outcome.skill_folders().len() == 0 {

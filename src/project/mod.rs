@@ -151,7 +151,9 @@ fn embedded_note(request: &Request) -> Option<String> {
 
 /// A part of a tree compiles without that tree's settings, and so ships what they exclude.
 fn part_note(source: &Source) -> Option<String> {
-    let part = source.root().canonicalize().ok().filter(|_| !source.settings_path().exists())?;
+    let part = skills_disk::resolve(source.root())
+        .ok()
+        .filter(|part| part.exists() && !source.settings_path().exists())?;
     // A repository inside another is a project of its own.
     let inner = part.ancestors().take_while(|folder| !folder.join(".git").exists());
     let tree = inner.filter_map(Path::parent).find(|folder| is_declared(folder))?;

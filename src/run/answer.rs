@@ -17,21 +17,37 @@ impl Answer {
             Ok(fields) => return Ok(Self { json: printed.into(), fields, rest: String::new() }),
             Err(error) => Err(error.to_string()),
         };
-        let starts = printed.match_indices('{').map(|(at, _)| at);
-        for start in starts.filter(|&at| at == 0 || printed[..at].ends_with(['\n', '\r'])) {
-            let (json, length) = object(&printed[start..]);
-            match serde_json::from_str(&json) {
-                Ok(fields) => found = Ok((json, fields, start..start + length)),
+        let lines: Vec<_> = printed.split_inclusive(['\n', '\r']).collect();
+        let (mut text, mut starts) = (String::new(), Vec::new());
+        for line in &lines {
+            starts.push(text.len());
+            text += &with_nulls(line);
+        }
+        let mut read_to = 0;
+        for &start in starts.iter().filter(|start| text[**start..].starts_with('{')) {
+            if start < read_to {
+                continue;
+            }
+            let (fields, length) = object(&text[start..]);
+            match fields {
+                // With `indent=0`, an object inside a list starts a line too.
+                Ok(_) if text[start + length..].trim_start().starts_with([',', ']']) => {}
+                Ok(fields) => found = Ok((fields, start..start + length)),
                 // A log line in JSON must not stand in for an answer that is broken.
-                Err(error) if json[1..].trim_start().starts_with('"') => {
+                Err(error) if text[start + 1..].trim_start().starts_with('"') => {
                     found = Err(error.to_string())
                 }
                 Err(_) => {}
             }
+            read_to = start + length;
         }
-        let (json, fields, span) = found?;
-        let rest = [&printed[..span.start], printed[span.end..].trim_start()].concat();
-        Ok(Self { json, fields, rest })
+        let (fields, span) = found?;
+        let [first, after] =
+            [span.start, span.end].map(|at| starts.partition_point(|start| *start < at));
+        let tail = &text[span.end..starts.get(after).copied().unwrap_or(text.len())];
+        let rest =
+            lines[..first].concat() + (tail.to_owned() + &lines[after..].concat()).trim_start();
+        Ok(Self { json: text[span].into(), fields, rest })
     }
 
     pub fn is_error(&self) -> bool {
@@ -44,13 +60,23 @@ impl Answer {
     }
 }
 
-/// The object that opens `text`, with null for the numbers that Python prints and JSON lacks, and
-/// the bytes that it takes up. It ends at the latest where the next one would start.
-fn object(text: &str) -> (String, usize) {
-    let (mut json, mut rest, mut depth, mut is_string) = (String::new(), text, 0, false);
-    while let Some(next) =
-        rest.chars().next().filter(|_| !rest.starts_with("\n{") && !rest.starts_with("\r{"))
-    {
+/// The object that opens `text` and its length, or the fault and how many bytes of whole lines were sound.
+fn object(text: &str) -> (serde_json::Result<Map<String, Value>>, usize) {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    match values.next().unwrap_or(Ok(Map::new())) {
+        Ok(fields) => (Ok(fields), values.byte_offset()),
+        Err(error) => {
+            let sound = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+            let length = sound.map(str::len).sum();
+            (Err(error), length)
+        }
+    }
+}
+
+/// One line, with null for the numbers that Python prints and JSON lacks. No JSON string spans lines.
+fn with_nulls(line: &str) -> String {
+    let (mut json, mut rest, mut is_string) = (String::new(), line, false);
+    while let Some(next) = rest.chars().next() {
         let not_finite =
             ["NaN", "Infinity", "-Infinity"].iter().find_map(|word| rest.strip_prefix(word));
         if let Some(after) = not_finite.filter(|_| !is_string) {
@@ -62,13 +88,7 @@ fn object(text: &str) -> (String, usize) {
         let taken;
         (taken, rest) = rest.split_at(if is_escape { 2 } else { next.len_utf8() });
         json += taken;
-        match next {
-            '"' => is_string = !is_string,
-            '{' if !is_string => depth += 1,
-            '}' if !is_string && depth == 1 => break,
-            '}' if !is_string => depth -= 1,
-            _ => {}
-        }
+        is_string ^= next == '"';
     }
-    (json, text.len() - rest.len())
+    json
 }

@@ -86,15 +86,13 @@ impl Workspace<'_> {
         packages.retain(|package| package.contains('/') || !provided(package));
         packages.sort();
         packages.dedup();
-        let shipped_wheels = packages
-            .iter()
-            .filter_map(|path| self.skill.file(path.trim_start_matches("./")))
-            .map(|file| file.sha256());
-        let key = format!(
-            "{interpreter}\n{}\n{}",
-            packages.join("\n"),
-            shipped_wheels.collect::<String>()
-        );
+        // pip installs a local requirement from the skill's own files, so those tell it from a namesake.
+        let is_local = |package: &String| {
+            let path = package.split(['[', ';']).next().unwrap_or(package).trim();
+            package.contains("file:") || self.skill_folder.join(path).exists()
+        };
+        let local = if packages.iter().any(is_local) { self.digest.as_str() } else { "" };
+        let key = format!("{interpreter}\n{}\n{local}", packages.join("\n"));
 
         let cache = dirs::cache_dir()
             .ok_or_else(|| {

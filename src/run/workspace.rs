@@ -29,6 +29,8 @@ pub(super) struct Workspace<'a> {
     pub skill: SkillRef<'a>,
     pub root: TempDir,
     pub skill_folder: PathBuf,
+    /// Of the files of the skill and its siblings, but for their SKILL.md.
+    pub digest: String,
 }
 
 impl<'a> Workspace<'a> {
@@ -38,13 +40,24 @@ impl<'a> Workspace<'a> {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let root = builder.prefix("skillbake-").tempdir().context("create a private folder")?;
         let skills = root.path().join("skills");
+        let mut hasher = skills_core::Hasher::default();
         for needed in catalog.beside(skill) {
+            needed
+                .files()
+                .skip(1)
+                .for_each(|file| hasher.update(format!("{file}\0{}", file.sha256()).as_bytes()));
             skills_disk::skill::write(&skills.join(needed.bare_name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
             skills_disk::write_new(&root.path().join("lib").join(path), bytes, executable)?;
         }
-        Ok(Self { python, skill, skill_folder: skills.join(skill.bare_name()), root })
+        Ok(Self {
+            python,
+            skill,
+            skill_folder: skills.join(skill.bare_name()),
+            root,
+            digest: hasher.hex(),
+        })
     }
 
     /// What is in the folder now, apart from Python's own caches.

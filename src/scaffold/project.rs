@@ -18,6 +18,6 @@ pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
 
 /// The installer looks deep only while it finds nothing near the root, so one skill can hide many.
 pub(super) fn missed_by_installer(root: &Path, tree: &Outcome) -> usize {
-    let root = root.canonicalize().ok().filter(|_| tree.skill_folders().len() > 0);
+    let root = skills_disk::resolve(root).ok().filter(|_| tree.skill_folders().len() > 0);
     root.map_or(0, |root| surprises(&root, &root, tree).len())
 }

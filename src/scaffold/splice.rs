@@ -54,6 +54,8 @@ impl Yaml {
             }
         }
         marked.sort_by_key(|node| std::cmp::Reverse(node.span.start));
+        // What an alias repeats has the place of its original.
+        marked.dedup_by_key(|node| node.span.start);
         for node in marked {
             let range = self.extent(&node);
             let filled = match self.is_block(&node) {
@@ -80,9 +82,11 @@ impl Yaml {
         let keys: Vec<_> = path.split('.').collect();
         let (mut map, mut parent): (&Node, Option<&Field>) = (&root, None);
         for (depth, key) in keys.iter().enumerate() {
-            if map.fields().is_none() && !map.is_blank() {
+            if (map.fields().is_none() && !map.is_blank())
+                || self.text[map.span.start..].starts_with('*')
+            {
                 let message = format!(
-                    "`{path}` cannot be set, since a part of it is no map: mend the template or `require`"
+                    "`{path}` cannot be set, since a part of it is an alias or no map: change the template or `require`"
                 );
                 return Err(Error::new(ErrorKind::BadFile, message));
             }
@@ -160,19 +164,36 @@ impl Yaml {
                 colon..colon
             }
             Some(_) if !self.is_block(&field.node) => {
+                // An alias may refer to it, so its anchor stays.
+                let start = self.start(&field.node);
+                let colon = if start > field.node.span.start {
+                    self.text[..start].trim_end().len()
+                } else {
+                    colon
+                };
                 colon..self.extent(&field.node).end.max(colon)
             }
             _ => colon..self.text[..self.block_end(field)].trim_end().len().max(colon),
         }
     }
 
+    /// Where a scalar starts, after any anchor and tag.
+    fn start(&self, scalar: &Node) -> usize {
+        let mut text = &self.text[scalar.span.clone()];
+        while text.starts_with(['&', '!']) {
+            text = text.trim_start_matches(|c: char| !c.is_whitespace()).trim_start();
+        }
+        scalar.span.end - text.len()
+    }
+
     fn is_block(&self, scalar: &Node) -> bool {
-        self.text[scalar.span.start..].starts_with(['|', '>'])
+        self.text[self.start(scalar)..].starts_with(['|', '>'])
     }
 
     /// A scalar's own text. The parser's span of a quoted one may run on over a comment.
     fn extent(&self, node: &Node) -> Range<usize> {
-        let (start, text) = (node.span.start, &self.text[node.span.clone()]);
+        let start = self.start(node);
+        let text = &self.text[start..node.span.end];
         let mut characters = text.char_indices().peekable();
         if let Some((_, quote @ ('"' | '\''))) = characters.next() {
             while let Some((at, c)) = characters.next() {

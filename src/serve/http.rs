@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::uri::Authority;
 use axum::routing::{any, get};
@@ -22,7 +21,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
 use super::exchange::Exchange;
 use super::guard::{self, Guard};
 use super::pressure::Pressure;
-use super::{Server, well_known};
+use super::{Server, endpoint, well_known};
 use crate::Context;
 use crate::Result;
 
@@ -41,8 +40,14 @@ pub(crate) fn serve(
         let stop = stop_signal().context("watch for signals")?;
         let listener = bind(address).context(&format!("listen on {address}"))?;
         announce(listener.local_addr().context("listen")?);
-        let timeout = guard.timeout;
-        accept(listener, router(server, address, guard), timeout, stop).await;
+        let (timeout, for_subscriptions) = (guard.timeout, config(&guard));
+        let subscriptions = for_subscriptions.cancellation_token.clone();
+        let stop = async {
+            stop.await;
+            // They would otherwise last until the timeout.
+            subscriptions.cancel();
+        };
+        accept(listener, router(server, address, guard, for_subscriptions), timeout, stop).await;
         Ok(())
     })
 }
@@ -55,18 +60,28 @@ fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     socket.listen(BACKLOG)
 }
 
-fn router(server: Server, address: SocketAddr, mut guard: Guard) -> Router {
-    let config = StreamableHttpServerConfig::default()
+fn config(guard: &Guard) -> StreamableHttpServerConfig {
+    StreamableHttpServerConfig::default()
         .with_legacy_session_mode(false)
         .with_json_response(true)
         .with_max_request_body_bytes(guard.max_body)
-        .disable_allowed_hosts();
-    let server = server.with_client_name(super::session::client_name);
+        .disable_allowed_hosts()
+}
+
+fn router(
+    server: Server,
+    address: SocketAddr,
+    mut guard: Guard,
+    for_subscriptions: StreamableHttpServerConfig,
+) -> Router {
+    let server = server.with_client_name(super::session::client_name).without_sessions();
     let server = if guard.token.is_some() { server.with_private_cache() } else { server };
     let pressure = Pressure::new();
     let site = well_known::router(server.clone(), guard.token.is_some(), pressure.clone());
-    let exchange = Arc::new(Exchange::new(server, config, pressure));
-    let views = exchange.clone();
+    let exchange = Exchange { server, config: config(&guard), for_subscriptions, pressure };
+    let mcp = Router::new()
+        .route("/mcp", any(endpoint::whole))
+        .route("/mcp/{group}", any(endpoint::group));
     // An address cannot be rebound as a name can, so the one that we listen on is safe to allow.
     guard.hosts.extend(
         address.to_string().parse::<Authority>().ok().and_then(|own| own.host().parse().ok()),
@@ -78,11 +93,7 @@ fn router(server: Server, address: SocketAddr, mut guard: Guard) -> Router {
         .allow_origin(AllowOrigin::predicate(move |origin, _| browsers.allows_origin(origin)))
         .allow_methods(Any)
         .allow_headers(AllowHeaders::mirror_request());
-    site.route("/mcp", any(async move |request| exchange.respond(request).await))
-        .route(
-            "/mcp/{group}",
-            any(async move |Path(group), request| views.respond_for(group, request).await),
-        )
+    site.merge(mcp.with_state(exchange))
         .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
         .layer(middleware::from_fn_with_state(guard, guard::check))
         .layer(cors)

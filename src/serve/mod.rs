@@ -1,5 +1,6 @@
 //! The MCP server: an rmcp handler with at most `run_skill`, and skills added as anyone would add them.
 
+mod endpoint;
 mod exchange;
 mod guard;
 pub(crate) mod http;
@@ -7,6 +8,7 @@ mod lines;
 pub(crate) mod logging;
 mod message;
 mod pressure;
+mod rpc;
 mod run_tool;
 mod schema;
 mod session;

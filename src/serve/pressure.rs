@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// The bytes of files that may be on their way at once. Each takes about three times its size.
-pub(super) const MOST_AT_ONCE: usize = 32 << 20;
+const MOST_AT_ONCE: usize = 32 << 20;
 /// An answer under this size never waits, so slow readers of large ones cannot hold it up.
-const SMALL: usize = 128 << 10;
+pub(super) const SMALL: usize = 128 << 10;
+/// The answers of unknown size that may be in the making. That takes only the processor, never a reader.
+const MADE_AT_ONCE: usize = 8;
 
 #[derive(Clone)]
-pub(super) struct Pressure(Arc<Semaphore>);
+pub(super) struct Pressure {
+    bytes: Arc<Semaphore>,
+    making: Arc<Semaphore>,
+}
 
 pub(super) struct Turn(
     #[expect(dead_code, reason = "dropping it ends the turn")] OwnedSemaphorePermit,
@@ -21,21 +26,35 @@ struct Held(Bytes, #[expect(dead_code, reason = "dropping it ends the turn")] Tu
 
 impl Pressure {
     pub fn new() -> Self {
-        Self(Arc::new(Semaphore::new(MOST_AT_ONCE)))
+        Self {
+            bytes: Semaphore::new(MOST_AT_ONCE).into(),
+            making: Semaphore::new(MADE_AT_ONCE).into(),
+        }
     }
 
     pub async fn wait(&self, bytes: usize) -> Option<Turn> {
         if bytes < SMALL {
             return None;
         }
-        self.0.clone().acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).await.ok().map(Turn)
+        self.bytes.clone().acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).await.ok().map(Turn)
+    }
+
+    /// The turn of a large answer, if it can have one now.
+    pub fn without_waiting(&self, bytes: usize) -> Option<Turn> {
+        let take =
+            || self.bytes.clone().try_acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).ok();
+        (bytes >= SMALL).then(take).flatten().map(Turn)
+    }
+
+    pub async fn making(&self) -> Option<Turn> {
+        self.making.clone().acquire_owned().await.ok().map(Turn)
     }
 }
 
 impl Turn {
-    /// A body that ends the turn once its last byte is written.
-    pub fn hold(self, bytes: Bytes) -> Body {
-        Bytes::from_owner(Held(bytes, self)).into()
+    /// The same bytes, which end the turn once the last of them is written.
+    pub fn hold(self, bytes: Bytes) -> Bytes {
+        Bytes::from_owner(Held(bytes, self))
     }
 }
 

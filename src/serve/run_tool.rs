@@ -1,28 +1,55 @@
 //! `run_skill`: runs the scripts of the skills that the operator named.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use axum::http::request::Parts;
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, RequestId, Tool};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use skills_core::hosts::LARGE_RESULT;
 use skills_runtime::OwnedCatalog;
 use skills_runtime::tools::Tools;
-use tokio::sync::Semaphore;
+use tokio::sync::{Notify, Semaphore};
 
 use super::schema::Parameters;
+use super::session;
 use crate::run::{self, Cancel, Outcome, Output, Runner};
 use crate::{Error, ErrorKind, Result};
 
 /// Further calls wait their turn.
 const AT_ONCE: usize = 4;
+const CANCELLED: &str = "The run was cancelled.";
 static TURNS: Semaphore = Semaphore::const_new(AT_ONCE);
 
 pub(crate) struct RunTool {
     runner: Runner,
     allowed: BTreeSet<String>,
     catalog: Box<dyn Fn() -> OwnedCatalog + Send + Sync>,
+    /// Each call under way, by its session and its id. Over HTTP rmcp forgets them.
+    calls: Mutex<Vec<(Option<String>, RequestId, Weak<Notify>)>>,
+}
+
+/// A script's arguments as the client wrote them. Parsing would round long numbers, and sort the keys.
+#[derive(Clone)]
+pub(super) struct RawArguments(Option<String>);
+
+impl RawArguments {
+    /// Those in a whole `tools/call` message.
+    pub fn of(message: &[u8]) -> Self {
+        let field = |json: &'_ str, key: &str| {
+            let object: BTreeMap<String, &RawValue> = serde_json::from_str(json).ok()?;
+            Some(object.get(key)?.get().to_owned())
+        };
+        let message = String::from_utf8_lossy(message).into_owned();
+        Self(
+            ["params", "arguments", "arguments"]
+                .iter()
+                .try_fold(message, |json, key| field(&json, key)),
+        )
+    }
 }
 
 /// Ends the run also when the request's future is dropped.
@@ -51,7 +78,12 @@ impl RunTool {
                 ));
             }
         }
-        Ok(Self { runner, allowed: allowed.iter().cloned().collect(), catalog: Box::new(catalog) })
+        Ok(Self {
+            runner,
+            allowed: allowed.iter().cloned().collect(),
+            catalog: Box::new(catalog),
+            calls: Mutex::default(),
+        })
     }
 
     fn prefix(&self) -> String {
@@ -92,12 +124,16 @@ impl RunTool {
         context: RequestContext<RoleServer>,
     ) -> CallToolResult {
         let catalog = (self.catalog)();
-        let client =
-            super::session::client_name(&context).or_else(|| Some(context.client_info()?.name));
+        let client = session::client_name(&context).or_else(|| Some(context.client_info()?.name));
         let tools = Tools::new(&catalog).for_client(&client.unwrap_or_default());
+        let head = context.extensions.get::<Parts>();
+        let raw =
+            head.map_or(context.extensions.get(), |head| head.extensions.get::<RawArguments>());
+        let cancelled = self.enter(head.and_then(session::id), context.id.clone());
         let result = tokio::select! {
-            result = self.run(catalog, given) => result,
-            () = context.ct.cancelled() => Err("The run was cancelled.".into()),
+            result = self.run(catalog, given, raw.and_then(|raw| raw.0.clone())) => result,
+            () = context.ct.cancelled() => Err(CANCELLED.into()),
+            () = cancelled.notified() => Err(CANCELLED.into()),
         };
         match result {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(fitted(&tools, &text))]),
@@ -105,8 +141,31 @@ impl RunTool {
         }
     }
 
-    async fn run(&self, catalog: OwnedCatalog, given: JsonObject) -> Result<String, String> {
-        let (name, arguments) = self.checked(&catalog, given)?;
+    /// Records a call for as long as the result lives.
+    fn enter(&self, session: Option<&str>, id: RequestId) -> Arc<Notify> {
+        let (mut calls, cancelled) =
+            (self.calls.lock().unwrap_or_else(PoisonError::into_inner), Arc::default());
+        calls.retain(|(.., call)| call.strong_count() > 0);
+        calls.push((session.map(str::to_owned), id, Arc::downgrade(&cancelled)));
+        cancelled
+    }
+
+    /// Ends the call with this id, unless clients without a session have several.
+    pub(super) fn cancel(&self, session: Option<&str>, id: RequestId) {
+        let calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let meant = calls.iter().filter(|call| call.0.as_deref() == session && call.1 == id);
+        if let [call] = &Vec::from_iter(meant.filter_map(|call| call.2.upgrade()))[..] {
+            call.notify_one();
+        }
+    }
+
+    async fn run(
+        &self,
+        catalog: OwnedCatalog,
+        given: JsonObject,
+        raw: Option<String>,
+    ) -> Result<String, String> {
+        let (name, arguments) = self.checked(&catalog, given, raw)?;
         let turn = TURNS.acquire().await.map_err(|error| error.to_string())?;
         let cancel = CancelOnDrop(Cancel::default());
         let mut runner = self.runner.clone().cancel_with(&cancel.0);
@@ -123,6 +182,7 @@ impl RunTool {
         &self,
         catalog: &OwnedCatalog,
         mut given: JsonObject,
+        raw: Option<String>,
     ) -> Result<(String, String), String> {
         let name = given.remove("skill_name");
         let Some(name) =
@@ -131,11 +191,13 @@ impl RunTool {
             let names: Vec<_> = self.allowed.iter().map(String::as_str).collect();
             return Err(format!("Pass `skill_name`, one of: {}.", names.join(", ")));
         };
-        let arguments = match given.remove("arguments") {
-            None | Some(Value::Null) => json!({}),
+        let (arguments, text) = match given.remove("arguments") {
+            None | Some(Value::Null) => (json!({}), None),
             // Models often send an object as a string.
-            Some(Value::String(text)) => serde_json::from_str(&text).unwrap_or_default(),
-            Some(other) => other,
+            Some(Value::String(text)) => {
+                (serde_json::from_str(&text).unwrap_or_default(), Some(text))
+            }
+            Some(other) => (other, raw),
         };
         if !arguments.is_object() || !given.is_empty() {
             return Err("Pass the script's arguments as one JSON object in `arguments`.".into());
@@ -146,7 +208,7 @@ impl RunTool {
             let schema = skill.parameters_json().unwrap_or_default();
             format!("Nothing was run. Correct the arguments:\n{faults}\nThe skill takes: {schema}")
         })?;
-        Ok((name.to_owned(), arguments.to_string()))
+        Ok((name.to_owned(), text.unwrap_or_else(|| arguments.to_string())))
     }
 }
 

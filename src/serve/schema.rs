@@ -1,32 +1,42 @@
 //! Holds a call's arguments against a skill's `parameters`.
 
-use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader};
+use jsonschema::error::{TypeKind, ValidationErrorKind};
+use jsonschema::{ValidationError, Validator};
 use serde_json::Value;
 use skills_runtime::SkillRef;
 
-const LOCATION: &str = "skill:///parameters";
+const MAX_FAULTS: usize = 20;
 
-pub(super) struct Parameters(Schemas, SchemaIndex);
+pub(super) struct Parameters(Validator);
 
 impl Parameters {
     pub fn of(skill: SkillRef) -> Result<Self, String> {
         let unusable = |why: String| format!("its `parameters` are no usable JSON Schema: {why}");
-        let schema = serde_json::from_str(skill.parameters_json().unwrap_or("{}"))
+        let schema: Value = serde_json::from_str(skill.parameters_json().unwrap_or("{}"))
             .map_err(|error| unusable(error.to_string()))?;
-        let (mut schemas, mut compiler) = (Schemas::new(), Compiler::new());
-        // It knows no scheme, so a `$ref` reaches neither the network nor the disk.
-        compiler.use_loader(Box::new(SchemeUrlLoader::new()));
-        let explain = |error: boon::CompileError| unusable(format!("{error:#}"));
-        compiler.add_resource(LOCATION, schema).map_err(explain)?;
-        let index = compiler.compile(LOCATION, &mut schemas).map_err(explain)?;
-        Ok(Self(schemas, index))
+        // The library is built without its resolvers, so a `$ref` reaches neither the network nor the disk.
+        jsonschema::validator_for(&schema).map(Self).map_err(|error| unusable(error.to_string()))
     }
 
     /// The error has a line for each fault.
     pub fn check(&self, arguments: &Value) -> Result<(), String> {
-        self.0.validate(arguments, self.1).map_err(|error| {
-            let all = error.to_string();
-            all.split_once('\n').map_or(&*all, |(_, faults)| faults).replace("at '': ", "")
-        })
+        let line = |error: ValidationError| {
+            let fault = match error.kind() {
+                ValidationErrorKind::Required { property } => {
+                    format!("missing properties '{}'", property.as_str().unwrap_or_default())
+                }
+                // The library's own words would repeat the value, which may be large.
+                ValidationErrorKind::Type { kind: TypeKind::Single(wanted) } => {
+                    format!("want {wanted}")
+                }
+                _ => error.to_string(),
+            };
+            match error.instance_path().as_str() {
+                "" => format!("- {fault}"),
+                path => format!("- at '{path}': {fault}"),
+            }
+        };
+        let faults: Vec<_> = self.0.iter_errors(arguments).take(MAX_FAULTS).map(line).collect();
+        if faults.is_empty() { Ok(()) } else { Err(faults.join("\n")) }
     }
 }

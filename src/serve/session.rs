@@ -15,21 +15,29 @@ use skills_core::hosts::Mcp;
 
 const HEADER: &str = "mcp-session-id";
 
-/// Gives the response to an `initialize` from a known host its id.
-pub(super) fn open(request: &ClientJsonRpcMessage, response: &mut Response) {
+/// Gives the response to an `initialize` from a known host its id. With `for_all`, any client gets
+/// one, so that it can cancel its own scripts and nobody else's.
+pub(super) fn open(request: &ClientJsonRpcMessage, for_all: bool, response: &mut Response) {
     let id = || {
         let JsonRpcMessage::Request(sent) = request else { return None };
         let ClientRequest::InitializeRequest(greeting) = &sent.request else { return None };
         let name = &greeting.params.client_info.name;
-        let unique = RandomState::new().hash_one(name);
-        HeaderValue::try_from(format!("{}.{unique:016x}", Mcp::of_client(name)?.client)).ok()
+        let client = Mcp::of_client(name).map(|host| host.client).or(for_all.then_some("client"))?;
+        HeaderValue::try_from(format!("{client}.{:016x}", RandomState::new().hash_one(name))).ok()
     };
     if let Some(id) = id().filter(|_| response.status().is_success()) {
         response.headers_mut().insert(HEADER, id);
     }
 }
 
+pub(super) fn id(head: &Parts) -> Option<&str> {
+    head.headers.get(HEADER)?.to_str().ok()
+}
+
+pub(super) fn client_of(head: &Parts) -> Option<String> {
+    Some(Mcp::of_client(id(head)?.rsplit_once('.')?.0)?.client.to_owned())
+}
+
 pub(super) fn client_name(context: &RequestContext<RoleServer>) -> Option<String> {
-    let id = context.extensions.get::<Parts>()?.headers.get(HEADER)?.to_str().ok()?;
-    Some(Mcp::of_client(id.rsplit_once('.')?.0)?.client.to_owned())
+    client_of(context.extensions.get::<Parts>()?)
 }

@@ -4,8 +4,9 @@
 use std::collections::HashSet;
 use std::io;
 
+use axum::body::Bytes;
 use rmcp::model::{
-    ClientJsonRpcMessage, ClientNotification, ClientRequest, ErrorCode, JsonRpcMessage, RequestId,
+    ClientJsonRpcMessage, ErrorCode, GetExtensions, JsonRpcMessage, RequestId,
     ServerJsonRpcMessage, ServerResult,
 };
 use rmcp::transport::Transport;
@@ -14,7 +15,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::Server;
 use super::lines::Lines;
-use super::message::{self, BATCHING_REVISION, Sorted};
+use super::message::{self, BATCHING_REVISION};
+use super::rpc::{self, Call, Kind, Transport as _};
 use crate::{Context, Result};
 
 const MAX_LINE: usize = 1 << 20;
@@ -139,56 +141,52 @@ impl Pump {
                 )
                 .await;
         }
-        let Some(batch) = self.takes_batches.then(|| message::batch(line)).flatten() else {
-            let reply = if line.is_empty() { None } else { self.answer(line, false).await? };
-            return if let Some(reply) = reply { self.write_line(reply).await } else { Ok(()) };
-        };
-        let mut separator: &[u8] = b"[";
-        for item in batch {
-            if let Some(reply) = self.answer(item, true).await? {
-                self.lines.write(std::mem::replace(&mut separator, b",")).await?;
-                self.lines.write(&reply).await?;
-            }
+        match self.takes_batches.then(|| message::batch(line)).flatten() {
+            Some(batch) => match self.answer_batch(batch).await? {
+                true => self.lines.write(b"\n").await,
+                false => Ok(()),
+            },
+            None if line.is_empty() => Ok(()),
+            None => match self.answer(line, false).await? {
+                Some(reply) => self.write_line(reply.into()).await,
+                None => Ok(()),
+            },
         }
-        if separator == b"," { self.lines.write(b"]\n").await } else { Ok(()) }
+    }
+}
+
+impl rpc::Transport for Pump {
+    fn server(&self) -> &Server {
+        &self.server
     }
 
-    /// The reply to one message, unless it needs none or gets it later.
-    async fn answer(&mut self, bytes: &[u8], is_in_batch: bool) -> io::Result<Option<Vec<u8>>> {
-        let message = match message::sort(bytes) {
-            Sorted::Message(message) => *message,
-            Sorted::Refused(reply) => return Ok(Some(reply.into())),
-            Sorted::Dropped => return Ok(None),
-        };
-        let awaited = match &message {
-            JsonRpcMessage::Request(sent) if self.running.contains(&sent.id) => {
-                return Ok(Some(
-                    message::refusal(
-                        bytes,
-                        ErrorCode::INVALID_REQUEST,
-                        "a call with this id is still running",
-                    )
-                    .into(),
-                ));
+    async fn write(&mut self, bytes: Bytes) -> io::Result<()> {
+        self.lines.write(&bytes).await
+    }
+
+    async fn ask(
+        &mut self,
+        Call { mut message, bytes, kind, is_in_batch }: Call<'_>,
+    ) -> io::Result<Option<Bytes>> {
+        let refuse =
+            |why| Ok(Some(message::refusal(bytes, ErrorCode::INVALID_REQUEST, why).into()));
+        let awaited = match kind {
+            Kind::Quick(id) | Kind::Script(id, _) if self.running.contains(&id) => {
+                return refuse("a call with this id is still running");
             }
-            JsonRpcMessage::Request(sent) => match &sent.request {
-                ClientRequest::SubscriptionsListenRequest(_) => None,
-                ClientRequest::CallToolRequest(call)
-                    if !is_in_batch
-                        && self.server.inner().run_tool(&call.params.name).is_some() =>
-                {
-                    self.running.insert(sent.id.clone());
-                    None
+            Kind::Quick(id) => Some(id),
+            Kind::Script(id, arguments) => {
+                if let JsonRpcMessage::Request(sent) = &mut message {
+                    sent.request.extensions_mut().insert(arguments);
                 }
-                _ => Some(sent.id.clone()),
-            },
-            JsonRpcMessage::Notification(sent) => {
-                if let ClientNotification::CancelledNotification(cancelled) = &sent.notification {
-                    cancelled.params.request_id.as_ref().map(|id| self.running.remove(id));
-                }
+                self.running.extend((!is_in_batch).then(|| id.clone()));
+                is_in_batch.then_some(id)
+            }
+            Kind::Cancellation(id) => {
+                id.map(|id| self.running.remove(&id));
                 None
             }
-            _ => None,
+            Kind::Subscription | Kind::Other => None,
         };
         // If the session has ended, the wait below finds that out.
         let _ = self.link.0.send(message);
@@ -203,16 +201,9 @@ impl Pump {
             {
                 self.takes_batches = greeting.protocol_version.as_str() == BATCHING_REVISION;
             }
-            return Ok(Some(serde_json::to_vec(&said)?));
+            return Ok(Some(serde_json::to_vec(&said)?.into()));
         }
         self.restart();
-        Ok(Some(
-            message::refusal(
-                bytes,
-                ErrorCode::INVALID_REQUEST,
-                "no session is open: start with `initialize`",
-            )
-            .into(),
-        ))
+        refuse("no session is open: start with `initialize`")
     }
 }

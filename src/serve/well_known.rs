@@ -103,7 +103,7 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
             let skill = skills_disk::skill::find(&catalog.get(), name)?;
             let turn = site.pressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
             let archive = Bytes::from(site::archive(skill)?);
-            let body = if let Some(turn) = turn { turn.hold(archive) } else { archive.into() };
+            let body = if let Some(turn) = turn { turn.hold(archive) } else { archive };
             (cache, [(header::CONTENT_TYPE, "application/zip")], body).into_response()
         }
     })

@@ -350,3 +350,16 @@ fn a_whole_crate_as_the_tree_leaves_out_cargos_output() {
     krate.write("build.rs", &BUILD_SCRIPT.replace("=skills", "=.."));
     assert!(krate.cargo("build").contains("every build is done again"));
 }
+
+/// Cargo 1.100 keeps what a build script printed in `run/stdout`, beside `out`.
+#[test]
+fn the_warning_reads_a_newer_cargos_layout_too() {
+    let krate = Crate::new("layout", "");
+    krate.write(".cargo/config.toml", "[env]\nOUT_DIR = { value = 'build/out', relative = true }");
+    krate.write("build/out/.keep", "");
+    for (watched, warns) in [("src", true), ("skills", false)] {
+        krate.write("build/run/stdout", &format!("cargo::rerun-if-changed={watched}\n"));
+        krate.write("src/main.rs", PRINT_ALL);
+        assert_eq!(krate.cargo("check").contains("no build script watches"), warns);
+    }
+}

@@ -273,3 +273,80 @@ fn a_script_has_a_place_for_its_data() {
         .ok();
     assert_eq!(crate::monorepo::run(&scratch, "made", "").json(), json!({"name": "made"}));
 }
+
+#[test]
+fn arguments_are_judged_exactly_and_reach_the_script_as_sent() {
+    let schema = "parameters: {type: object, properties: {price: {multipleOf: 0.01}, word: {pattern: '^(?!no).+'}}}\n";
+    let scratch = script(schema, "print(json.dumps({'raw': sys.stdin.read()}))");
+    let mut client = serve(&scratch, "--allow-run s");
+    client.initialize("2025-11-25");
+    let sent = r#"{"z": 123456789012345678901234567890, "x": 91.94779274985413, "price": 19.99, "v": 1.10, "word": "yes"}"#;
+    let params = format!(
+        r#"{{"name": "run_skill", "arguments": {{"skill_name": "s", "arguments": {sent}}}}}"#
+    );
+    client.send(
+        format!(r#"{{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {params}}}"#)
+            .as_bytes(),
+    );
+    let answer = client.reply()["result"]["content"][0]["text"].as_str().unwrap().to_owned();
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&answer).expect(&answer)["raw"], sent);
+    let faults = client
+        .call("run_skill", json!({"skill_name": "s", "arguments": {"price": 19.991, "word": "no"}}))
+        .unwrap_err();
+    assert!(faults.contains("'/price'") && faults.contains("'/word'"), "{faults}");
+}
+
+#[test]
+fn unpacking_holds_no_file_for_each_skill() {
+    let scratch = Scratch::new();
+    for n in 0..60 {
+        scratch
+            .skill(&format!("skills/s{n}"), "d", "")
+            .write(&format!("skills/s{n}/scripts/a.py"), "");
+    }
+    scratch.write("skills/skills.toml", "routing = 'auto'");
+    let mut command = Command::new("sh");
+    command.args([
+        "-c",
+        "ulimit -n 40; exec \"$0\" serve --unpack --dir skills",
+        env!("CARGO_BIN_EXE_skillbake"),
+    ]);
+    let pipe = std::process::Stdio::piped;
+    command
+        .current_dir(scratch.path(""))
+        .env_clear()
+        .env("HOME", scratch.path("home"))
+        .stdin(pipe())
+        .stdout(pipe());
+    let mut client = Client::spawn(&mut command);
+    assert!(
+        (0..60)
+            .all(|n| client.read_skill(&format!("s{n}")).unwrap().contains("files are on disk in"))
+    );
+}
+
+#[test]
+fn a_prompt_suits_what_its_host_does_with_it() {
+    let scratch = Scratch::new();
+    let entry = scratch
+        .skill("skills/s", "d", "disable-model-invocation: true\n")
+        .read("skills/s/SKILL.md");
+    scratch.write("skills/s/SKILL.md", entry + "Use `println!` and `x`, for $2.");
+    for (host, is_required, has_text) in
+        [("test", false, true), ("gemini-cli-mcp-client", true, true), ("opencode", false, false)]
+    {
+        let mut client = Client::spawn(&mut scratch.command("serve --dir skills"));
+        client.meta["io.modelcontextprotocol/clientInfo"]["name"] = host.into();
+        assert_eq!(
+            client.result("prompts/list", json!({}))["prompts"][0]["arguments"][0]["required"],
+            is_required
+        );
+        let text = client.result("prompts/get", json!({"name": "s", "arguments": {"arguments": "a b"}}))["messages"][0]["content"]["text"].to_string();
+        assert!(
+            text.contains(['`', '$']) == has_text
+                && text.contains("read_skill")
+                && text.contains("a b"),
+            "{text}"
+        );
+    }
+}

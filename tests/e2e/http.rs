@@ -17,8 +17,10 @@ struct Server {
 
 impl Server {
     fn start(command: &mut Command) -> Self {
-        let (mut child, mut line) = (command.spawn().unwrap(), String::new());
-        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let mut child = command.spawn().unwrap();
+        let lines = BufReader::new(child.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+        // Under --watch, the first compilation is reported before it.
+        let line = lines.take(2).find(|line| !line.starts_with("serving ")).unwrap();
         let address = line
             .trim()
             .strip_prefix("listening on http://")
@@ -322,4 +324,114 @@ fn each_group_has_a_route_behind_the_same_guards() {
     }
     let index: Value = serde_json::from_slice(&server.send(INDEX, token, "").body).unwrap();
     assert_eq!(crate::support::each(&index["skills"], "name"), ["login", "loose", "style"]);
+}
+
+fn greet(server: &Server, name: &str, token: &str) -> (String, Value) {
+    let params = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": name, "version": "1"}});
+    let response = server.send(
+        "/mcp",
+        token,
+        &json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params}).to_string(),
+    );
+    let session = response
+        .head
+        .lines()
+        .find(|line| line.starts_with("mcp-session-id"))
+        .map_or(String::new(), |line| format!("{line}\r\n"));
+    (session + token, serde_json::from_slice(&response.body).unwrap())
+}
+
+#[test]
+fn changes_are_promised_only_to_subscribers_and_those_do_not_delay_stopping() {
+    let scratch = Scratch::new();
+    let mut command = scratch
+        .skill("skills/a", "d", "")
+        .command("serve --http 0 --watch --dir skills --timeout 600");
+    let mut server = Server::start(&mut command);
+    assert_eq!(greet(&server, "someone", "").1["result"]["capabilities"]["tools"], json!({}));
+    let modern = |method: &str, mut params: Value| {
+        params["_meta"] = crate::client::modern_meta();
+        let body =
+            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
+        server.open(
+            &(head(
+                "/mcp",
+                &format!("MCP-Protocol-Version: 2026-07-28\r\nMcp-Method: {method}\r\n"),
+                body.len(),
+            ) + &body),
+        )
+    };
+    assert!(
+        String::from_utf8(Response::read(modern("server/discover", json!({}))).body)
+            .unwrap()
+            .contains(r#""listChanged":true"#)
+    );
+    let mut stream =
+        modern("subscriptions/listen", json!({"notifications": {"toolsListChanged": true}}));
+    stream.read_exact(&mut [0; 20]).unwrap();
+    kill_process(Pid::from_child(&server.child), Signal::TERM).unwrap();
+    crate::support::until(|| server.child.try_wait().unwrap().is_some());
+}
+
+#[test]
+fn an_older_client_cancels_its_own_script_only() {
+    let scratch = crate::monorepo::script(
+        "",
+        "open(json.load(sys.stdin)['file'], 'w').write(str(os.getpid()))\ntime.sleep(60)",
+    );
+    let mut command = scratch.command("serve --http 0 --dir skills --allow-run s --ledger ledger");
+    let server = Server::start(
+        command.args(["--python", &crate::monorepo::PYTHON]).env("SKILLBAKE_TOKEN", "t"),
+    );
+    let [(first, stream), (second, _other)] = ["a", "b"].map(|file| {
+        let headers = greet(&server, "someone", "Authorization: Bearer t\r\n").0;
+        let params = json!({"name": "run_skill", "arguments": {"skill_name": "s", "arguments": {"file": file}}});
+        let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}).to_string();
+        let stream = server.open(&(head("/mcp", &headers, call.len()) + &call));
+        crate::support::until(|| scratch.path(file).exists() && !scratch.read(file).is_empty());
+        (headers, stream)
+    });
+    let (cancel, runs) = (
+        r#"{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}"#,
+        |file| crate::support::is_running(&scratch.read(file)),
+    );
+    assert_eq!(server.send("/mcp", &first, cancel).status, 202);
+    assert!(String::from_utf8(Response::read(stream).body).unwrap().contains("was cancelled"));
+    crate::support::until(|| !runs("a"));
+    assert!(runs("b"));
+    server.send("/mcp", &second, &format!("[{cancel}]"));
+    crate::support::until(|| !runs("b"));
+}
+
+/// Nobody reads the large answers, so whatever waited for them would never come.
+#[test]
+fn no_small_answer_waits_and_a_large_batch_is_streamed() {
+    let scratch = Scratch::new();
+    (0..200).for_each(|n| _ = scratch.skill(&format!("skills/s{n}"), "d", ""));
+    scratch.skill("skills/skillbake", "d", "").write("skills/skillbake/big", "x".repeat(15 << 20));
+    let server = Server::start(
+        &mut scratch
+            .write("skills/skills.toml", "routing = 'auto'")
+            .command("serve --http 0 --dir skills --timeout 600"),
+    );
+    let big = CALL.replace(r#""skillbake""#, r#""skillbake/big""#);
+    let mut unread =
+        Vec::from_iter((0..2).map(|_| server.open(&(head("/mcp", "", big.len()) + &big))));
+    unread.iter_mut().for_each(|stream| stream.read_exact(&mut [0]).unwrap());
+    unread.push(server.open(&(head("/mcp", "", big.len()) + &big)));
+    let (list, paged) =
+        (r#"{"jsonrpc":"2.0","id":1,"method":"tools/list"}"#, greet(&server, "opencode", "").0);
+    for (headers, body) in [
+        ("", list),
+        ("", &list.replace("tools", "resources")),
+        ("", &format!("[{CALL},{list}]")),
+        (&paged, &big),
+    ] {
+        let stream = server.open(&(head("/mcp", headers, body.len()) + body));
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
+        assert_eq!(Response::read(stream).status, 200, "{body}");
+    }
+    drop(unread);
+    let whole = server.send("/mcp", "", &format!("[{big},{big},{big}]"));
+    assert!(whole.body.len() > 45 << 20 && whole.body.ends_with(b"]\r\n0\r\n\r\n"));
 }

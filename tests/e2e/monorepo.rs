@@ -276,3 +276,47 @@ fn usage_is_charged_as_reported() {
         json!([15, 22, 1])
     );
 }
+
+#[test]
+fn an_indented_answer_is_never_taken_in_part() {
+    let rows = "{'rows': [{'id': 1}, {'id': 2}], 'x': float('nan')}";
+    let scratch = script(
+        "",
+        &format!("print('NaN is coming')\nprint(json.dumps({rows}, indent=0))\nprint('done')"),
+    );
+    let ran = run(&scratch, "s", "{}");
+    assert_eq!(
+        (ran.json(), &*ran.stderr),
+        (json!({"rows": [{"id": 1}, {"id": 2}], "x": null}), "NaN is coming\ndone\n")
+    );
+    for broken in ["[:-3]", ".replace('1', '?')"] {
+        let scratch = script("", &format!("print(json.dumps({rows}, indent=0){broken})"));
+        run(&scratch, "s", "{}").gave(1, &["not one JSON object"]);
+    }
+}
+
+/// Each has a package that builds itself, so that pip needs no index.
+#[test]
+fn two_skills_with_one_local_requirement_each_get_their_own() {
+    let scratch = Scratch::new();
+    let backend = "import zipfile\ndef build_wheel(folder, *_, **__):\n    with zipfile.ZipFile(folder + '/own-1-py3-none-any.whl', 'w') as wheel:\n        \
+        wheel.write('own.py')\n        wheel.writestr('own-1.dist-info/RECORD', '')\n        \
+        wheel.writestr('own-1.dist-info/METADATA', 'Metadata-Version: 2.1\\nName: own\\nVersion: 1')\n        \
+        wheel.writestr('own-1.dist-info/WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true')\n    return 'own-1-py3-none-any.whl'\n";
+    for name in ["a", "b"] {
+        let file = |path: &str, text: &str| scratch.write(&format!("skills/{name}/{path}"), text);
+        scratch.skill(
+            &format!("skills/{name}"),
+            "d",
+            "requires_venv: true\nruntime_requirements: [./pkg]\n",
+        );
+        file(
+            "pkg/pyproject.toml",
+            "[build-system]\nrequires = []\nbuild-backend = 'backend'\nbackend-path = ['.']",
+        );
+        file("pkg/backend.py", backend);
+        file("pkg/own.py", &format!("ANSWER = '{{\"from\": \"{name}\"}}'"));
+        file("scripts/main.py", "import own\nprint(own.ANSWER)");
+    }
+    assert_eq!(["a", "b"].map(|name| run(&scratch, name, "{}").json()["from"].clone()), ["a", "b"]);
+}

@@ -224,7 +224,31 @@ fn a_file_that_git_ignores_is_pointed_out() {
     let scratch = Scratch::odd();
     scratch.write(".gitignore", "*.log\n").write("skills/team/beta/run.log", "").git("init -q");
     assert_eq!(
-        scratch.run(PACK).gave(0, &["team/beta/run.log is in the pack"]).stderr.lines().count(),
+        scratch
+            .run(PACK)
+            .gave(0, &["team/beta/run.log is in the pack"])
+            .stderr
+            .matches("warning")
+            .count(),
         1
+    );
+}
+
+#[test]
+fn line_ends_that_git_changed_are_named_with_their_cure() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "d", "").write("skills/a/run.sh", "#!/bin/sh\n").git("init -q");
+    scratch.run("init").gave(0, &["`skills/** -text`"]);
+    scratch.run("pack --out dist/pack").gave(0, &["`dist/pack/** -text`"]);
+    scratch.git("add .");
+    scratch.git("commit -qm x");
+    scratch.git("clone -q -c core.autocrlf=true . windows");
+    scratch
+        .run("verify windows/dist/pack")
+        .gave(1, &["SKILL.md (line ends)", "core.autocrlf", "`dist/pack/** -text`"]);
+    scratch.run("check windows").gave(0, &["core.autocrlf"]);
+    assert_eq!(
+        scratch.write(".gitattributes", "dist/pack/** -text").run("pack --out dist/pack").stderr,
+        ""
     );
 }

@@ -183,11 +183,21 @@ fn the_released_compiler_and_jobs_still_compile() -> skillbake::Result<()> {
         .python("python3")
         .env("A", "b")
         .ledger(scratch.path("ledger"));
-    let output: Output =
-        runner.cancel_on(Arc::default()).clone().run("deploy", "{}").unwrap_or_default();
+    assert_eq!(runner.run("deploy", "{}").unwrap_err().kind(), skillbake::ErrorKind::ScriptFailed);
+    let script = "import sys\nprint('said', file=sys.stderr, end='')\nprint('{\"_usage\": {\"total_tokens\": 3}}')";
+    let scratch = Scratch::with_copy("tests/fixtures/released/skills", "skills");
+    scratch.write("skills/triage/scripts/main.py", script);
+    let runner = Runner::new(&scratch.catalog())
+        .python(&*crate::monorepo::PYTHON)
+        .ledger(scratch.path("ledger"));
+    let output: Output = runner.cancel_on(Arc::default()).clone().run("triage", "{}")?;
     let read: (&str, &str, u64, Reporting, &[String]) =
         (output.json(), output.stderr(), output.tokens(), output.reporting(), output.warnings());
-    assert_eq!(read, ("", "", 0, Reporting::Unreported, &[][..]));
+    assert_eq!(
+        read,
+        (r#"{"_usage": {"total_tokens": 3}}"#, "said", 3, Reporting::Reported, &[][..])
+    );
+    assert_eq!(Output::default().reporting(), Reporting::Unreported);
     Ok(())
 }
 

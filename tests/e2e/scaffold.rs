@@ -91,3 +91,28 @@ fn concurrent_runs_all_succeed() {
     assert!(runs.into_iter().all(|run| run.wait_with_output().unwrap().status.success()));
     scratch.run("check --deny-warnings").gave(0, &["8 skills"]);
 }
+
+#[test]
+fn a_template_may_have_aliases() {
+    for (fields, status, says) in [
+        (
+            "description: &d About {{name}}, at some length.\nwhen_to_use: *d\n",
+            0,
+            "description: &d ",
+        ),
+        (
+            "description: d\nx: &m\n  about: A long text on {{name}} {{name}}\ny: *m\n",
+            0,
+            "about: A long text on demo demo\ny: *m",
+        ),
+        ("description: d\nx: &m\n  about: {{name}}\nmetadata: *m\n", 1, "is an alias"),
+    ] {
+        let scratch = Scratch::new();
+        scratch.write("template/SKILL.md", format!("---\nname: {{{{name}}}}\n{fields}---\n"));
+        let ran = scratch
+            .run("new demo --template template --summary S. --description D.")
+            .gave(status, &[]);
+        let text = if status == 0 { scratch.read("skills/demo/SKILL.md") } else { ran.stderr };
+        assert!(text.contains(says), "{text}");
+    }
+}

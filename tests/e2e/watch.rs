@@ -61,3 +61,41 @@ fn a_replaced_catalog_is_freed() {
     let memory: Vec<_> = (0..12).map(&mut reload).collect();
     assert!(memory[11] < memory[0] + 6000, "{memory:?}");
 }
+
+#[test]
+fn a_page_of_another_version_is_refused() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "d", "")
+        .write("skills/skills.toml", "page_bytes = 600")
+        .write("skills/a/r.md", "old\n".repeat(500));
+    let mut client = Client::spawn(&mut scratch.command("serve --watch --dir skills"));
+    let page = client.read_skill("a/r.md").unwrap();
+    let next = page.rsplit_once("[more: pass ").unwrap().1.split(' ').next().unwrap();
+    assert!(next.starts_with("a/r.md#v=") && client.read_skill(next).unwrap().contains("old"));
+    scratch.write("skills/a/r.md", "new\n".repeat(500));
+    until(|| client.read_skill(next).is_err_and(|why| why.contains("start again: pass a/r.md.")));
+    assert!(client.read_skill("a/r.md#from=400").unwrap().contains("new"));
+}
+
+#[test]
+fn later_settings_and_new_folders_count_and_a_checkout_is_waited_for() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("r/skills/a", "d", "")
+        .write("r/skills/a/private.txt", "")
+        .write("r/.git/HEAD", "");
+    let mut client = Client::spawn(&mut scratch.command("serve --watch --dir r"));
+    assert!(client.read_skill("a/private.txt").is_ok());
+    scratch.write("r/skills/skills.toml", "exclude = ['a/private.txt']");
+    until(|| client.read_skill("a/private.txt").is_err());
+
+    scratch.write("r/.git/index.lock", "").skill("r/skills/deep/er/b", "d", "");
+    std::thread::sleep(std::time::Duration::from_millis(600));
+    assert!(client.read_skill("b").is_err());
+    std::fs::remove_file(scratch.path("r/.git/index.lock")).unwrap();
+    until(|| client.read_skill("b").is_ok());
+    std::fs::remove_dir_all(scratch.path("r/skills")).unwrap();
+    scratch.skill("r/skills/c", "d", "");
+    until(|| client.read_skill("c").is_ok());
+}

@@ -20,6 +20,7 @@ def converse(
     model: Model,
     prepare: Callable[[Run, Path], None] | None = None,
     flags: tuple[str, ...] = (),
+    typed: tuple[str, ...] = ("go",),
 ) -> str | None:
     """Lets the host and the model talk, and says why if they did not finish."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
@@ -46,7 +47,8 @@ def converse(
 
         if prepare:
             prepare(run, Path(home))
-        done = start(*command, *flags)
+        words = [new for word in command for new in (typed if word == "go" else (word,))]
+        done = start(*words, *flags)
     model.shutdown()
     if model.requests and not model.reads:
         return None

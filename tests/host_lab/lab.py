@@ -15,6 +15,7 @@ from pathlib import Path
 
 import installed
 import plugins
+import prompts
 import told
 import trees
 import unpacked
@@ -23,10 +24,27 @@ from conversation import converse
 from hosts import HOSTS
 from model import Model
 
-SCENARIOS = ["stdio", "shapes", "http", "wrapped", "search", "unpack", *told.TRIALS, "installed", "plugin", "validate"]
+SCENARIOS = [
+    "stdio",
+    "shapes",
+    "http",
+    "wrapped",
+    "search",
+    "unpack",
+    *told.TRIALS,
+    "installed",
+    "plugin",
+    "validate",
+    "prompt",
+]
 # The hosts that the lab lets use their shell without asking.
 WITH_SHELL = ["claude-code", "opencode"]
-ONLY = {"unpack": WITH_SHELL, "plugin": list(plugins.VERBS), "validate": ["claude-code"]}
+ONLY = {
+    "unpack": WITH_SHELL,
+    "plugin": list(plugins.VERBS),
+    "validate": ["claude-code"],
+    "prompt": list(prompts.TYPED),
+}
 OWN_WORDS = "This server watches Acme's services."
 
 
@@ -129,6 +147,8 @@ def main() -> int:
                     found = installed.trial(host, binary, modules)
                 elif scenario == "plugin":
                     found = plugins.trial(host, binary, modules)
+                elif scenario == "prompt":
+                    found = prompts.trial(host, binary, modules)
                 elif scenario == "validate":
                     found = plugins.validate(binary, modules, options.tree)
                 elif scenario in told.TRIALS:

@@ -27,7 +27,7 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
             .collect();
         let fix = Fix { edits, sets_executable: false, is_safe: true };
         let message = "the shebang line ends in CR, so the system looks for an interpreter with a CR in its name";
-        let help = "save it with LF line ends, and keep them with `eol=lf` in .gitattributes";
+        let help = "save it with LF line ends; if git changed them (core.autocrlf), put `* -text` in a .gitattributes beside the skills and check them out again";
         findings.push(Finding::new(Rule::BrokenScript, place(), message, help).with_fix(Some(fix)));
     }
     let is_run = || skill.outline.runs.iter().any(|run| run.is_direct && run.path == file.path);

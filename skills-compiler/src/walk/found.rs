@@ -41,4 +41,6 @@ pub(crate) struct Found {
     pub loose: Vec<String>,
     /// The .gitignore files in the tree, under `gitignore = true`.
     pub ignore_files: Vec<String>,
+    /// Each folder in which a change could matter.
+    pub listed: Vec<PathBuf>,
 }

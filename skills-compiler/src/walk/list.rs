@@ -77,6 +77,8 @@ pub(super) struct Lister<'a> {
     bytes: u64,
     /// The path of every entry, where settings must be held against them.
     pub seen: Option<Vec<String>>,
+    /// Each folder that was listed.
+    pub listed: Vec<PathBuf>,
 }
 
 impl<'a> Lister<'a> {
@@ -90,6 +92,7 @@ impl<'a> Lister<'a> {
             left_out_behind_links: 0,
             bytes: 0,
             seen: None,
+            listed: Vec::new(),
         }
     }
 
@@ -98,6 +101,7 @@ impl<'a> Lister<'a> {
         let failed = |error: io::Error| {
             vec![Child { path: dir.path.clone(), kind: unreadable(&dir.path, &error) }]
         };
+        self.listed.push(dir.real.clone());
         let entries = match fs::read_dir(&dir.real) {
             Ok(entries) => entries,
             Err(error) => return Ok(failed(error)),

@@ -44,7 +44,13 @@ pub(crate) fn cargo_targets(root: &Path) -> Vec<PathBuf> {
 }
 
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
-pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>) -> Option<Found> {
+/// With `is_quick` it does not look for skills in left-out folders, such as `node_modules`.
+pub(crate) fn walk(
+    root: &Path,
+    settings: &Settings,
+    is_quick: bool,
+    findings: &mut Vec<Finding>,
+) -> Option<Found> {
     if let Some(missing) = single::missing_entry(root, settings) {
         findings.push(missing);
         return None;
@@ -97,6 +103,7 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
                 package = Some(Folder { path: path.to_owned(), disk: root.join(path), ..folder });
             },
         );
+        walker.lister.listed.append(&mut inner.lister.listed);
         for mut finding in inner.findings {
             finding.place.path = paths::join(path, &finding.place.path);
             walker.findings.push(finding);
@@ -115,7 +122,7 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     seen.retain(|path| settings.gitignore.is_some() && paths::file_name(path) == GITIGNORE);
     let hiding = hidden::folders_with_skills(
         &real,
-        &walker.left_out,
+        if is_quick { &[] } else { &walker.left_out },
         &settings.filter,
         walker.skills.is_empty(),
     );
@@ -124,7 +131,13 @@ pub(crate) fn walk(root: &Path, settings: &Settings, findings: &mut Vec<Finding>
     } else {
         findings.extend(hidden::warnings(&hiding));
     }
-    Some(Found { skills: walker.skills, shared: package, loose: walker.loose, ignore_files: seen })
+    Some(Found {
+        skills: walker.skills,
+        shared: package,
+        loose: walker.loose,
+        ignore_files: seen,
+        listed: walker.lister.listed,
+    })
 }
 
 fn shared_folder(

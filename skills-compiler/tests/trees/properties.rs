@@ -77,26 +77,29 @@ fn no_skills_toml_panics_or_points_outside_its_file() {
 }
 #[test]
 fn a_file_that_is_being_saved_ships_as_one_whole_version_or_not_at_all() {
-    let versions = ["short\n", "long: never delete the production database\n"];
-    let tree = Tree::demo().file("demo/r.md", versions[0]);
-    let compiling = std::thread::scope(|scope| {
+    let versions = ["a", "b"].map(|letter| letter.repeat(3 * 4096 + 7));
+    let tree = Tree::demo().file("demo/r.md", &versions[0]);
+    let shipped = std::thread::scope(|scope| {
         let compiling = scope.spawn(|| {
-            (0..300)
-                .filter_map(|_| Some(tree.source().compile().into_tables()?.files.pop()?.1))
+            let read = || tree.source().compile().into_tables()?.files.pop();
+            std::iter::repeat_with(read)
+                .flatten()
+                .map(|(_, bytes)| bytes)
+                .take(40)
                 .collect::<Vec<_>>()
         });
+        // In place, as most editors save: the file is emptied, and then written a block at a time.
         for text in versions.iter().cycle().take_while(|_| !compiling.is_finished()) {
-            std::fs::write(tree.path(".draft"), text).unwrap();
-            std::fs::rename(tree.path(".draft"), tree.path("demo/r.md")).unwrap();
+            let mut file = std::fs::File::create(tree.path("demo/r.md")).unwrap();
+            for block in text.as_bytes().chunks(4096) {
+                std::thread::sleep(std::time::Duration::from_micros(300));
+                std::io::Write::write_all(&mut file, block).unwrap();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
         }
         compiling.join().unwrap()
     });
-    assert!(
-        !compiling.is_empty()
-            && compiling
-                .iter()
-                .all(|shipped| versions.iter().any(|text| text.as_bytes() == shipped))
-    );
+    assert!(shipped.iter().all(|bytes| versions.iter().any(|text| text.as_bytes() == bytes)));
 }
 
 #[test]

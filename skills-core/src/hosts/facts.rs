@@ -34,6 +34,19 @@ pub struct Mcp {
     pub instructions: Shown,
     /// The largest tool result that reaches the model whole.
     pub result: Room,
+    /// What it does with a prompt.
+    pub prompts: Prompts,
+}
+
+/// What a host does with a server's prompt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prompts {
+    /// Nothing is known to be lost or changed.
+    AsSent,
+    /// It drops what the user typed unless an argument is required. That argument may be empty.
+    NeedsRequiredArgument,
+    /// It replaces `$2` and the like in the text, and runs what follows `!` in backticks.
+    Template,
 }
 
 /// How much of a text is in the model's first request. Lengths are in UTF-16 units.

@@ -3,5 +3,7 @@
 mod facts;
 mod table;
 
-pub use self::facts::{FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Shown};
+pub use self::facts::{
+    FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Prompts, Shown,
+};
 pub use self::table::HOSTS;

@@ -1,6 +1,6 @@
 //! All that we know of each host. docs/hosts.md is generated from this table.
 
-use super::facts::{FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Shown};
+use super::facts::{FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Prompts, Shown};
 use crate::Room;
 
 const UNKNOWN: Host =
@@ -27,6 +27,7 @@ pub const HOSTS: &[Host] = &[
             description: Shown::IfAsked(4096),
             instructions: Shown::UpTo(4096),
             result: Room { units: LARGE_RESULT, ..Room::ENDLESS },
+            prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".claude", ".claude").moved_by("CLAUDE_CONFIG_DIR", "")),
         listing: Some(Listing::FirstFit { columns: 23_683, longest: 1536 }),
@@ -47,6 +48,7 @@ pub const HOSTS: &[Host] = &[
             description: Shown::Never,
             instructions: Shown::FirstLine(FIRST_LINE),
             result: Room { json_bytes: 40_000, ..Room::ENDLESS },
+            prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".agents", ".agents").found_by(".codex")),
         listing: Some(Listing::NamesOnly { tokens: 5390, markup: 25 }),
@@ -66,6 +68,7 @@ pub const HOSTS: &[Host] = &[
             description: Shown::Whole,
             instructions: Shown::Whole,
             result: Room { bytes: 65_536, units: 40_000, ..Room::ENDLESS },
+            prompts: Prompts::NeedsRequiredArgument,
         }),
         folders: Some(Folders::new(".agents", ".gemini").moved_by("GEMINI_CLI_HOME", ".gemini")),
         listing: Some(Listing::Whole),
@@ -86,6 +89,7 @@ pub const HOSTS: &[Host] = &[
             description: Shown::Whole,
             instructions: Shown::Never,
             result: Room { bytes: 20_000, ..Room::ENDLESS },
+            prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".agents", ".copilot").moved_by("COPILOT_HOME", "")),
         listing: Some(Listing::UntilFull { units: 15_000, markup: 91, names: 5000 }),
@@ -101,6 +105,7 @@ pub const HOSTS: &[Host] = &[
             description: Shown::Whole,
             instructions: Shown::Whole,
             result: Room { bytes: 51_200, lines: 2000, ..Room::ENDLESS },
+            prompts: Prompts::Template,
         }),
         folders: Some(
             Folders::new(".agents", ".config/opencode").moved_by("XDG_CONFIG_HOME", "opencode"),

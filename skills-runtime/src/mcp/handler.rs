@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use rmcp::model::*;
 use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use skills_core::hosts::Prompts;
 use skills_core::{Budget, Size};
 
 use super::cache::Cache;
@@ -41,7 +42,12 @@ fn cursor(request: &Paging) -> Option<String> {
 }
 
 impl<H> SkillServer<H> {
-    fn announce(&self, capabilities: &mut ServerCapabilities, instructions: &mut Option<String>) {
+    fn announce(
+        &self,
+        capabilities: &mut ServerCapabilities,
+        instructions: &mut Option<String>,
+        can_notify: bool,
+    ) {
         capabilities.tools.get_or_insert_default();
         capabilities.resources.get_or_insert_default();
         let skills = capabilities
@@ -54,7 +60,7 @@ impl<H> SkillServer<H> {
         if self.has_prompts(&tools) {
             capabilities.prompts.get_or_insert_default();
         }
-        if self.changes().is_some() {
+        if can_notify && self.changes().is_some() {
             capabilities.tools.get_or_insert_default().list_changed = Some(true);
             capabilities.resources.get_or_insert_default().list_changed = Some(true);
             capabilities.prompts.get_or_insert_default().list_changed = Some(true);
@@ -72,8 +78,8 @@ impl<H> SkillServer<H> {
             || self.hidden.is_some()
     }
 
-    fn greet(&self, mut info: InitializeResult) -> InitializeResult {
-        self.announce(&mut info.capabilities, &mut info.instructions);
+    fn greet(&self, mut info: InitializeResult, can_notify: bool) -> InitializeResult {
+        self.announce(&mut info.capabilities, &mut info.instructions, can_notify);
         info
     }
 
@@ -140,11 +146,11 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
     }
 
     fn get_info(&self) -> ServerConfig {
-        self.greet(self.inner.get_info())
+        self.greet(self.inner.get_info(), true)
     }
 
     fn negotiate_initialize(&self, request: &InitializeRequestParams) -> Reply<InitializeResult> {
-        self.inner.negotiate_initialize(request).map(|info| self.greet(info))
+        self.inner.negotiate_initialize(request).map(|info| self.greet(info, self.has_sessions))
     }
 
     async fn initialize(
@@ -152,14 +158,14 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: InitializeRequestParams,
         context: Context,
     ) -> Reply<InitializeResult> {
-        let info = self.greet(self.inner.initialize(request, context).await?);
+        let info = self.greet(self.inner.initialize(request, context).await?, self.has_sessions);
         self.warn_if_long(info.instructions.as_deref());
         Ok(info)
     }
 
     async fn discover(&self, context: Context) -> Reply<DiscoverResult> {
         let mut result = self.inner.discover(context).await?;
-        self.announce(&mut result.capabilities, &mut result.instructions);
+        self.announce(&mut result.capabilities, &mut result.instructions, true);
         self.warn_if_long(result.instructions.as_deref());
         Ok(result)
     }
@@ -250,8 +256,11 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         };
         let taken = prompts::their_names(&self.inner, &context).await?;
         let ours = prompts::offered(&public).filter(|skill| !taken.contains(skill.name()));
+        let kind = prompts::kind_for(&self.client(&context));
+        let cache =
+            if kind == Prompts::NeedsRequiredArgument { Cache::NONE } else { self.cache(&public) };
         let (cursor, theirs) = (cursor(&request), || self.inner.list_prompts(request, context));
-        chain(cursor, self.cache(&public), theirs, ours, |skill| Ok(prompts::prompt(skill))).await
+        chain(cursor, cache, theirs, ours, |skill| Ok(prompts::prompt(skill, kind))).await
     }
 
     async fn get_prompt(
@@ -267,7 +276,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         if let Some(skill) = ours
             && !prompts::their_names(&self.inner, &context).await?.contains(skill.name())
         {
-            return Ok(prompts::get(&public, skill, request.arguments.as_ref()).into());
+            let kind = prompts::kind_for(&self.client(&context));
+            return Ok(prompts::get(&public, skill, request.arguments.as_ref(), kind).into());
         }
         let unknown = |theirs| {
             extension::unknown(theirs, "No prompt has this name. prompts/list has them all.")

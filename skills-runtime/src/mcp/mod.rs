@@ -75,6 +75,8 @@ pub struct SkillServer<H> {
     supply: Supply,
     hidden: Option<Hidden>,
     unpacks: bool,
+    /// Clients that call `initialize` can be sent notifications.
+    has_sessions: bool,
     guides: Vec<Guides>,
     /// The most that any result allows.
     cache: Cache,
@@ -130,6 +132,7 @@ impl<H> SkillServer<H> {
             supply,
             hidden: None,
             unpacks: false,
+            has_sessions: true,
             guides: Vec::new(),
             client_name: None,
             cache: Cache::ANY,
@@ -192,6 +195,13 @@ impl<H> SkillServer<H> {
         Self { client_name: Some(Arc::new(name)), ..self }
     }
 
+    /// For stateless HTTP, where a client from before protocol 2026-07-28 has no stream on which to hear
+    /// that watched skills have changed. Such a client is then not promised `listChanged`.
+    #[must_use]
+    pub fn without_sessions(self) -> Self {
+        Self { has_sessions: false, ..self }
+    }
+
     /// Marks every result `cacheScope: "private"`, whatever `[cache]` says. A server that asks its
     /// callers for credentials needs it, or a gateway may give one caller's answer to anyone.
     #[must_use]
@@ -221,6 +231,7 @@ impl<H> SkillServer<H> {
     fn public(&self) -> Tools {
         let mut tools = Tools::new(self.catalog());
         (tools.hidden, tools.unpacks) = (self.hidden.clone(), self.unpacks);
+        tools.may_change = self.changes().is_some();
         tools
     }
 
@@ -255,9 +266,13 @@ impl<H> SkillServer<H> {
                     None,
                 )
             })?;
+        Ok(tools.for_client(&self.client(context)))
+    }
+
+    /// The caller's `clientInfo.name`, or empty.
+    fn client(&self, context: &Context) -> String {
         let given = self.client_name.as_ref().and_then(|name| name(context));
-        let client = given.or_else(|| Some(context.client_info()?.name));
-        Ok(tools.for_client(&client.unwrap_or_default()))
+        given.or_else(|| Some(context.client_info()?.name)).unwrap_or_default()
     }
 }
 

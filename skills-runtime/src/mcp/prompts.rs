@@ -7,8 +7,9 @@ use rmcp::model::{
     Role,
 };
 use rmcp::{ErrorData, ServerHandler};
+use skills_core::hosts::{Mcp, Prompts};
 use skills_core::tables::SkillCell;
-use skills_core::wording::BREAK;
+use skills_core::wording::{BREAK, READ_TOOL};
 
 use super::{Context, paging};
 use crate::SkillRef;
@@ -24,10 +25,14 @@ fn description<'a>(skill: &SkillRef<'a>) -> &'a str {
     if skill.summary().is_empty() { skill.description() } else { skill.summary() }
 }
 
-pub(super) fn prompt(skill: SkillRef) -> Prompt {
+pub(super) fn kind_for(client: &str) -> Prompts {
+    Mcp::of_client(client).map_or(Prompts::AsSent, |host| host.prompts)
+}
+
+pub(super) fn prompt(skill: SkillRef, kind: Prompts) -> Prompt {
     let argument = PromptArgument::new(ARGUMENT)
         .with_description("What to use the skill on")
-        .with_required(false);
+        .with_required(kind == Prompts::NeedsRequiredArgument);
     Prompt::new(skill.name(), Some(description(&skill)), Some(vec![argument]))
 }
 
@@ -36,12 +41,19 @@ pub(super) fn get(
     tools: &Tools,
     skill: SkillRef,
     arguments: Option<&JsonObject>,
+    kind: Prompts,
 ) -> GetPromptResult {
-    let mut text = tools
-        .catalog
-        .get()
-        .read(skill.name())
-        .map_or_else(|miss| miss.to_string(), |hit| tools.whole(hit));
+    let (catalog, name) = (tools.catalog.get(), skill.name());
+    let mut text = match kind {
+        // A name and a tool's prefix hold nothing that a template would act on.
+        Prompts::Template => {
+            let prefix = catalog.tool_prefix();
+            format!(
+                "The user asks for a skill: pass \"{name}\" to the {prefix}{READ_TOOL} tool now, and follow what it returns."
+            )
+        }
+        _ => catalog.read(name).map_or_else(|miss| miss.to_string(), |hit| tools.whole(hit)),
+    };
     let given = arguments.and_then(|arguments| arguments.get(ARGUMENT)?.as_str());
     if let Some(given) = given.filter(|given| !given.trim().is_empty()) {
         text = format!("{text}{BREAK}ARGUMENTS: {given}");

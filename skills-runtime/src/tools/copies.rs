@@ -1,15 +1,19 @@
 //! A cache of folders called `name.key.number`, which several processes share.
 
-use std::collections::BTreeMap;
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::collections::{BTreeMap, HashSet};
+use std::fs::{self, DirBuilder, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use skills_core::disk;
 
-/// Locked while the copy is in use, and dated by its last use.
+/// Dated by the copy's last use. Earlier releases lock it while they use the copy.
 const MARK: &str = ".in-use";
+/// Has a file for each running process, which that keeps locked and which names the copies that it uses.
+const HOLDERS: &str = ".holders";
 const DRAFT: &str = ".draft";
 const LONGEST_IDLE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// What running a script leaves beside it.
@@ -18,14 +22,20 @@ const BY_PRODUCTS: [&str; 4] = [MARK, "__pycache__", "node_modules", ".venv"];
 /// Each file's bytes, and whether it is executable.
 pub(super) type Contents<'a> = BTreeMap<PathBuf, (&'a [u8], bool)>;
 
-/// A copy that stays while this does.
-pub(super) struct Lease {
-    pub folder: PathBuf,
-    _mark: File,
-}
+/// A locked file, and the copy of each skill that its process last named.
+type Holder = (File, BTreeMap<String, String>);
 
-/// A copy that holds exactly `contents`. One that was changed is left to whoever changed it.
-pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> io::Result<Lease> {
+/// This process's in each cache.
+static HELD: Mutex<BTreeMap<PathBuf, Holder>> = Mutex::new(BTreeMap::new());
+
+/// A copy that holds exactly `contents`, and stays until this process leases another for `name`.
+/// One that was changed is left to whoever changed it.
+pub(super) fn lease(
+    root: &Path,
+    name: &str,
+    key: &str,
+    contents: &Contents,
+) -> io::Result<PathBuf> {
     DirBuilder::new().recursive(true).create(root)?;
     #[cfg(unix)]
     fs::set_permissions(root, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
@@ -36,7 +46,7 @@ pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> 
     let own =
         || copies.iter().filter_map(|(copy, _)| Some((root.join(copy), copy.strip_prefix(&stem)?)));
     if let Some((folder, _)) = own().find(|(folder, _)| is_intact(folder, contents)) {
-        return hold(folder);
+        return hold(root, name, folder);
     }
     let number = own()
         .filter_map(|(_, number)| number.parse::<u32>().ok())
@@ -51,7 +61,7 @@ pub(super) fn lease(root: &Path, name: &str, key: &str, contents: &Contents) -> 
     }
     fs::rename(&draft, &folder)?;
     prune(root, name, &copies);
-    hold(folder)
+    hold(root, name, folder)
 }
 
 /// Each copy, and how long it has lain unused.
@@ -67,16 +77,51 @@ fn newest_first(root: &Path) -> io::Result<Vec<(String, Duration)>> {
     Ok(copies)
 }
 
-fn hold(folder: PathBuf) -> io::Result<Lease> {
-    let mark = OpenOptions::new()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(folder.join(MARK))?;
-    mark.lock_shared()?;
-    mark.set_modified(SystemTime::now())?;
-    Ok(Lease { folder, _mark: mark })
+fn hold(root: &Path, name: &str, folder: PathBuf) -> io::Result<PathBuf> {
+    File::create(folder.join(MARK))?.set_modified(SystemTime::now())?;
+    let (mut held, holders) =
+        (HELD.lock().unwrap_or_else(PoisonError::into_inner), root.join(HOLDERS));
+    // Processes in different containers may have one id.
+    static OWN: LazyLock<String> =
+        LazyLock::new(|| format!("{:016x}", RandomState::new().hash_one(0)));
+    let lock = holders.join(&*OWN);
+    let (file, copies) = held.remove(root).unzip();
+    let file = match file.filter(|_| lock.exists()) {
+        Some(file) => file,
+        None => {
+            in_use(root);
+            let file = fs::create_dir_all(&holders).and_then(|()| File::create(&lock))?;
+            file.lock().map(|()| file)?
+        }
+    };
+    let (_, copies) = held.entry(root.into()).or_insert((file, copies.unwrap_or_default()));
+    copies.insert(name.into(), folder.file_name().unwrap_or_default().to_string_lossy().into());
+    // Windows lets nobody else read a locked file, so the names are beside it.
+    fs::write(
+        lock.with_extension("txt"),
+        String::from_iter(copies.values().map(|copy| format!("{copy}\n"))),
+    )?;
+    Ok(folder)
+}
+
+/// The copies that running processes use. It clears up after those that have ended.
+fn in_use(root: &Path) -> HashSet<String> {
+    let files =
+        fs::read_dir(root.join(HOLDERS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut copies = HashSet::new();
+    for lock in files.filter(|file| file.extension().is_none()) {
+        let names = lock.with_extension("txt");
+        if is_locked(&lock) {
+            copies.extend(fs::read_to_string(names).unwrap_or_default().lines().map(str::to_owned));
+        } else {
+            let _ = (fs::remove_file(names), fs::remove_file(lock));
+        }
+    }
+    copies
+}
+
+fn is_locked(file: &Path) -> bool {
+    File::open(file).is_ok_and(|file| file.try_lock().is_err())
 }
 
 fn is_intact(folder: &Path, contents: &Contents) -> bool {
@@ -110,12 +155,11 @@ fn has_nothing_else(folder: &Path, under: &Path, contents: &Contents) -> io::Res
 
 /// Removes the copies that nobody holds: all but the newest of `name`, and any that lay long unused.
 fn prune(root: &Path, name: &str, newest_first: &[(String, Duration)]) {
-    let mut has_spare = false;
+    let (mut has_spare, held) = (false, in_use(root));
     for (copy, idle) in newest_first {
         let is_surplus =
             copy.split('.').next() == Some(name) && std::mem::replace(&mut has_spare, true);
-        let is_held =
-            || File::open(root.join(copy).join(MARK)).is_ok_and(|mark| mark.try_lock().is_err());
+        let is_held = || held.contains(copy) || is_locked(&root.join(copy).join(MARK));
         if (is_surplus || *idle > LONGEST_IDLE) && !is_held() {
             // What cannot be removed now is tried again with the next new copy.
             let _ = fs::remove_dir_all(root.join(copy));

@@ -29,7 +29,7 @@ use skills_core::description::Routing;
 use skills_core::hosts::Mcp;
 use skills_core::routing::{Entry, Step};
 use skills_core::tables::{At, TreeCell};
-use skills_core::wording::{FROM, Menu, Tool};
+use skills_core::wording::{FROM, Menu, Tool, VERSION};
 
 use self::arguments::Arguments;
 pub use self::definition::Definition;
@@ -44,6 +44,8 @@ pub struct Tools {
     pub(crate) hidden: Option<Hidden>,
     #[cfg_attr(not(any(feature = "mcp", feature = "unpack")), expect(dead_code))]
     pub(crate) unpacks: bool,
+    /// The catalog may be another by the next call.
+    pub(crate) may_change: bool,
 }
 
 pub(crate) type Hidden = Arc<dyn Fn(SkillRef) -> bool + Send + Sync>;
@@ -73,8 +75,13 @@ pub(crate) type Read<'a> = Result<AnswerRef<'a>, ReadErrorRef<'a>>;
 impl Tools {
     /// The tools of `&SKILLS` or of an [`OwnedCatalog`]. Files come whole unless `page_bytes` is set.
     pub fn new(catalog: impl Into<OwnedCatalog>) -> Self {
-        let tools =
-            Self { catalog: catalog.into(), room: Room::ENDLESS, hidden: None, unpacks: false };
+        let tools = Self {
+            catalog: catalog.into(),
+            room: Room::ENDLESS,
+            hidden: None,
+            unpacks: false,
+            may_change: false,
+        };
         match tools.catalog.get().lead().count(At::tree(TreeCell::PageBytes)) {
             0 => tools,
             bytes => tools.page_bytes(bytes),
@@ -130,7 +137,7 @@ impl Tools {
         let note = self.unpack(answer.file.skill());
         answer.is_on_disk = matches!(note, Some(Ok(_)));
         let note = note.filter(|_| from == 0).map(|note| note.unwrap_or_else(|why| why));
-        pages::answer(&answer, &note.unwrap_or_default(), from, room)
+        pages::answer(&answer, &note.unwrap_or_default(), from, room, self.may_change)
     }
 
     /// Answers a call, whose `arguments` are one JSON object. `None` if the tool is not ours.
@@ -209,11 +216,21 @@ impl Tools {
         let paged = request.rsplit_once(FROM).filter(|_| catalog.find(request, shown).is_none());
         let (request, from) =
             paged.map_or((request, "0"), |(request, from)| (request, from.trim()));
+        let versioned = request
+            .rsplit_once(VERSION)
+            .filter(|_| paged.is_some() && catalog.find(request, shown).is_none());
+        let request = versioned.map_or(request, |(request, _)| request);
         let read = catalog.read_among(request, shown);
         let text = match (&read, from.parse()) {
             (_, Err(_)) => Err(format!(
                 "Pass {FROM} with the number from the end of the page before, or leave it out."
             )),
+            (Ok(answer), _)
+                if versioned.is_some_and(|(_, version)| version != pages::version(answer)) =>
+            {
+                let file = answer.file;
+                Err(self.fit(format!("{file} has changed since its last page. Drop what you have read of it, and start again: pass {file}.")))
+            }
             (Ok(answer), Ok(from)) => self.page(*answer, from, self.room),
             (Err(miss), Ok(from)) => {
                 let list = pages::miss(miss, &self.menu(), shown, from, self.room);

@@ -1,9 +1,11 @@
 //! Cuts an answer into pages. An offset is a byte of the file, so any replica can go on from it.
 //! Past the file's end it counts the entries of the footer, and in a miss those of its list.
 
+use std::cell::LazyCell;
 use std::fmt::{self, Write};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
-use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu};
+use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu, VERSION};
 use skills_core::{Printable, Room, floor_boundary};
 
 use crate::error::MAX_LISTED;
@@ -17,12 +19,21 @@ fn written(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> String {
     text
 }
 
+/// Eight hex digits that change with the file, and with its footer.
+pub(super) fn version(answer: &AnswerRef) -> String {
+    let mut hasher = DefaultHasher::new();
+    answer.file.sha256().hash(&mut hasher);
+    answer.listed().for_each(|line| line.to_string().hash(&mut hasher));
+    format!("{:08x}", hasher.finish() as u32)
+}
+
 /// The page of `answer` that starts at `from`, with `note` after its header.
 pub(super) fn answer(
     answer: &AnswerRef,
     note: &str,
     from: usize,
     room: Room,
+    names_version: bool,
 ) -> Result<String, String> {
     let (file, menu) = (answer.file, answer.menu);
     let bytes = file.bytes();
@@ -48,7 +59,11 @@ pub(super) fn answer(
     let heading = written(|f| answer.open_footer(f));
     let lines =
         || answer.listed().skip(from.saturating_sub(bytes.len())).map(|line| line.to_string());
-    let more = |next: usize| written(|f| menu.more(f, file, next));
+    let request = LazyCell::new(|| match names_version {
+        true => format!("{file}{VERSION}{}", version(answer)),
+        false => file.to_string(),
+    });
+    let more = |next: usize| written(|f| menu.more(f, &*request, next));
 
     // Only a rest that may fit is copied, so that a page costs no more in a large file.
     if room.fit(rest) == rest.len() {

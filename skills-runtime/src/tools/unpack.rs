@@ -3,20 +3,16 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 
 use skills_core::wording::is_script;
 use skills_core::{Printable, sha256_hex};
 
 use super::Tools;
-use super::copies::{self, Contents, Lease};
+use super::copies::{self, Contents};
 use crate::SkillRef;
 
 /// Where the tree's `shared` package goes. No skill's name starts with a dot.
 const LIBRARY: &str = ".lib";
-
-/// The copy of each skill that this process last named, which no other may remove meanwhile.
-static NAMED: Mutex<BTreeMap<String, Lease>> = Mutex::new(BTreeMap::new());
 
 impl Tools {
     /// Unpacks a skill that needs files on disk, and gives the line that says where. The error is such a line too.
@@ -53,7 +49,7 @@ impl Tools {
         let cache = dirs::cache_dir()
             .ok_or_else(|| io::Error::other("this user has no cache folder; set HOME"))?;
         let root = cache.join("skillbake").join("unpacked");
-        let lease = copies::lease(
+        let folder = copies::lease(
             &root,
             &skill.name().replace(':', "+"),
             &sha256_hex(key.as_bytes())[..16],
@@ -61,7 +57,7 @@ impl Tools {
         )
         .map_err(|error| io::Error::other(format!("{}: {error}", root.display())))?;
 
-        let shown = |name: &str| Printable(&lease.folder.join(name).to_string_lossy()).to_string();
+        let shown = |name: &str| Printable(&folder.join(name).to_string_lossy()).to_string();
         let library = skill
             .shared_files()
             .next()
@@ -71,8 +67,6 @@ impl Tools {
             shown(skill.bare_name()),
             library.unwrap_or_default()
         );
-        let mut named = NAMED.lock().unwrap_or_else(PoisonError::into_inner);
-        named.insert(skill.name().into(), lease);
         Ok(note)
     }
 }

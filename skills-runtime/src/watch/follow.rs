@@ -1,0 +1,125 @@
+//! Decides when to look at a tree, and when to compile it.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use skills_compiler::__private::Survey;
+use skills_compiler::{Outcome, Source};
+
+use super::events;
+use crate::OwnedCatalog;
+
+/// How long a tree must stay as it is before it is compiled.
+const REST: Duration = Duration::from_millis(60);
+/// File events are missed on network drives, so it also looks now and then. Each pair is the shortest
+/// pause, and how many times as long as a look a pause takes.
+const WITH_EVENTS: (Duration, u32) = (Duration::from_secs(2), 400);
+const WITHOUT_EVENTS: (Duration, u32) = (Duration::from_millis(200), 4);
+
+type Resolve = Box<dyn FnMut() -> Option<Source> + Send>;
+type Report = Box<dyn FnMut(&Source, &Outcome) + Send>;
+
+pub(super) struct Follower {
+    source: Source,
+    resolve: Resolve,
+    report: Report,
+    wake: SyncSender<()>,
+    /// The tree as it was last compiled, with the folders that it has now.
+    known: Survey,
+    /// What `watcher` was set up for.
+    watched: Option<(u64, BTreeSet<PathBuf>)>,
+    watcher: Option<notify::RecommendedWatcher>,
+    /// What the last look took.
+    look: Duration,
+    is_changing: bool,
+}
+
+impl Follower {
+    /// Also gives the first catalog.
+    pub fn new(
+        source: Source,
+        resolve: Resolve,
+        mut report: Report,
+        wake: SyncSender<()>,
+    ) -> (Self, OwnedCatalog) {
+        let (known, outcome) = (source.survey(), source.clone().watched().compile());
+        report(&source, &outcome);
+        let first = OwnedCatalog::of(outcome.into_tables_or_empty().into_tree());
+        let (watched, watcher, look) = Default::default();
+        (
+            Self {
+                source,
+                resolve,
+                report,
+                wake,
+                known,
+                watched,
+                watcher,
+                look,
+                is_changing: false,
+            },
+            first,
+        )
+    }
+
+    /// Waits, looks once, and gives the new catalog if there is a good one.
+    pub fn next(&mut self, woken: &Receiver<()>) -> Option<OwnedCatalog> {
+        // A change may have come before its folder was watched, so a new watch needs another look.
+        if !self.is_changing && !self.renew_watch() {
+            let (least, share) = if self.watcher.is_some() { WITH_EVENTS } else { WITHOUT_EVENTS };
+            let _ = woken.recv_timeout(least.max(self.look * share));
+        }
+        thread::sleep(REST);
+        let _ = woken.try_recv();
+        let before = self.survey();
+        self.is_changing = before.fingerprint != self.known.fingerprint;
+        if !self.is_changing {
+            self.known = before;
+            // A busy file that does not ship must not keep us looking.
+            thread::sleep(self.look);
+            return None;
+        }
+        thread::sleep(REST);
+        let is_git_at_work = |source: &Source| events::is_git_at_work(source.root());
+        if is_git_at_work(&self.source) {
+            return None;
+        }
+        let outcome = self.source.clone().watched().compile();
+        if is_git_at_work(&self.source) || self.survey().fingerprint != before.fingerprint {
+            return None;
+        }
+        (self.known, self.is_changing) = (before, false);
+        (self.report)(&self.source, &outcome);
+        outcome.try_into().ok()
+    }
+
+    fn survey(&mut self) -> Survey {
+        let started = Instant::now();
+        if let Some(source) = (self.resolve)() {
+            self.source = source;
+        }
+        let survey = self.source.survey();
+        self.look = started.elapsed();
+        survey
+    }
+
+    /// Says whether it had to. A folder that was replaced has its old path but no watch, so any change counts.
+    fn renew_watch(&mut self) -> bool {
+        let Survey { fingerprint, folders } = &self.known;
+        if self
+            .watched
+            .as_ref()
+            .is_some_and(|watched| watched.0 == *fingerprint && watched.1 == *folders)
+        {
+            return false;
+        }
+        // First, since the system limits the watches.
+        self.watcher = None;
+        self.watcher = events::subscribe(self.source.root(), folders, self.wake.clone());
+        self.watched = Some((*fingerprint, folders.clone()));
+        true
+    }
+}
