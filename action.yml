@@ -25,7 +25,10 @@ runs:
         programs=$RUNNER_TEMP/skillbake/bin
         [ -d "$programs" ] || programs=$RUNNER_TEMP/skillbake/Scripts
         "$programs/python" -m pip install --quiet -- "$PACKAGE"
-        echo "$programs" >> "$GITHUB_PATH"
+        # Only our program goes on PATH, since the environment's Python would replace the job's.
+        mkdir -p "$RUNNER_TEMP/skillbake-bin"
+        cp "$programs"/skillbake* "$RUNNER_TEMP/skillbake-bin"
+        echo "$RUNNER_TEMP/skillbake-bin" >> "$GITHUB_PATH"
         words=(check --format github)
         [ "$DENY_WARNINGS" != true ] || words+=(--deny-warnings)
         [ -z "$TREE" ] || words+=(-- "$TREE")

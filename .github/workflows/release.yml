@@ -1,4 +1,4 @@
-# For a tag such as v0.2.0: a wheel and an archive for each platform, on a draft release and on PyPI.
+# For a tag such as v0.2.0: a wheel and an archive for each platform and an sdist, on a draft release and on PyPI.
 # PyPI needs this workflow set up there as a trusted publisher, with the environment `pypi`.
 name: release
 
@@ -46,7 +46,7 @@ jobs:
             *windows*) 7z a "archives/skillbake-$TARGET.zip" "skillbake-$TARGET" ;;
             *) tar -czf "archives/skillbake-$TARGET.tar.gz" "skillbake-$TARGET" ;;
           esac
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: |
@@ -54,16 +54,29 @@ jobs:
             archives
           if-no-files-found: error
 
+  sdist:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: pipx run 'maturin>=1.8,<2' sdist --out dist/wheels
+      - uses: actions/upload-artifact@v6
+        with:
+          name: sdist
+          path: dist
+          if-no-files-found: error
+
   publish:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: build
+    needs: [build, sdist]
     runs-on: ubuntu-latest
     environment: pypi
     permissions:
       contents: write
       id-token: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - name: Draft the release

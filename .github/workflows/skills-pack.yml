@@ -36,7 +36,7 @@ jobs:
           skillbake verify "$RUNNER_TEMP/pack"
           # An artifact keeps no executable bits, but a tar file in it does.
           tar -czf skills-pack.tar.gz -C "$RUNNER_TEMP/pack" .
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: skills-pack
           path: skills-pack.tar.gz
@@ -52,7 +52,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: skills-pack
       - name: Roll the pre-release
