@@ -1,7 +1,7 @@
 //! The stages of a compilation, in order.
 
 use std::collections::BTreeSet;
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -35,8 +35,12 @@ pub struct Source {
 pub struct Survey {
     /// It changes when anything that a compilation reads does.
     pub fingerprint: u64,
-    /// The folders in which such a change can happen.
+    /// The same for each file that ships, in order.
+    pub files: Vec<u64>,
+    /// The folders in which any change may count.
     pub folders: BTreeSet<PathBuf>,
+    /// The paths that count in other folders. They need not exist.
+    pub entries: BTreeSet<PathBuf>,
 }
 
 impl Source {
@@ -182,38 +186,38 @@ impl Source {
         let (mut findings, mut hasher) = (Vec::new(), std::hash::DefaultHasher::new());
         let (settings, found) = self.walk(|_| true, &mut findings);
         self.root.hash(&mut hasher);
+        let (mut stamps, hashing) =
+            (Vec::new(), BuildHasherDefault::<std::hash::DefaultHasher>::new());
         for folder in found.iter().flat_map(|found| found.skills.iter().chain(&found.shared)) {
             folder.path.hash(&mut hasher);
-            folder.files.iter().for_each(|file| (&file.path, file.stamp).hash(&mut hasher));
+            stamps
+                .extend(folder.files.iter().map(|file| hashing.hash_one((&file.path, file.stamp))));
         }
+        stamps.hash(&mut hasher);
         let manifests = marketplace::read(&self.root, &settings, &mut findings).files;
         findings.iter().for_each(|finding| (finding.path(), finding.message()).hash(&mut hasher));
         crate::read::fingerprint(settings.files().chain(&manifests).map(PathBuf::as_path))
             .hash(&mut hasher);
-        // The tree's own folder may be replaced, and settings may arrive beside it.
-        let root = self
-            .root
-            .canonicalize()
-            .or_else(|_| std::path::absolute(&self.root))
-            .unwrap_or_default();
+        // The tree's own folder, or a link on the way to it, may be replaced, and settings may arrive beside it.
+        let root = self.root.canonicalize().unwrap_or_else(|_| self.root.clone());
+        let links = self.root.ancestors().filter(|path| path.is_symlink());
+        let beside = [root.with_file_name(TREE_SETTINGS), root.clone()];
         let marketplace = settings.marketplace_file(&self.root);
-        let files = settings
-            .files()
-            .chain(&settings.also_read)
-            .chain(&manifests)
-            .chain(&marketplace)
-            .chain([&root]);
-        let above = files.filter_map(|file| {
-            std::path::absolute(file)
-                .ok()?
-                .ancestors()
-                .skip(1)
-                .find_map(|above| above.canonicalize().ok())
+        let files =
+            settings.files().chain(&settings.also_read).chain(&manifests).chain(&marketplace);
+        let entries = files.chain(&beside).map(PathBuf::as_path).chain(links).filter_map(|path| {
+            let path = std::path::absolute(path).ok()?;
+            path.ancestors().find_map(|entry| {
+                Some(entry.parent()?.canonicalize().ok()?.join(entry.file_name()?))
+            })
         });
-        let folders = above
-            .chain(root.is_dir().then(|| root.clone()))
-            .chain(found.into_iter().flat_map(|found| found.listed));
-        Survey { fingerprint: hasher.finish(), folders: folders.collect() }
+        let listed = found.into_iter().flat_map(|found| found.listed);
+        Survey {
+            fingerprint: hasher.finish(),
+            files: stamps,
+            entries: entries.collect(),
+            folders: listed.chain(root.is_dir().then_some(root)).collect(),
+        }
     }
 
     /// The error in its settings, or the reason that no skill is found. It reads no skill's contents.

@@ -31,7 +31,9 @@ impl Answer {
             let (fields, length) = object(&text[start..]);
             match fields {
                 // With `indent=0`, an object inside a list starts a line too.
-                Ok(_) if text[start + length..].trim_start().starts_with([',', ']']) => {}
+                Ok(_)
+                    if text[..start].trim_end().ends_with(['[', ',', ':'])
+                        && text[start + length..].trim_start().starts_with([',', ']', '}']) => {}
                 Ok(fields) => found = Ok((fields, start..start + length)),
                 // A log line in JSON must not stand in for an answer that is broken.
                 Err(error) if text[start + 1..].trim_start().starts_with('"') => {
@@ -65,6 +67,7 @@ fn object(text: &str) -> (serde_json::Result<Map<String, Value>>, usize) {
     let mut values = serde_json::Deserializer::from_str(text).into_iter();
     match values.next().unwrap_or(Ok(Map::new())) {
         Ok(fields) => (Ok(fields), values.byte_offset()),
+        Err(error) if error.is_eof() => (Err(error), text.len()),
         Err(error) => {
             let sound = text.split_inclusive('\n').take(error.line().saturating_sub(1));
             let length = sound.map(str::len).sum();

@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::io;
+use std::sync::Arc;
 
 use axum::body::{Body, Bytes};
 use axum::extract::{Path, Request, State};
@@ -20,6 +21,7 @@ use super::exchange::{Exchange, bytes, json};
 use super::message::{self, BATCHING_REVISION};
 use super::pressure::SMALL;
 use super::rpc::{self, Call, Kind, Received, Transport};
+use super::run_tool::Queued;
 
 pub(super) async fn group(
     State(all): State<Exchange>,
@@ -63,6 +65,12 @@ async fn batch(exchange: Exchange, head: Parts, body: Bytes) -> Response {
     let mut task = JoinSet::new();
     task.spawn(async move {
         let items = message::batch(message::trim(&body)).unwrap_or_default();
+        if let Some(tool) = &batch.exchange.server.inner().runs {
+            let session = super::session::id(&batch.head);
+            let scripts = rpc::scripts(&batch.exchange.server, &items).into_iter();
+            let queued = scripts.map(|(id, _)| (id.clone(), tool.enter(session, id))).collect();
+            batch.head.extensions.insert(Queued(Arc::new(queued)));
+        }
         let whole = match batch.answer_batch(items).await {
             Ok(true) => json(StatusCode::OK, batch.start),
             _ => StatusCode::ACCEPTED.into_response(),

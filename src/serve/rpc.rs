@@ -70,6 +70,18 @@ pub(super) fn receive<'a>(server: &Server, bytes: &'a [u8], is_in_batch: bool) -
     Received::Call(Box::new(Call { message, bytes, kind, is_in_batch }))
 }
 
+/// The calls of `run_skill` in a batch, which can be cancelled from the moment that it arrives.
+pub(super) fn scripts<'a>(server: &Server, items: &[&'a [u8]]) -> Vec<(RequestId, &'a [u8])> {
+    let script = |item: &&'a [u8]| match receive(server, item, true) {
+        Received::Call(call) => match call.kind {
+            Kind::Script(id, _) => Some((id, *item)),
+            _ => None,
+        },
+        _ => None,
+    };
+    items.iter().filter(|_| server.inner().runs.is_some()).filter_map(script).collect()
+}
+
 /// A transport's way to rmcp, and back to its client.
 pub(super) trait Transport: Sized {
     fn server(&self) -> &Server;

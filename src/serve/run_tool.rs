@@ -1,6 +1,6 @@
 //! `run_skill`: runs the scripts of the skills that the operator named.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use axum::http::request::Parts;
@@ -51,6 +51,10 @@ impl RawArguments {
         )
     }
 }
+
+/// What cancels each script of a batch over HTTP, also before it starts.
+#[derive(Clone)]
+pub(super) struct Queued(pub Arc<HashMap<RequestId, Arc<Notify>>>);
 
 /// Ends the run also when the request's future is dropped.
 struct CancelOnDrop(Cancel);
@@ -129,11 +133,15 @@ impl RunTool {
         let head = context.extensions.get::<Parts>();
         let raw =
             head.map_or(context.extensions.get(), |head| head.extensions.get::<RawArguments>());
-        let cancelled = self.enter(head.and_then(session::id), context.id.clone());
+        let queued =
+            head.and_then(|head| head.extensions.get::<Queued>()?.0.get(&context.id).cloned());
+        let cancelled =
+            queued.unwrap_or_else(|| self.enter(head.and_then(session::id), context.id.clone()));
         let result = tokio::select! {
-            result = self.run(catalog, given, raw.and_then(|raw| raw.0.clone())) => result,
+            biased;
             () = context.ct.cancelled() => Err(CANCELLED.into()),
             () = cancelled.notified() => Err(CANCELLED.into()),
+            result = self.run(catalog, given, raw.and_then(|raw| raw.0.clone())) => result,
         };
         match result {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(fitted(&tools, &text))]),
@@ -142,7 +150,7 @@ impl RunTool {
     }
 
     /// Records a call for as long as the result lives.
-    fn enter(&self, session: Option<&str>, id: RequestId) -> Arc<Notify> {
+    pub(super) fn enter(&self, session: Option<&str>, id: RequestId) -> Arc<Notify> {
         let (mut calls, cancelled) =
             (self.calls.lock().unwrap_or_else(PoisonError::into_inner), Arc::default());
         calls.retain(|(.., call)| call.strong_count() > 0);

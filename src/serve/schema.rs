@@ -25,11 +25,11 @@ impl Parameters {
                 ValidationErrorKind::Required { property } => {
                     format!("missing properties '{}'", property.as_str().unwrap_or_default())
                 }
-                // The library's own words would repeat the value, which may be large.
                 ValidationErrorKind::Type { kind: TypeKind::Single(wanted) } => {
                     format!("want {wanted}")
                 }
-                _ => error.to_string(),
+                // Otherwise it would repeat the value, which may be large.
+                _ => error.masked().to_string(),
             };
             match error.instance_path().as_str() {
                 "" => format!("- {fault}"),

@@ -35,6 +35,8 @@ pub(crate) fn serve(server: Server) -> Result<()> {
             link,
             running: HashSet::new(),
             held: Vec::new(),
+            batches: Vec::new(),
+            script_replies: Vec::new(),
             takes_batches: false,
         };
         pump.run().await
@@ -88,7 +90,18 @@ struct Pump {
     running: HashSet<RequestId>,
     /// What the server said while a batch or another reply was being written.
     held: Vec<ServerJsonRpcMessage>,
+    batches: Vec<Batch>,
+    /// Those of the batch that is being written.
+    script_replies: Vec<(RequestId, Bytes)>,
     takes_batches: bool,
+}
+
+/// Its scripts start at once, and its line is written when they have ended, so that it holds up no other.
+#[derive(Default)]
+struct Batch {
+    line: Vec<u8>,
+    running: HashSet<RequestId>,
+    script_replies: Vec<(RequestId, Bytes)>,
 }
 
 fn replied_id(message: &ServerJsonRpcMessage) -> Option<&RequestId> {
@@ -113,11 +126,43 @@ impl Pump {
                     None => self.restart(),
                 },
             }
+            self.write_ready().await?;
+        }
+        Ok(())
+    }
+
+    async fn write_ready(&mut self) -> io::Result<()> {
+        loop {
             for message in std::mem::take(&mut self.held) {
-                replied_id(&message).map(|id| self.running.remove(id));
-                self.write_line(serde_json::to_vec(&message)?).await?;
+                let (id, json) = (replied_id(&message), serde_json::to_vec(&message)?);
+                id.map(|id| self.running.remove(id));
+                let batch = id.and_then(|id| {
+                    self.batches.iter_mut().find_map(|batch| Some((batch.running.take(id)?, batch)))
+                });
+                match batch {
+                    Some((id, batch)) => batch.script_replies.push((id, json.into())),
+                    None => self.write_line(json).await?,
+                }
+            }
+            let has_ended = |batch: &Batch| batch.running.is_disjoint(&self.running);
+            let Some(at) = self.batches.iter().position(has_ended) else { return Ok(()) };
+            let batch = self.batches.remove(at);
+            self.script_replies = batch.script_replies;
+            if self.answer_batch(message::batch(&batch.line).unwrap_or_default()).await? {
+                self.lines.write(b"\n").await?;
             }
         }
+    }
+
+    async fn start_batch(&mut self, line: &[u8], items: &[&[u8]]) -> io::Result<()> {
+        let mut batch = Batch { line: line.into(), ..Batch::default() };
+        for (id, item) in rpc::scripts(&self.server, items) {
+            match self.answer(item, false).await? {
+                Some(refusal) => batch.script_replies.push((id, refusal)),
+                None => _ = batch.running.insert(id),
+            }
+        }
+        self.batches.push(batch);
         Ok(())
     }
 
@@ -142,10 +187,7 @@ impl Pump {
                 .await;
         }
         match self.takes_batches.then(|| message::batch(line)).flatten() {
-            Some(batch) => match self.answer_batch(batch).await? {
-                true => self.lines.write(b"\n").await,
-                false => Ok(()),
-            },
+            Some(items) => self.start_batch(line, &items).await,
             None if line.is_empty() => Ok(()),
             None => match self.answer(line, false).await? {
                 Some(reply) => self.write_line(reply.into()).await,
@@ -171,6 +213,10 @@ impl rpc::Transport for Pump {
         let refuse =
             |why| Ok(Some(message::refusal(bytes, ErrorCode::INVALID_REQUEST, why).into()));
         let awaited = match kind {
+            Kind::Script(id, _) if is_in_batch => {
+                let at = self.script_replies.iter().position(|(replied, _)| *replied == id);
+                return Ok(at.map(|at| self.script_replies.remove(at).1));
+            }
             Kind::Quick(id) | Kind::Script(id, _) if self.running.contains(&id) => {
                 return refuse("a call with this id is still running");
             }
@@ -179,8 +225,8 @@ impl rpc::Transport for Pump {
                 if let JsonRpcMessage::Request(sent) = &mut message {
                     sent.request.extensions_mut().insert(arguments);
                 }
-                self.running.extend((!is_in_batch).then(|| id.clone()));
-                is_in_batch.then_some(id)
+                self.running.insert(id);
+                None
             }
             Kind::Cancellation(id) => {
                 id.map(|id| self.running.remove(&id));

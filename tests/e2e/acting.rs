@@ -252,10 +252,11 @@ fn spent_tokens_never_vanish() {
             "{print}"
         );
     }
-    assert_eq!(run("loading\n{\"a\": 1}", 0).json(), json!({"a": 1}));
+    assert_eq!(run("loading\n{\"a\": 1}\n, done", 0).json(), json!({"a": 1}));
+    run("{\"x\": ?, \"k\":\n{\"id\": 1}\n}", 0).gave(1, &["not one JSON object"]);
     run("{\"log\": 1}\n{\"cut\": {\"a\": 1}", 0).gave(1, &["not one JSON object"]);
     run(r#"{"status": "error"}"#, 0).gave(0, &[]);
-    assert_eq!(scratch.run("usage --ledger ledger --json").json()["total"]["unreported"], 3);
+    assert_eq!(scratch.run("usage --ledger ledger --json").json()["total"]["unreported"], 4);
 }
 
 #[test]

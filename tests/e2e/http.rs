@@ -401,6 +401,20 @@ fn an_older_client_cancels_its_own_script_only() {
     assert!(runs("b"));
     server.send("/mcp", &second, &format!("[{cancel}]"));
     crate::support::until(|| !runs("b"));
+
+    let call = |id: u8, file| {
+        let params = json!({"name": "run_skill", "arguments": {"skill_name": "s", "arguments": {"file": file}}});
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+    };
+    let batch = json!([call(1, "c"), call(2, "d")]).to_string();
+    let stream = server.open(&(head("/mcp", &first, batch.len()) + &batch));
+    crate::support::until(|| scratch.path("c").exists());
+    server.send("/mcp", &first, &format!("[{},{cancel}]", cancel.replace(":1}", ":2}")));
+    assert_eq!(
+        String::from_utf8(Response::read(stream).body).unwrap().matches("was cancelled").count(),
+        2
+    );
+    assert!(!scratch.path("d").exists());
 }
 
 /// Nobody reads the large answers, so whatever waited for them would never come.

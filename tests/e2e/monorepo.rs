@@ -289,7 +289,7 @@ fn an_indented_answer_is_never_taken_in_part() {
         (ran.json(), &*ran.stderr),
         (json!({"rows": [{"id": 1}, {"id": 2}], "x": null}), "NaN is coming\ndone\n")
     );
-    for broken in ["[:-3]", ".replace('1', '?')"] {
+    for broken in ["[:-3]", ".replace('1', '?')", ".split(',')[0]"] {
         let scratch = script("", &format!("print(json.dumps({rows}, indent=0){broken})"));
         run(&scratch, "s", "{}").gave(1, &["not one JSON object"]);
     }

@@ -247,3 +247,22 @@ fn answers_wait_for_a_slow_reader_and_outlast_stdin() {
     );
     assert!(lines.count() == 1 && server.wait().unwrap().success());
 }
+
+#[test]
+fn a_script_in_a_batch_holds_up_nothing_and_can_be_cancelled() {
+    let scratch =
+        crate::monorepo::script("", "time.sleep(json.load(sys.stdin)['seconds'])\nprint('{}')");
+    let mut command = scratch.command("serve --dir skills --allow-run s --ledger ledger");
+    let mut client = Client::spawn(command.args(["--python", &crate::monorepo::PYTHON]));
+    client.initialize("2025-03-26");
+    let run = |id: &str, seconds: u16| {
+        let params = json!({"name": "run_skill", "arguments": {"skill_name": "s", "arguments": {"seconds": seconds}}});
+        json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params})
+    };
+    let ping = json!({"jsonrpc": "2.0", "id": "ping", "method": "ping"});
+    client.send(json!([ping, run("long", 100)]).to_string().as_bytes());
+    client.send(json!([run("short", 0), ping]).to_string().as_bytes());
+    assert_eq!(crate::support::each(&client.reply(), "id"), ["short", "ping"]);
+    client.notify("notifications/cancelled", json!({"requestId": "long"}));
+    assert_eq!(crate::support::each(&client.reply(), "id"), ["ping"]);
+}

@@ -99,3 +99,18 @@ fn later_settings_and_new_folders_count_and_a_checkout_is_waited_for() {
     scratch.skill("r/skills/c", "d", "");
     until(|| client.read_skill("c").is_ok());
 }
+
+#[test]
+fn a_file_that_never_rests_holds_up_no_edit() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "first", "").write("skills/a/run.log", "");
+    let mut client = Client::spawn(&mut scratch.command("serve --watch --dir skills"));
+    assert!(client.read_skill("a").unwrap().contains("first"));
+    scratch.skill("skills/a", "second", "");
+    let mut log = String::new();
+    until(|| {
+        log += "line\n";
+        scratch.write("skills/a/run.log", &log);
+        client.read_skill("a").unwrap().contains("second")
+    });
+}

@@ -7,20 +7,36 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use skills_compiler::__private::Survey;
 
 /// Git also holds its lock while a commit's editor is open, and leaves it behind when it is killed.
-const LONGEST_LOCK: Duration = Duration::from_secs(5);
+/// So a lock counts only if it was this new when the tree began to change, and only for so long.
+const FRESH_LOCK: Duration = Duration::from_secs(5);
+const LONGEST_LOCK: Duration = Duration::from_secs(120);
 
-/// Sends to `wake` on each change in `folders` of the tree at `root`, for as long as the result lives.
+/// Sends to `wake` on each change in the tree at `root`, for as long as the result lives.
 /// `None` if the system cannot, as past its limit on watches.
 pub(super) fn subscribe(
     root: &Path,
-    folders: &BTreeSet<PathBuf>,
+    survey: &Survey,
     wake: SyncSender<()>,
 ) -> Option<RecommendedWatcher> {
+    let Survey { folders, entries, .. } = survey;
+    let around = entries.iter().filter_map(|entry| Some(entry.parent()?.to_owned()));
+    let around: BTreeSet<_> = around.filter(|folder| !folders.contains(folder)).collect();
+    let is_unrelated = {
+        let (around, entries) = (around.clone(), entries.clone());
+        move |path: &PathBuf| {
+            !entries.contains(path) && path.parent().is_some_and(|folder| around.contains(folder))
+        }
+    };
     let on_event = move |event: notify::Result<Event>| {
         // Our own look at a large tree opens enough folders to overflow the queue, which is `Other`.
-        if !event.is_ok_and(|event| matches!(event.kind, EventKind::Access(_) | EventKind::Other)) {
+        let is_noise = |event: Event| {
+            matches!(event.kind, EventKind::Access(_) | EventKind::Other)
+                || event.paths.iter().all(&is_unrelated)
+        };
+        if !event.is_ok_and(is_noise) {
             let _ = wake.try_send(());
         }
     };
@@ -30,8 +46,9 @@ pub(super) fn subscribe(
     if let Some(root) = &whole {
         watcher.watch(root, RecursiveMode::Recursive).ok()?;
     }
-    for folder in
-        folders.iter().filter(|folder| whole.as_ref().is_none_or(|root| !folder.starts_with(root)))
+    for folder in folders
+        .union(&around)
+        .filter(|folder| whole.as_ref().is_none_or(|root| !folder.starts_with(root)))
     {
         let watched = watcher.watch(folder, RecursiveMode::NonRecursive);
         if watched.is_err_and(|error| matches!(error.kind, notify::ErrorKind::MaxFilesWatch)) {
@@ -41,8 +58,8 @@ pub(super) fn subscribe(
     Some(watcher)
 }
 
-/// Whether git is writing the working tree that `root` lies in.
-pub(super) fn is_git_at_work(root: &Path) -> bool {
+/// Whether git is writing the working tree that `root` lies in, which has been changing for `so_far`.
+pub(super) fn is_git_at_work(root: &Path, so_far: Duration) -> bool {
     let age = || {
         let root = root.canonicalize().ok()?;
         let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
@@ -51,5 +68,27 @@ pub(super) fn is_git_at_work(root: &Path) -> bool {
         let git = top.join(named.strip_prefix("gitdir:").map_or(".git", str::trim));
         git.join("index.lock").metadata().ok()?.modified().ok()?.elapsed().ok()
     };
-    age().is_some_and(|age| age < LONGEST_LOCK)
+    age().is_some_and(|age| age < LONGEST_LOCK.min(so_far + FRESH_LOCK))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+#[test]
+fn the_tree_and_a_link_to_it_wake_and_a_file_beside_them_does_not() {
+    let scratch = tempfile::tempdir().unwrap();
+    let at = |path: &str| scratch.path().join(path);
+    fs::create_dir_all(at("releases/one/a")).unwrap();
+    fs::write(at("releases/one/a/SKILL.md"), "").unwrap();
+    std::os::unix::fs::symlink("releases/one", at("current")).unwrap();
+    let wakes = |change: &dyn Fn() -> std::io::Result<()>, patience: u64| {
+        let (wake, woken) = std::sync::mpsc::sync_channel(1);
+        let _watcher = subscribe(&at("current"), &crate::Source::new(at("current")).survey(), wake);
+        change().unwrap();
+        woken.recv_timeout(Duration::from_millis(patience)).is_ok()
+    };
+    assert!(!wakes(
+        &|| fs::write(at("app.log"), "x").and(fs::write(at("releases/app.log"), "x")),
+        200
+    ));
+    assert!(wakes(&|| fs::write(at("releases/one/a/SKILL.md"), "x"), 30_000));
+    assert!(wakes(&|| fs::remove_file(at("current")), 30_000));
 }

@@ -14,6 +14,9 @@ use crate::OwnedCatalog;
 
 /// How long a tree must stay as it is before it is compiled.
 const REST: Duration = Duration::from_millis(60);
+/// A file that is written all the time, such as a log, holds up other edits for no longer than this.
+const LONGEST_UNREST: Duration = Duration::from_millis(500);
+const BUSY_FILES: usize = 2;
 /// File events are missed on network drives, so it also looks now and then. Each pair is the shortest
 /// pause, and how many times as long as a look a pause takes.
 const WITH_EVENTS: (Duration, u32) = (Duration::from_secs(2), 400);
@@ -34,7 +37,7 @@ pub(super) struct Follower {
     watcher: Option<notify::RecommendedWatcher>,
     /// What the last look took.
     look: Duration,
-    is_changing: bool,
+    changing_since: Option<Instant>,
 }
 
 impl Follower {
@@ -59,7 +62,7 @@ impl Follower {
                 watched,
                 watcher,
                 look,
-                is_changing: false,
+                changing_since: None,
             },
             first,
         )
@@ -68,30 +71,37 @@ impl Follower {
     /// Waits, looks once, and gives the new catalog if there is a good one.
     pub fn next(&mut self, woken: &Receiver<()>) -> Option<OwnedCatalog> {
         // A change may have come before its folder was watched, so a new watch needs another look.
-        if !self.is_changing && !self.renew_watch() {
+        if self.changing_since.is_none() && !self.renew_watch() {
             let (least, share) = if self.watcher.is_some() { WITH_EVENTS } else { WITHOUT_EVENTS };
             let _ = woken.recv_timeout(least.max(self.look * share));
         }
         thread::sleep(REST);
         let _ = woken.try_recv();
         let before = self.survey();
-        self.is_changing = before.fingerprint != self.known.fingerprint;
-        if !self.is_changing {
-            self.known = before;
+        if before.fingerprint == self.known.fingerprint {
+            (self.known, self.changing_since) = (before, None);
             // A busy file that does not ship must not keep us looking.
             thread::sleep(self.look);
             return None;
         }
+        let since = *self.changing_since.get_or_insert_with(Instant::now);
         thread::sleep(REST);
-        let is_git_at_work = |source: &Source| events::is_git_at_work(source.root());
+        let is_git_at_work =
+            |source: &Source| events::is_git_at_work(source.root(), since.elapsed());
         if is_git_at_work(&self.source) {
             return None;
         }
         let outcome = self.source.clone().watched().compile();
-        if is_git_at_work(&self.source) || self.survey().fingerprint != before.fingerprint {
+        let after = self.survey();
+        let busy = before.files.iter().zip(&after.files).filter(|(old, new)| old != new).count();
+        let is_at_rest = after.fingerprint == before.fingerprint
+            || (since.elapsed() > LONGEST_UNREST
+                && after.files.len() == before.files.len()
+                && (1..=BUSY_FILES).contains(&busy));
+        if !is_at_rest || is_git_at_work(&self.source) {
             return None;
         }
-        (self.known, self.is_changing) = (before, false);
+        (self.known, self.changing_since) = (before, None);
         (self.report)(&self.source, &outcome);
         outcome.try_into().ok()
     }
@@ -108,7 +118,7 @@ impl Follower {
 
     /// Says whether it had to. A folder that was replaced has its old path but no watch, so any change counts.
     fn renew_watch(&mut self) -> bool {
-        let Survey { fingerprint, folders } = &self.known;
+        let Survey { fingerprint, folders, .. } = &self.known;
         if self
             .watched
             .as_ref()
@@ -118,7 +128,7 @@ impl Follower {
         }
         // First, since the system limits the watches.
         self.watcher = None;
-        self.watcher = events::subscribe(self.source.root(), folders, self.wake.clone());
+        self.watcher = events::subscribe(self.source.root(), &self.known, self.wake.clone());
         self.watched = Some((*fingerprint, folders.clone()));
         true
     }

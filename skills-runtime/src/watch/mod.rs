@@ -44,7 +44,7 @@ impl Watched {
     /// Compiles `source` now, and again on a thread after each change until the last clone is dropped.
     /// `report` sees every outcome. A tree that is broken from the start has no skills until it is fixed.
     ///
-    /// It waits until the tree is at rest, so that half of a `git checkout` is never served.
+    /// It waits until the tree is at rest, and for up to two minutes while git is writing it.
     ///
     /// # Errors
     ///
