@@ -1,4 +1,4 @@
-//! Which tree a command works on: the table in docs/adopting.md.
+//! Which tree a command works on: the table in docs/getting-started.md.
 
 use crate::support::{Ran, Scratch};
 
