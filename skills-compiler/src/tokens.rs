@@ -1,4 +1,4 @@
-//! Estimates tokens without a tokenizer. docs/monorepos.md gives the error.
+//! Estimates tokens without a tokenizer. docs/scripts.md gives the error.
 
 /// Estimates the tokens in `text`: a quarter for each ASCII character, and three quarters for each other.
 pub fn estimate(text: &str) -> u64 {
