@@ -228,7 +228,7 @@ fn only_a_build_script_that_watches_the_tree_silences_the_warning() {
     }
 }
 
-/// The recipes of docs/recipes.md.
+/// The recipes of docs/embedding.md.
 #[cfg(unix)]
 #[test]
 fn skills_behind_a_symlink_or_a_feature() {
