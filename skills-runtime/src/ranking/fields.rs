@@ -7,7 +7,7 @@ use crate::SkillRef;
 /// A part of a skill, and the weight of a word in it.
 pub(crate) type Field = (for<'a> fn(&SkillRef<'a>) -> &'a str, f32);
 
-/// docs/routing.md says how these numbers were chosen.
+/// docs/eval.md says how these numbers were chosen.
 pub(crate) const WHOLE_SKILL: &[Field] = &[
     (|skill| skill.name(), 2.0),
     (|skill| skill.description(), 1.0),
