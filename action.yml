@@ -8,6 +8,12 @@ inputs:
   deny-warnings:
     description: Whether warnings fail the check too.
     default: "true"
+  diff-against:
+    description: A git revision, such as the pull request's base. What changed for the agent since then goes into the job's summary.
+    default: ""
+  deny-regressions:
+    description: Whether a lost routing case or a worse routing step since `diff-against` fails the job.
+    default: "false"
   package:
     description: What pip installs, such as a wheel's URL. By default this action's own source, which is built with the runner's Rust.
     default: ""
@@ -20,6 +26,8 @@ runs:
         PACKAGE: ${{ inputs.package || github.action_path }}
         TREE: ${{ inputs.path }}
         DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        DIFF_AGAINST: ${{ inputs.diff-against }}
+        DENY_REGRESSIONS: ${{ inputs.deny-regressions }}
       run: |
         python3 -m venv "$RUNNER_TEMP/skillbake"
         programs=$RUNNER_TEMP/skillbake/bin
@@ -32,4 +40,12 @@ runs:
         words=(check --format github)
         [ "$DENY_WARNINGS" != true ] || words+=(--deny-warnings)
         [ -z "$TREE" ] || words+=(-- "$TREE")
-        "$programs/skillbake" "${words[@]}"
+        status=0
+        "$programs/skillbake" "${words[@]}" || status=$?
+        if [ -n "${DIFF_AGAINST-}" ]; then
+          words=(diff --format markdown)
+          [ "$DENY_REGRESSIONS" != true ] || words+=(--deny-regressions)
+          [ -z "$TREE" ] || words+=("--dir=$TREE")
+          "$programs/skillbake" "${words[@]}" -- "$DIFF_AGAINST" >> "$GITHUB_STEP_SUMMARY" || status=$?
+        fi
+        exit "$status"

@@ -12,20 +12,24 @@
 //! }
 //! ```
 
+mod activity;
 mod address;
 mod check;
 mod commands;
+mod diff;
 mod env_file;
 mod eval;
 mod findings;
 mod flags;
 mod index;
 mod init;
+mod json_lines;
 mod ledger;
 mod line_ends;
 pub mod manifest;
 mod markdown;
 pub mod pack;
+mod pages;
 mod program;
 mod project;
 mod routing;

@@ -14,3 +14,11 @@ pub(crate) fn as_text(text: &str) -> String {
     }
     escaped
 }
+
+/// One line as inline code, between more backticks than it has in a row.
+pub(crate) fn as_code(text: &str) -> String {
+    let line =
+        skills_core::Printable(&Vec::from_iter(text.split_whitespace()).join(" ")).to_string();
+    let marks = "`".repeat(1 + line.split(|c| c != '`').map(str::len).max().unwrap_or(0));
+    format!("{marks} {line} {marks}")
+}

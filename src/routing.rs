@@ -1,9 +1,12 @@
 //! Says which routing step a tree is on, and what would reach a better one.
 
 use serde_json::{Value, json};
+use skills_compiler::__private::{Forecast, Installed, forecast};
 use skills_core::Size;
 use skills_core::description::{Routing, Standing};
+use skills_core::hosts::Listing;
 use skills_core::routing::Step;
+use skills_runtime::Catalog;
 
 /// The longest description that every host which shows one shows whole.
 pub(crate) const LONGEST_DESCRIPTION: usize = 4096;
@@ -16,6 +19,17 @@ pub(crate) fn holds(step: Step) -> &'static str {
         Step::Count => "the number of skills and the largest families",
         Step::Search => "no skill's name",
     }
+}
+
+/// What a host that lists installed skills by this rule tells its model of them.
+pub(crate) fn installed(catalog: &Catalog, listing: Listing) -> Forecast {
+    let routed = catalog.skills().filter(|skill| skill.is_routed());
+    let skills = Vec::from_iter(routed.map(|skill| Installed {
+        name: skill.name(),
+        description: skill.description(),
+        when_to_use: skills_runtime::__private::when_to_use(skill),
+    }));
+    forecast(listing, &skills)
 }
 
 /// The budgets that are below what a step `needs`, as settings.

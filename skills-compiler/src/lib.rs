@@ -66,6 +66,7 @@ pub mod __private {
     pub use crate::parse::frontmatter::{
         Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
+    pub use crate::parse::markdown::is_too_dense;
     pub use crate::read::fingerprint;
     pub use crate::settings::{ARGUMENTS, Embedding, Settings};
     pub use crate::source::Survey;

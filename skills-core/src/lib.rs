@@ -42,7 +42,7 @@ pub use budget::Budget;
 #[cfg(feature = "sha256")]
 pub use digest::{Hasher, sha256_hex};
 #[cfg(feature = "alloc")]
-pub use name::{name_fault, slug};
+pub use name::{HeadingSlugs, name_fault, slug};
 pub use room::{Room, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;

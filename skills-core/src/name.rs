@@ -21,3 +21,19 @@ pub fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<alloc::vec::Vec<_>>().join("-").to_ascii_lowercase()
 }
+
+/// Gives the headings of one document their anchors, as GitHub does.
+#[derive(Debug, Default)]
+pub struct HeadingSlugs(alloc::collections::BTreeMap<String, usize>);
+
+impl HeadingSlugs {
+    /// The anchor of the next heading.
+    pub fn add(&mut self, heading: &str) -> String {
+        let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || "-_ ".contains(*c));
+        let slug = String::from_iter(kept).to_lowercase().replace(' ', "-");
+        match *self.0.entry(slug.clone()).and_modify(|count| *count += 1).or_default() {
+            0 => slug,
+            before => alloc::format!("{slug}-{before}"),
+        }
+    }
+}

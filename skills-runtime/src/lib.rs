@@ -106,6 +106,8 @@ pub mod __private {
     #[cfg(feature = "search")]
     pub use crate::ranking::is_stop_word;
     pub use crate::skill::when_to_use;
+    #[cfg(feature = "tools")]
+    pub use crate::tools::observer::Event;
     #[cfg(feature = "disk")]
     pub use crate::view::view_of;
     pub use crate::without_tools::WithoutTools;

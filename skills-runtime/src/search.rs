@@ -61,6 +61,16 @@ impl<'a> CatalogRef<'a> {
         self.ranked(self.index(), query)
     }
 
+    /// The words of `query` that none of the skills that are `shown` mentions.
+    #[cfg(feature = "tools")]
+    pub(crate) fn unmatched(&self, query: &str, shown: crate::request::Shown) -> Vec<String> {
+        let query: String = query.trim().chars().take(MAX_QUERY_CHARS).collect();
+        if query.is_empty() {
+            return Vec::new();
+        }
+        self.index().unmatched(&query, |position| shown(self.0.at(position)))
+    }
+
     fn ranked(&self, index: &Index, query: &str) -> Vec<HitRef<'a>> {
         let query: String = query.trim().chars().take(MAX_QUERY_CHARS).collect();
         let scored = index

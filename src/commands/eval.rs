@@ -19,6 +19,9 @@ pub(super) struct Arguments {
     /// Exit with 1 under this share of passed cases, such as 0.9 or 90%
     #[arg(long, value_name = "SHARE", value_parser = values::share, default_value = "0")]
     min_accuracy: f64,
+    /// Exit with 1 if any skill that has cases passes under this share of them
+    #[arg(long, value_name = "SHARE", value_parser = values::share, default_value = "0")]
+    min_skill_accuracy: f64,
     /// Let an LLM pick, behind this OpenAI-compatible base URL, instead of the search
     #[arg(long, value_name = "URL", requires = "model")]
     judge: Option<String>,
@@ -49,7 +52,14 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog, root: &Path) -> Pass
             arguments.min_accuracy
         ));
     }
-    Ok(passed)
+    let floor = arguments.min_skill_accuracy;
+    let under = Vec::from_iter(report.skills.iter().filter(|(_, score)| score.accuracy < floor));
+    for (name, Score { passed, cases, .. }) in &under {
+        terminal::note(format_args!(
+            "error: {name} passes {passed} of {cases}, which is under --min-skill-accuracy {floor}"
+        ));
+    }
+    Ok(passed && under.is_empty())
 }
 
 fn text(report: &Report) -> String {

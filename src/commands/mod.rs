@@ -1,7 +1,9 @@
 //! The command line: one module a command.
 
+mod activity;
 mod budget;
 mod check;
+mod diff;
 mod eval;
 mod index;
 mod init;
@@ -37,7 +39,7 @@ fn named_command(program: &Program) -> clap::Command {
 /// Check, serve, pack, install and run Agent Skills.
 ///
 /// Commands work on the skills that are compiled into this program, or with --dir on a tree on disk.
-/// `check`, `new` and `eval` always need one on disk.
+/// `check`, `diff`, `new` and `eval` always need one on disk.
 #[derive(Parser)]
 #[command(
     version,
@@ -56,6 +58,8 @@ enum Command {
     Init(init::Arguments),
     /// Report every fault in a tree
     Check(check::Arguments),
+    /// Show what changes for the agent since a git revision
+    Diff(diff::Arguments),
     /// Show each budget, and what each skill spends
     Budget(budget::Arguments),
     /// Keep a list of the skills in AGENTS.md or its like, or a table in a README
@@ -80,6 +84,8 @@ enum Command {
     Run(run::Arguments),
     /// Total the tokens that scripts have reported
     Usage(usage::Arguments),
+    /// Report what agents read, and what they searched for in vain
+    Activity(activity::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -120,6 +126,12 @@ fn run(command: Command, program: &Program) -> Passed {
         Command::Read(given) => read::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Search(given) => search::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Check(given) => check::run(given, &sources(given.request(program))?),
+        Command::Diff(given) => {
+            let request = given.sources.request(program);
+            let tree = sources(request.clone())?;
+            diff::run(given, &request, &tree, || load(Some(tree.clone()), program))
+        }
+        Command::Activity(given) => activity::run(given, &skills(&given.tree)?.catalog),
         Command::Budget(given) => {
             budget::run(given, program, resolve(&given.tree.request(program))?)
         }

@@ -35,6 +35,9 @@ pub(super) struct Arguments {
     /// Add the manifests that hosts' own plugin commands read; with groups, a plugin for each
     #[arg(long)]
     plugin: bool,
+    /// Add a catalog for people: index.html, and a page for each skill and file
+    #[arg(long)]
+    pages: bool,
     /// Take the pack's README.md from this file
     #[arg(long, value_name = "FILE")]
     readme: Option<PathBuf>,
@@ -43,8 +46,11 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     skills.refuse_overlap(&arguments.out)?;
     let catalog = &skills.catalog;
-    let mut pack =
-        Pack::new(catalog).site(arguments.site).uploads(arguments.uploads).plugin(arguments.plugin);
+    let mut pack = Pack::new(catalog)
+        .site(arguments.site)
+        .uploads(arguments.uploads)
+        .plugin(arguments.plugin)
+        .pages(arguments.pages);
     pack.sources = skills.plugins.clone();
     if let Some(file) = &arguments.readme {
         pack = pack.readme(crate::Context::on(std::fs::read_to_string(file), "read", file)?);

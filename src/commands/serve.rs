@@ -2,6 +2,7 @@
 
 use std::env;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use axum::http::uri::Authority;
 use skills_runtime::mcp::WithSkills;
 use skills_runtime::{Catalog, OwnedCatalog, Watched};
 
+use crate::activity::Recorder;
 use crate::flags;
 use crate::flags::Script;
 use crate::flags::values;
@@ -35,12 +37,15 @@ pub(super) struct Arguments {
     /// Put a skill's files in a private cache folder when it is read, so the agent can run its scripts
     #[arg(long, conflicts_with = "http")]
     unpack: bool,
+    /// Append what agents read, miss and search for in vain to this file, for `activity`
+    #[arg(long, value_name = "FILE")]
+    activity: Option<PathBuf>,
     /// Offer run_skill for this skill's scripts/main.py. This is not a sandbox
     #[arg(long, value_name = "NAME")]
     allow_run: Vec<String>,
     #[command(flatten)]
     script: Script,
-    /// Serve Streamable HTTP at /mcp, on IP:PORT or on a bare port of loopback
+    /// Serve Streamable HTTP at /mcp and a catalog for people at /, on IP:PORT or on a bare port of loopback
     #[arg(long, value_name = "ADDR", value_parser = values::address)]
     http: Option<SocketAddr>,
     /// Also accept this Host, as NAME or NAME:PORT
@@ -138,6 +143,9 @@ pub(super) fn watch(
 fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed {
     logging::start()?;
     let server = if arguments.unpack { server.with_unpack() } else { server };
+    let recorder = arguments.activity.clone().map(Recorder::start).transpose()?;
+    let server =
+        recorder.iter().fold(server, |server, recorder| server.observed_by(recorder.observer()));
     let Some(address) = arguments.http else {
         note.iter().for_each(terminal::note);
         return stdio::serve(server).map(|()| true);

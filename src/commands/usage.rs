@@ -27,13 +27,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     } else {
         Totals::read(&path)?
     };
-    if let Some(first) = totals.first_skipped_line {
-        let lines = terminal::count(totals.skipped_lines as usize, "line");
-        terminal::note(format_args!(
-            "warning: skipped {lines}, torn or from a newer skillbake; the first is {}:{first}",
-            path.display()
-        ));
-    }
+    terminal::warn(totals.skipped.warning());
     if arguments.json { terminal::emit_json(&totals) } else { terminal::say(text(&totals)) }
         .map(|()| true)
 }

@@ -10,7 +10,7 @@ use super::json::{self, Labelled};
 use super::yaml;
 use crate::{Context, Error, ErrorKind, Result};
 
-pub(super) struct Case {
+pub(crate) struct Case {
     pub skill: &'static str,
     pub phrase: String,
     pub should_trigger: bool,
@@ -31,7 +31,7 @@ impl std::fmt::Display for Skipped {
 
 /// A tree's routing cases, and the files that could not be read as such.
 pub(crate) struct Cases {
-    pub(super) cases: Vec<Case>,
+    pub cases: Vec<Case>,
     pub skipped: Vec<Skipped>,
 }
 
@@ -108,8 +108,10 @@ fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
 fn parse(file: &Path) -> Result<Vec<Labelled>, String> {
     let text = fs::read_to_string(file).map_err(|error| format!("cannot read it: {error}"))?;
     let text = text.trim_start_matches('\u{feff}');
-    if file.extension().is_some_and(|end| end == "json" || end == "jsonl") {
-        return json::parse(text);
+    match file.extension().and_then(|end| end.to_str()) {
+        Some("json") => return json::parse(text),
+        Some("jsonl") => return json::parse_lines(text),
+        _ => {}
     }
     let phrases = yaml::triggering(text)?;
     if phrases.is_empty() && !file.ends_with("cases.yaml") {

@@ -21,6 +21,20 @@ pub(super) fn parse(text: &str) -> Result<Vec<Labelled>, String> {
         .collect()
 }
 
+/// A case a line. One document over several lines is taken too, as it always was.
+pub(super) fn parse_lines(text: &str) -> Result<Vec<Labelled>, String> {
+    if let Ok(cases) = parse(text) {
+        return Ok(cases);
+    }
+    let case = |(line, number): (&str, usize)| {
+        let case = serde_json::from_str(line).map_err(|error| {
+            format!("line {number} is not JSON, from column {}", error.column())
+        })?;
+        labelled(&case).map_err(|why| format!("line {number} {why}"))
+    };
+    text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty()).map(case).collect()
+}
+
 fn labelled(case: &Value) -> Result<Labelled, &'static str> {
     let phrase = ["prompt", "question", "query"].iter().find_map(|key| case[key].as_str());
     let phrase = phrase.map(str::trim).filter(|phrase| !phrase.is_empty());

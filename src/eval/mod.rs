@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use skills_runtime::Catalog;
 
-pub(crate) use self::cases::Cases;
+pub(crate) use self::cases::{Case, Cases};
 pub(crate) use self::judge::Judge;
 pub(crate) use self::pick::Menu;
 use self::pick::Pick;

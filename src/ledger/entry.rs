@@ -51,3 +51,11 @@ pub(crate) struct Entry {
     #[serde(flatten)]
     pub usage: Usage,
 }
+
+impl crate::json_lines::Line for Entry {
+    const FILE: &str = "the ledger";
+
+    fn is_known(&self) -> bool {
+        self.version == VERSION
+    }
+}

@@ -11,6 +11,7 @@ mod draft;
 pub(crate) mod ignored;
 mod index;
 mod installer;
+mod pages;
 pub(crate) mod plugin;
 mod readme;
 pub(crate) mod site;
@@ -34,6 +35,7 @@ pub use self::surprises::{Surprise, verify_source};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;
+use crate::pages::Pages;
 use crate::{Error, ErrorKind, Result, listing};
 
 const NO_VERSION: &str = "0.0.0";
@@ -47,6 +49,7 @@ pub struct Pack {
     site: bool,
     uploads: bool,
     plugin: bool,
+    pages: bool,
     readme: Option<String>,
     /// The plugins that the skills come from.
     pub(crate) sources: Vec<Plugin>,
@@ -67,6 +70,7 @@ impl Pack {
             site: false,
             uploads: false,
             plugin: false,
+            pages: false,
             readme: None,
             sources: Vec::new(),
             is_outside_tree: false,
@@ -107,6 +111,11 @@ impl Pack {
     /// becomes a marketplace, with a pack for each group in `plugins/<group>/`.
     pub fn plugin(self, plugin: bool) -> Self {
         Self { plugin, ..self }
+    }
+
+    /// Whether to add a catalog for people: `index.html`, and in `pages/` a page for each skill and file.
+    pub fn pages(self, pages: bool) -> Self {
+        Self { pages, ..self }
     }
 
     /// Sets the text of README.md. The default lists the skills.
@@ -211,6 +220,14 @@ impl Pack {
                 draft.add(&site::path(&site::archive_name(skill)), archive)
             })?;
             draft.add(&site::path(INDEX), index.as_bytes())?;
+        }
+        if self.pages {
+            let pages = Pages {
+                catalog: self.catalog,
+                address: "ADDRESS_OF_THIS_SITE",
+                commands: &|skill| self.commands(&parts, skill),
+            };
+            pages.all().try_for_each(|(path, page)| draft.add(&path, page.as_bytes()))?;
         }
         Ok(draft.finish()?.0)
     }

@@ -20,7 +20,7 @@ pub(super) struct Part {
     pub catalog: Catalog,
 }
 
-fn market_name(catalog: &Catalog) -> String {
+pub(super) fn market_name(catalog: &Catalog) -> String {
     Some(slug(catalog.name())).filter(|name| !name.is_empty()).unwrap_or("skills".into())
 }
 

@@ -156,7 +156,7 @@ impl Runner {
             duration_ms: started.elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             usage: output.usage.clone(),
         };
-        output.warnings.extend(ledger.append(&entry).err().map(|error| error.to_string()));
+        output.warnings.extend(ledger.append(&[entry]).err().map(|error| error.to_string()));
         match error {
             None => Ok(output),
             Some(error) => Err(explained(name, error, &output)),

@@ -21,7 +21,7 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
 use super::exchange::Exchange;
 use super::guard::{self, Guard};
 use super::pressure::Pressure;
-use super::{Server, endpoint, well_known};
+use super::{Server, endpoint, pages, well_known};
 use crate::Context;
 use crate::Result;
 
@@ -78,6 +78,7 @@ fn router(
     let server = if guard.token.is_some() { server.with_private_cache() } else { server };
     let pressure = Pressure::new();
     let site = well_known::router(server.clone(), guard.token.is_some(), pressure.clone());
+    let site = site.merge(pages::router(server.clone(), guard.token.is_some(), pressure.clone()));
     let exchange = Exchange { server, config: config(&guard), for_subscriptions, pressure };
     let mcp = Router::new()
         .route("/mcp", any(endpoint::whole))

@@ -7,6 +7,7 @@ pub(crate) mod http;
 mod lines;
 pub(crate) mod logging;
 mod message;
+mod pages;
 mod pressure;
 mod rpc;
 mod run_tool;

@@ -68,8 +68,11 @@ fn the_readme_shows_a_real_compile_error() {
 #[test]
 fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
     let root = Path::new(ROOT);
-    let pages: Vec<_> =
-        snapshot(&root.join("docs")).into_keys().map(|name| format!("docs/{name}")).collect();
+    let pages: Vec<_> = snapshot(&root.join("docs"))
+        .into_keys()
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"))
+        .collect();
     for page in pages.iter().map(String::as_str).chain(["README.md"]) {
         assert!(
             page == "README.md" || include_str!("../../README.md").contains(&format!("({page})")),

@@ -449,3 +449,24 @@ fn no_small_answer_waits_and_a_large_batch_is_streamed() {
     let whole = server.send("/mcp", "", &format!("[{big},{big},{big}]"));
     assert!(whole.body.len() > 45 << 20 && whole.body.ends_with(b"]\r\n0\r\n\r\n"));
 }
+
+#[test]
+fn the_pages_are_behind_the_same_guards_and_no_shipped_file_is_served_raw() {
+    let scratch = Scratch::new();
+    scratch.skill("skills/a", "d", "").write("skills/a/x.html", "<script>run()</script>");
+    let server = Server::start(
+        scratch.command("serve --http 0 --dir skills").env("SKILLBAKE_TOKEN", "t0ken"),
+    );
+    let token = "Authorization: Bearer t0ken\r\n";
+    for path in ["/", "/pages/a/", "/pages/a/files/x.html.html"] {
+        assert_eq!(server.send(path, "", "").status, 401);
+        assert_eq!(server.send(path, &format!("Host: other.example\r\n{token}"), "").status, 403);
+        let Response { status, head, body } = server.send(path, token, "");
+        let body = String::from_utf8(body).unwrap();
+        assert!(status == 200 && head.contains("default-src 'none'"));
+        assert!(!body.contains("<script>run") && !body.contains("t0ken"));
+    }
+    for path in ["/pages/a/files/x.html", "/skills/a/x.html", "/pages/%ff/"] {
+        assert_eq!(server.send(path, token, "").status, 404);
+    }
+}

@@ -2,10 +2,13 @@
 #![cfg(unix)]
 
 mod acting;
+mod activity;
 mod auto;
 mod bundled;
+mod catalog_pages;
 mod check;
 mod client;
+mod diff;
 mod drift;
 mod drop_in;
 mod footer;

@@ -8,11 +8,13 @@ import tempfile
 import traceback
 from pathlib import Path
 
+import browser
 import clients
 import installer
 from harness import Harness
 
 CHECKS = [
+    browser.the_pages_work_from_a_file_and_a_server_and_run_no_skills_text,
     clients.python_sdk_reads_every_byte,
     clients.python_sdk_uses_the_example_server,
     clients.python_sdk_uses_the_server_on_an_older_rmcp,

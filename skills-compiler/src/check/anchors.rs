@@ -28,12 +28,9 @@ fn letters(text: &str) -> String {
 
 impl Anchors {
     fn of(text: &str) -> Self {
-        let (mut anchors, mut repeats) = (Self::default(), HashMap::<String, usize>::new());
+        let (mut anchors, mut slugs) = (Self::default(), skills_core::HeadingSlugs::default());
         for heading in markdown::headings(text) {
-            let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || "-_ ".contains(*c));
-            let slug = String::from_iter(kept).to_lowercase().replace(' ', "-");
-            let before = *repeats.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
-            let slug = if before == 0 { slug } else { format!("{slug}-{before}") };
+            let slug = slugs.add(&heading);
             let unnumbered = heading.trim_start_matches(|c: char| !c.is_alphabetic());
             // Other renderers take `{#id}` after a heading for its anchor.
             let (title, id) = heading.split_once("{#").unwrap_or_default();

@@ -82,7 +82,7 @@ pub(crate) fn is_in_block(blocks: &[Range<usize>], at: usize) -> bool {
 }
 
 /// The parser keeps about 60 bytes for each mark.
-pub(crate) fn is_too_dense(text: &str) -> bool {
+pub fn is_too_dense(text: &str) -> bool {
     const MAX_MARKS: usize = 2_000_000;
     let is_mark = |byte: &u8| {
         matches!(

@@ -336,6 +336,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
             return self.inner.read_resource(request, context).await;
         };
         if let Some(file) = resources::find(&public, &request.uri) {
+            public.observe(crate::tools::observer::Event::whole(file));
             return Ok(resources::read(file, self.cache).into());
         }
         let uri = request.uri.clone();

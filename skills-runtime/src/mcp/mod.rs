@@ -37,6 +37,7 @@ use skills_core::render;
 
 use self::cache::Cache;
 use crate::catalog::write_titles;
+use crate::tools::observer::{Event, Observer};
 use crate::tools::{Hidden, Tools};
 use crate::{Catalog, OwnedCatalog};
 
@@ -74,6 +75,7 @@ pub struct SkillServer<H> {
     inner: H,
     supply: Supply,
     hidden: Option<Hidden>,
+    observer: Option<Observer>,
     unpacks: bool,
     /// Clients that call `initialize` can be sent notifications.
     has_sessions: bool,
@@ -131,6 +133,7 @@ impl<H> SkillServer<H> {
             inner,
             supply,
             hidden: None,
+            observer: None,
             unpacks: false,
             has_sessions: true,
             guides: Vec::new(),
@@ -209,6 +212,13 @@ impl<H> SkillServer<H> {
         Self { cache: self.cache.stricter(Cache::PRIVATE), ..self }
     }
 
+    /// For `serve --activity`. `observer` runs before the answer is sent, so it must not wait.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn observed_by(self, observer: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { observer: Some(Arc::new(observer)), ..self }
+    }
+
     fn cache(&self, tools: &Tools) -> Cache {
         Cache::of(&tools.catalog.get()).stricter(self.cache)
     }
@@ -231,6 +241,7 @@ impl<H> SkillServer<H> {
     fn public(&self) -> Tools {
         let mut tools = Tools::new(self.catalog());
         (tools.hidden, tools.unpacks) = (self.hidden.clone(), self.unpacks);
+        tools.observer = self.observer.clone();
         tools.may_change = self.changes().is_some();
         tools
     }

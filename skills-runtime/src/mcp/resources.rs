@@ -80,6 +80,7 @@ pub(super) fn not_found(tools: &Tools, uri: &str, theirs: ErrorData) -> ErrorDat
             let mut message = String::new();
             // Writing to a string cannot fail.
             let _ = miss.write(&mut message, &tools.menu(), &|skill| tools.shows(skill));
+            tools.observe(crate::tools::observer::Event::Miss(miss.skill()));
             trace_read(&Err(miss));
             message
         }

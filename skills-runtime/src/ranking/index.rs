@@ -102,6 +102,25 @@ impl Index {
         scores
     }
 
+    /// The words of `query`, in order, that no skill has in any form. `counts` gets a skill's position.
+    #[cfg(feature = "tools")]
+    pub fn unmatched(&self, query: &str, counts: impl Fn(usize) -> bool) -> Vec<String> {
+        let is_matched = |word: &str| {
+            let matches = self.matches(word, &stem(word));
+            let mut having = matches.iter().flat_map(|(spelling, _)| &spelling.counts);
+            having.any(|(skill, _)| counts(self.skills[*skill as usize]))
+        };
+        let (mut unmatched, mut has_cjk_match) = (Vec::<String>::new(), false);
+        words(query, |word| match is_stop_word(word) || is_matched(word) {
+            true => has_cjk_match |= is_cjk(word),
+            false if unmatched.iter().any(|known| known == word) => {}
+            false => unmatched.push(word.into()),
+        });
+        // Beside a pair of characters that matches, most others only span two words.
+        unmatched.retain(|word| !(has_cjk_match && is_cjk(word)));
+        unmatched
+    }
+
     /// The forms of `word` and of its aliases, each once at its highest worth.
     fn matches(&self, word: &str, wanted: &str) -> Vec<(&Spelling, f32)> {
         let mut matches = self.forms(word, wanted);

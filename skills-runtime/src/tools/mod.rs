@@ -16,6 +16,7 @@ mod copies;
 mod definition;
 pub(crate) mod drift;
 mod instructions;
+pub(crate) mod observer;
 mod pages;
 mod results;
 #[cfg(feature = "unpack")]
@@ -33,6 +34,7 @@ use skills_core::wording::{FROM, Menu, Tool, VERSION};
 
 use self::arguments::Arguments;
 pub use self::definition::Definition;
+use self::observer::{Event, Observer};
 use crate::{AnswerRef, OwnedCatalog, ReadErrorRef, SkillRef};
 
 /// A catalog's tools: their definitions, and the answer to each call. It is cheap to make and to clone.
@@ -46,6 +48,7 @@ pub struct Tools {
     pub(crate) unpacks: bool,
     /// The catalog may be another by the next call.
     pub(crate) may_change: bool,
+    pub(crate) observer: Option<Observer>,
 }
 
 pub(crate) type Hidden = Arc<dyn Fn(SkillRef) -> bool + Send + Sync>;
@@ -81,6 +84,7 @@ impl Tools {
             hidden: None,
             unpacks: false,
             may_change: false,
+            observer: None,
         };
         match tools.catalog.get().lead().count(At::tree(TreeCell::PageBytes)) {
             0 => tools,
@@ -137,7 +141,10 @@ impl Tools {
         let note = self.unpack(answer.file.skill());
         answer.is_on_disk = matches!(note, Some(Ok(_)));
         let note = note.filter(|_| from == 0).map(|note| note.unwrap_or_else(|why| why));
-        pages::answer(&answer, &note.unwrap_or_default(), from, room, self.may_change)
+        let (text, has_more) =
+            pages::answer(&answer, &note.unwrap_or_default(), from, room, self.may_change)?;
+        self.observe(Event::Read { file: answer.file, from, has_more });
+        Ok(text)
     }
 
     /// Answers a call, whose `arguments` are one JSON object. `None` if the tool is not ours.
@@ -233,11 +240,18 @@ impl Tools {
             }
             (Ok(answer), Ok(from)) => self.page(*answer, from, self.room),
             (Err(miss), Ok(from)) => {
+                if miss.folder().is_none() && from == 0 {
+                    self.observe(Event::Miss(miss.skill()));
+                }
                 let list = pages::miss(miss, &self.menu(), shown, from, self.room);
                 if miss.folder().is_some() { Ok(list) } else { Err(list) }
             }
         };
         (text, read)
+    }
+
+    pub(crate) fn observe(&self, event: Event) {
+        self.observer.iter().for_each(|observer| observer(event));
     }
 }
 

@@ -28,17 +28,21 @@ pub(super) fn version(answer: &AnswerRef) -> String {
 }
 
 /// The page of `answer` that starts at `from`, with `note` after its header.
+/// With it comes whether some of the file's own text is left.
 pub(super) fn answer(
     answer: &AnswerRef,
     note: &str,
     from: usize,
     room: Room,
     names_version: bool,
-) -> Result<String, String> {
+) -> Result<(String, bool), String> {
     let (file, menu) = (answer.file, answer.menu);
     let bytes = file.bytes();
     if !file.is_text() {
-        return Ok(shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), room));
+        return Ok((
+            shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), room),
+            false,
+        ));
     }
     if from > bytes.len() + answer.listed().count().saturating_sub(1) {
         let why =
@@ -71,17 +75,18 @@ pub(super) fn answer(
         let mut last = [&head(from > 0), gap, text(rest), &heading].concat();
         last.extend(lines());
         if room.fit(last.as_bytes()) == last.len() {
-            return Ok(last);
+            return Ok((last, false));
         }
     }
     if rest.is_empty() {
-        return Ok(list(head(true) + &heading, lines(), room, |shown| more(from + shown)));
+        return Ok((list(head(true) + &heading, lines(), room, |shown| more(from + shown)), false));
     }
     let head = head(true) + BREAK;
     let left = room.after(&head).and_then(|left| left.after(&more(bytes.len())));
     let length = cut(rest, left.map_or(0, |left| left.fit(rest)));
     let is_last = length == rest.len() && heading.is_empty();
-    Ok(head + text(&rest[..length]) + &if is_last { String::new() } else { more(from + length) })
+    let marker = if is_last { String::new() } else { more(from + length) };
+    Ok((head + text(&rest[..length]) + &marker, length < rest.len()))
 }
 
 /// A text file is cut only between characters.

@@ -1,7 +1,6 @@
 //! What each host's model gets of a catalog's skills once they are installed.
 
 use serde::Serialize;
-use skills_compiler::__private::{Installed, forecast};
 use skills_core::hosts::Host;
 use skills_runtime::{Catalog, File};
 
@@ -17,13 +16,7 @@ pub(super) struct View {
 }
 
 pub(super) fn view(catalog: &Catalog, host: &Host) -> Option<View> {
-    let routed = catalog.skills().filter(|skill| skill.is_routed());
-    let skills = Vec::from_iter(routed.map(|skill| Installed {
-        name: skill.name(),
-        description: skill.description(),
-        when_to_use: skills_runtime::__private::when_to_use(skill),
-    }));
-    let told = forecast(host.listing?, &skills);
+    let told = crate::routing::installed(catalog, host.listing?);
     let is_cut = |file: &File| {
         let cuts = |text| host.limits.iter().any(|limit| limit.cut(file.path(), text).is_some());
         file.text().is_some_and(cuts)

@@ -1,0 +1,142 @@
+//! What changes for the agent between two catalogs.
+
+mod past;
+mod permissions;
+mod reach;
+mod renames;
+pub(crate) mod report;
+mod revision;
+mod skill;
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+use skills_runtime::__private::standing;
+use skills_runtime::{Catalog, Skill};
+
+pub(crate) use self::past::Past;
+use self::permissions::Permission;
+use self::reach::{Described, LostCase};
+use self::skill::{Changed, Pair};
+use crate::eval::Case;
+use crate::project::Loaded;
+
+#[derive(Serialize)]
+pub(crate) struct Diff {
+    permissions: Vec<Permission>,
+    lost_cases: Vec<LostCase>,
+    /// How many cases were tried.
+    cases: usize,
+    routing_step: Pair<&'static str>,
+    has_worse_step: bool,
+    fewer_described: BTreeMap<&'static str, Pair<Described>>,
+    #[serde(serialize_with = "names")]
+    added: Vec<Skill>,
+    #[serde(serialize_with = "names")]
+    removed: Vec<Skill>,
+    renamed: Vec<Pair<&'static str>>,
+    changed: Vec<Changed>,
+    /// Of every SKILL.md.
+    tokens: Pair<u64>,
+    unbumped_plugins: Vec<Unbumped>,
+}
+
+/// A plugin whose skills changed while its version did not.
+#[derive(Serialize)]
+struct Unbumped {
+    name: String,
+    version: String,
+}
+
+fn names<S: Serializer>(skills: &[Skill], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(skills.iter().map(Skill::name))
+}
+
+impl Diff {
+    /// `before` is `None` if there was no tree.
+    pub fn between(before: Option<&Loaded>, after: &Loaded, cases: Vec<Case>) -> Self {
+        let (old, new) = (before.map(|before| &before.catalog), &after.catalog);
+        let old_skills = || old.into_iter().flat_map(Catalog::skills);
+        let named =
+            |catalog: &Catalog, name| catalog.skill(name).filter(|skill| skill.name() == name);
+        let was = |skill: &Skill| named(old?, skill.name());
+        let mut removed =
+            Vec::from_iter(old_skills().filter(|skill| named(new, skill.name()).is_none()));
+        let mut added = Vec::from_iter(new.skills().filter(|skill| was(skill).is_none()));
+        let renamed = renames::take(&mut removed, &mut added);
+        let same = new.skills().filter_map(|skill| Some((was(&skill)?, skill)));
+        let kept = Vec::from_iter(same.chain(renamed.iter().copied()));
+
+        let (edited, changed): (Vec<_>, Vec<_>) = kept
+            .iter()
+            .filter_map(|&(old, new)| Some(((old, new), Changed::between(old, new)?)))
+            .unzip();
+        let now_allowed = edited
+            .iter()
+            .map(|&(old, new)| (Some(old), new))
+            .chain(added.iter().map(|new| (None, *new)));
+        let touched = edited
+            .iter()
+            .chain(&renamed)
+            .flat_map(|&(old, new)| [old, new])
+            .chain(added.iter().chain(&removed).copied());
+        let both = [old.unwrap_or(new), new];
+        let steps = Pair::of(both, |catalog| standing(catalog).step);
+        let tokens = |skill: Skill| skill::tokens(skill.entry());
+        Self {
+            permissions: now_allowed
+                .flat_map(|(old, new)| permissions::between(old, new))
+                .collect(),
+            cases: cases.len(),
+            lost_cases: reach::lost_cases(both, &kept, cases),
+            routing_step: Pair { before: steps.before.id(), after: steps.after.id() },
+            has_worse_step: steps.after > steps.before,
+            fewer_described: reach::fewer_described(both),
+            tokens: Pair {
+                before: old_skills().map(tokens).sum(),
+                after: new.skills().map(tokens).sum(),
+            },
+            unbumped_plugins: before
+                .map(|before| unbumped(before, after, &Vec::from_iter(touched)))
+                .unwrap_or_default(),
+            renamed: renamed
+                .iter()
+                .map(|&(old, new)| Pair::of([old, new], |skill| skill.name()))
+                .collect(),
+            added,
+            removed,
+            changed,
+        }
+    }
+
+    /// What `--deny-regressions` refuses.
+    pub fn has_regressions(&self) -> bool {
+        self.has_worse_step || !self.lost_cases.is_empty()
+    }
+}
+
+fn unbumped(before: &Loaded, after: &Loaded, touched: &[Skill]) -> Vec<Unbumped> {
+    let has_changed =
+        |group: &str| touched.iter().any(|skill| skill.groups().any(|own| own == group));
+    let of_marketplace =
+        after.plugins.iter().filter(|plugin| has_changed(&plugin.name)).filter_map(|plugin| {
+            let old = before
+                .plugins
+                .iter()
+                .find(|old| old.name == plugin.name && old.version == plugin.version)?;
+            Some(Unbumped { name: old.name.clone(), version: old.version.clone()? })
+        });
+    // `pack --plugin` takes its version from the settings.
+    let own = after
+        .catalog
+        .version()
+        .filter(|version| before.catalog.version() == Some(version) && !touched.is_empty());
+    of_marketplace
+        .chain(
+            own.map(|version| Unbumped {
+                name: after.catalog.name().into(),
+                version: version.into(),
+            }),
+        )
+        .collect()
+}

@@ -1,0 +1,86 @@
+//! What a skill may do that it could not before, or no longer may.
+
+use serde::Serialize;
+use serde_json::Value;
+use skills_runtime::{File, Skill};
+
+use super::skill::{Pair, fields};
+
+/// The frontmatter that grants tools, runs or installs code, or says who may invoke the skill.
+const FIELDS: [&str; 9] = [
+    "allowed-tools",
+    "disallowed-tools",
+    "hooks",
+    "disable-model-invocation",
+    "user-invocable",
+    "context",
+    "agent",
+    "shell",
+    "runtime_requirements",
+];
+const SCRIPT_ENDINGS: [&str; 14] =
+    ["py", "sh", "bash", "zsh", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd", "exe"];
+
+#[derive(Serialize)]
+pub(crate) struct Permission {
+    pub name: &'static str,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(crate) enum Change {
+    Field {
+        key: &'static str,
+        #[serde(flatten)]
+        values: Pair<Value>,
+    },
+    Script {
+        path: &'static str,
+    },
+    Executable {
+        path: &'static str,
+    },
+    /// Claude Code runs it when it loads the installed skill.
+    Command {
+        command: &'static str,
+    },
+}
+
+fn is_script(file: File) -> bool {
+    let ending = file.path().rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
+    file.bytes().starts_with(b"#!")
+        || ending.is_some_and(|ending| SCRIPT_ENDINGS.contains(&ending.as_str()))
+}
+
+/// Each `` !`command` `` of SKILL.md, and each code block that opens with `!`.
+fn commands(skill: Skill) -> Vec<&'static str> {
+    let text = skill.entry().text().unwrap_or_default();
+    let inline =
+        text.match_indices("!`").filter(|(at, _)| text[..*at].ends_with(char::is_whitespace));
+    let inline = inline.filter_map(|(at, mark)| Some(text[at + mark.len()..].split_once('`')?.0));
+    let blocks = text.split("```!").skip(1).filter_map(|rest| Some(rest.split_once("```")?.0));
+    inline.chain(blocks).map(str::trim).filter(|command| !command.is_empty()).collect()
+}
+
+/// `old` is `None` for a new skill.
+pub(super) fn between(old: Option<Skill>, new: Skill) -> impl Iterator<Item = Permission> {
+    let written = [old.map(fields).unwrap_or_default(), fields(new)];
+    let of_fields = FIELDS.into_iter().filter_map(move |key| {
+        let values =
+            Pair::of(written.each_ref(), |fields| fields.get(key).cloned().unwrap_or_default());
+        (values.before != values.after).then_some(Change::Field { key, values })
+    });
+    let of_files = new.files().filter_map(move |file| {
+        let (path, was) = (file.path(), old.and_then(|old| old.file(file.path())));
+        if file.is_executable() && !was.is_some_and(|was| was.is_executable()) {
+            return Some(Change::Executable { path });
+        }
+        (is_script(file) && !was.is_some_and(is_script)).then_some(Change::Script { path })
+    });
+    let known = old.map(commands).unwrap_or_default();
+    let of_text = commands(new).into_iter().filter(move |command| !known.contains(command));
+    let all = of_fields.chain(of_text.map(|command| Change::Command { command })).chain(of_files);
+    all.map(move |change| Permission { name: new.name(), change })
+}

@@ -1,0 +1,60 @@
+//! Whether requests still reach their skills, and the model is still told of them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+use skills_core::hosts::HOSTS;
+use skills_runtime::{Catalog, Skill};
+
+use super::skill::Pair;
+use crate::eval::Case;
+
+#[derive(Serialize)]
+pub(crate) struct LostCase {
+    pub skill: &'static str,
+    pub phrase: String,
+    pub should_trigger: bool,
+    pub winner: Option<&'static str>,
+}
+
+/// Those of `cases` that pass with the older catalog and fail with the newer. `kept` has the skills of both.
+pub(super) fn lost_cases(
+    [before, after]: [&Catalog; 2],
+    kept: &[(Skill, Skill)],
+    cases: Vec<Case>,
+) -> Vec<LostCase> {
+    let old_names: HashMap<_, _> = kept.iter().map(|(old, new)| (new.name(), old.name())).collect();
+    let lost = |Case { skill, phrase, should_trigger }| {
+        let best =
+            |catalog: &Catalog| catalog.search(&phrase).first().map(|hit| hit.skill().name());
+        let passes = |winner, name| (winner == Some(name)) == should_trigger;
+        let (old_name, winner) = (*old_names.get(skill)?, best(after));
+        (!passes(winner, skill) && passes(best(before), old_name)).then(|| LostCase {
+            skill,
+            phrase: phrase.clone(),
+            should_trigger,
+            winner,
+        })
+    };
+    cases.into_iter().filter_map(lost).collect()
+}
+
+#[derive(Serialize)]
+pub(crate) struct Described {
+    pub described: usize,
+    pub of: usize,
+}
+
+/// The hosts that leave more of the installed skills without a description than before.
+pub(super) fn fewer_described(catalogs: [&Catalog; 2]) -> BTreeMap<&'static str, Pair<Described>> {
+    let of_host = |host: &'static skills_core::hosts::Host| {
+        let listing = host.listing?;
+        let told = Pair::of(catalogs, |catalog| Described {
+            described: crate::routing::installed(catalog, listing).described,
+            of: catalog.skills().filter(Skill::is_routed).count(),
+        });
+        let left_out = |told: &Described| told.of.saturating_sub(told.described);
+        (left_out(&told.after) > left_out(&told.before)).then_some((host.id, told))
+    };
+    HOSTS.iter().filter_map(of_host).collect()
+}

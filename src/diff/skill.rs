@@ -1,0 +1,110 @@
+//! What changed in one skill.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use skills_compiler::__private::estimate_tokens;
+use skills_runtime::{File, Skill};
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Pair<T> {
+    pub before: T,
+    pub after: T,
+}
+
+impl<T> Pair<T> {
+    pub fn of<S>([before, after]: [S; 2], mut get: impl FnMut(S) -> T) -> Self {
+        Self { before: get(before), after: get(after) }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Changed {
+    pub name: &'static str,
+    pub fields: BTreeMap<String, Pair<Value>>,
+    pub files: Vec<ChangedFile>,
+    /// Of SKILL.md, which every use of the skill costs.
+    pub tokens: Pair<u64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct ChangedFile {
+    pub path: String,
+    pub change: &'static str,
+    pub tokens: Pair<u64>,
+}
+
+pub(crate) fn tokens(file: File) -> u64 {
+    file.text().map_or(0, estimate_tokens)
+}
+
+/// Its frontmatter, with each key of `metadata` on its own.
+pub(super) fn fields(skill: Skill) -> Map<String, Value> {
+    let mut fields: Map<_, _> = serde_json::from_str(skill.frontmatter_json()).unwrap_or_default();
+    if let Some(Value::Object(metadata)) = fields.get("metadata").cloned() {
+        fields.remove("metadata");
+        fields.extend(metadata.into_iter().map(|(key, value)| (format!("metadata.{key}"), value)));
+    }
+    fields
+}
+
+/// The bytes and executable bit of each file that ships with it.
+fn files(skill: Skill) -> BTreeMap<String, (&'static [u8], bool)> {
+    let own = skill.files().map(|file| (file.path().into(), (file.bytes(), file.is_executable())));
+    own.chain(
+        skill.shared_files().map(|(path, bytes, is_executable)| {
+            (format!("(shared) {path}"), (bytes, is_executable))
+        }),
+    )
+    .collect()
+}
+
+impl Changed {
+    /// `None` if the agent gets the same of both.
+    pub fn between(old: Skill, new: Skill) -> Option<Self> {
+        let both = [old, new];
+        let (written, shipped) = (Pair::of(both, fields), Pair::of(both, files));
+        let keys = written.before.keys().chain(written.after.keys());
+        let value = |key: &String| {
+            Pair::of([&written.before, &written.after], |fields| {
+                fields.get(key).cloned().unwrap_or_default()
+            })
+        };
+        let mut fields = BTreeMap::from_iter(keys.map(|key| (key.clone(), value(key))));
+        fields.insert("groups".into(), Pair::of(both, |skill| skill.groups().collect()));
+        fields.retain(|_, value| value.before != value.after);
+        // The settings can change a routing line too.
+        if old.summary() != new.summary()
+            && !["description", "metadata.summary"].iter().any(|key| fields.contains_key(*key))
+        {
+            fields.insert("summary".into(), Pair::of(both, |skill| skill.summary().into()));
+        }
+        let file = |path: &String| {
+            let sides = [shipped.before.get(path), shipped.after.get(path)];
+            let change = match sides {
+                [None, _] => "added",
+                [_, None] => "removed",
+                [Some(old), Some(new)] if old.0 != new.0 => "changed",
+                [Some((_, false)), Some((_, true))] => "made executable",
+                [Some((_, true)), Some((_, false))] => "no longer executable",
+                _ => return None,
+            };
+            let tokens = Pair::of(sides, |side| {
+                side.and_then(|(bytes, _)| str::from_utf8(bytes).ok()).map_or(0, estimate_tokens)
+            });
+            Some(ChangedFile { path: path.clone(), change, tokens })
+        };
+        let files = Vec::from_iter(
+            BTreeSet::from_iter(shipped.before.keys().chain(shipped.after.keys()))
+                .into_iter()
+                .filter_map(file),
+        );
+        (!fields.is_empty() || !files.is_empty()).then(|| Self {
+            name: new.name(),
+            fields,
+            files,
+            tokens: Pair::of(both, |skill| tokens(skill.entry())),
+        })
+    }
+}

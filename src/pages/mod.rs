@@ -1,0 +1,68 @@
+//! The catalog for people: static pages that load nothing else and link only by relative paths.
+
+mod home;
+mod layout;
+mod links;
+mod markdown;
+mod skill;
+
+use skills_runtime::{CatalogRef, FileRef, SkillRef};
+
+pub(crate) use self::layout::{ADDRESS, policy};
+
+pub(crate) const HOME: &str = "index.html";
+
+/// What a command does, and the command. [`ADDRESS`] in it stands for where the pages lie.
+pub(crate) type Command = (&'static str, String);
+
+pub(crate) struct Pages<'a> {
+    pub catalog: CatalogRef<'a>,
+    /// What is shown for [`ADDRESS`] until a script has found it out.
+    pub address: &'a str,
+    /// The commands that get a skill, or all of them.
+    pub commands: &'a dyn Fn(Option<SkillRef>) -> Vec<Command>,
+}
+
+/// Windows allows no colon in a name.
+fn folder(skill: SkillRef) -> String {
+    format!("pages/{}", skill.name().replace(':', "+"))
+}
+
+/// Where the page of `file` lies. A shipped HTML or SVG file gets a page with its source, like any other.
+fn path(file: FileRef) -> String {
+    match file.path() {
+        skills_core::ENTRY => format!("{}/{HOME}", folder(file.skill())),
+        path => format!("{}/files/{path}.html", folder(file.skill())),
+    }
+}
+
+impl Pages<'_> {
+    /// Each page by its path.
+    pub fn all(&self) -> impl Iterator<Item = (String, String)> {
+        let files = self.catalog.skills().flat_map(|skill| skill.files());
+        [(HOME.into(), self.home())]
+            .into_iter()
+            .chain(files.map(|file| (path(file), self.of_file(file))))
+    }
+
+    pub fn find(&self, wanted: &str) -> Option<String> {
+        if wanted == HOME {
+            return Some(self.home());
+        }
+        let (name, _) = wanted.strip_prefix("pages/")?.split_once('/')?;
+        let file = self
+            .catalog
+            .skill(&name.replace('+', ":"))?
+            .files()
+            .find(|file| path(*file) == wanted)?;
+        Some(self.of_file(file))
+    }
+}
+
+/// `text` as one word of a shell's command.
+pub(crate) fn shell_word(text: &str) -> String {
+    match text.chars().all(|c| c.is_alphanumeric() || "/:._-@+".contains(c)) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
