@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use skills_compiler::__private::{Forecast, Installed, forecast};
 use skills_core::Size;
-use skills_core::description::{Routing, Standing};
+use skills_core::description::{Routing, RoutingStatus};
 use skills_core::hosts::Listing;
 use skills_core::routing::Step;
 use skills_runtime::Catalog;
@@ -43,22 +43,22 @@ fn raises(needs: Size, limits: Size) -> Vec<String> {
     low.map(|(key, needed, _)| format!("`budgets.{key} = {needed}`")).collect()
 }
 
-pub(crate) fn text(standing: &Standing) -> String {
-    let Standing { step, limits, .. } = *standing;
+pub(crate) fn text(status: &RoutingStatus) -> String {
+    let RoutingStatus { step, limits, .. } = *status;
     let mut text =
         format!("routing step: {} (the tool description has {})", step.id(), holds(step));
-    if standing.routing != Routing::Auto {
+    if status.routing != Routing::Auto {
         let advice = "\n  to say as much of each skill as fits, set `routing = \"auto\"`";
         return text + if step == Step::Search { advice } else { "" };
     }
-    for (better, needs) in standing.better.iter().rev() {
+    for (better, needs) in status.better.iter().rev() {
         let goal = if *better == step { "smaller families" } else { holds(*better) };
         let budgets = raises(*needs, limits);
         if !budgets.is_empty() {
             text += &format!("\n  for {goal}, set {}", budgets.join(" and "));
         }
     }
-    if standing.better.iter().any(|(_, needs)| needs.units > LONGEST_DESCRIPTION) {
+    if status.better.iter().any(|(_, needs)| needs.units > LONGEST_DESCRIPTION) {
         text += &format!(
             "\n  Claude Code cuts a description at {LONGEST_DESCRIPTION}; `skillbake index AGENTS.md` has more room"
         );
@@ -66,8 +66,8 @@ pub(crate) fn text(standing: &Standing) -> String {
     text
 }
 
-pub(crate) fn json(standing: &Standing) -> Value {
-    let better = standing.better.iter().map(|(step, needs)| {
+pub(crate) fn json(status: &RoutingStatus) -> Value {
+    let better = status.better.iter().map(|(step, needs)| {
         json!({
             "step": step.id(),
             "description": needs.units,
@@ -75,5 +75,5 @@ pub(crate) fn json(standing: &Standing) -> Value {
             "surface": needs.json_bytes,
         })
     });
-    json!({"step": standing.step.id(), "better": Vec::from_iter(better)})
+    json!({"step": status.step.id(), "better": Vec::from_iter(better)})
 }

@@ -37,5 +37,5 @@ libfuzzer_sys::fuzz_target!(|markdown: &str| {
         assert!(finding.line().is_none_or(|line| line <= text.lines().count()));
         assert!(finding.to_string().contains("help"));
     }
-    assert!(source.mend().iter().all(|file| str::from_utf8(file.after()).is_ok()));
+    assert!(source.fixed_files().iter().all(|file| str::from_utf8(file.after()).is_ok()));
 });

@@ -1,6 +1,6 @@
 //! Characters that look like syntax, as pasted text and CJK keyboards give them.
 
-/// How to mend `line`, if such a character stands in or right after its key.
+/// How to fix `line`, if such a character stands in or right after its key.
 pub(crate) fn help(line: &str) -> Option<&'static str> {
     let (key, rest) = line.split_at(line.find(|c: char| !c.is_ascii())?);
     if key.split_once([':', '=']).is_some_and(|(_, value)| !value.trim().is_empty()) {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use skills_core::Budget;
-use skills_core::description::Standing;
+use skills_core::description::RoutingStatus;
 
 use crate::finding::Finding;
 use crate::resolve::{Resolved, wording};
@@ -66,8 +66,10 @@ impl Outcome {
 
     /// The routing step that the tree is on.
     #[doc(hidden)]
-    pub fn routing(&self) -> Standing {
-        wording::with_description(&self.resolved.skills, &self.settings, |text| text.standing())
+    pub fn routing(&self) -> RoutingStatus {
+        wording::with_description(&self.resolved.skills, &self.settings, |text| {
+            text.routing_status()
+        })
     }
 
     /// The tables, unless the tree is refused. This is where files are hashed.

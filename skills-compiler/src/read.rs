@@ -7,7 +7,7 @@ use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-/// Files as they would be once mended or written, by their path in the tree. They are read in place of the disk's.
+/// Files as they would be once fixed or written, by their path in the tree. They are read in place of the disk's.
 pub(crate) type Drafts = BTreeMap<String, Draft>;
 
 #[derive(Clone, Debug, Default)]

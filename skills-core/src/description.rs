@@ -2,7 +2,7 @@
 
 use crate::routing::{self, Entry, Space, Step};
 use crate::wording::Menu;
-use crate::{Room, Size, Text};
+use crate::{Limits, Size, Text};
 
 /// The value of the `routing` setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Description<'_> {
 
     const fn space(&self) -> Space {
         let Size { bytes, units, json_bytes } = self.limits;
-        let room = Room { bytes, units, json_bytes, ..Room::ENDLESS };
+        let room = Limits { bytes, units, json_bytes, ..Limits::NONE };
         let names = match room.take(self.frame(Step::Names), 0) {
             Some(left) => left.plain_bytes(),
             None => 0,
@@ -91,7 +91,7 @@ impl Description<'_> {
 
     /// Where the tree stands, and what each better step would take.
     #[cfg(feature = "alloc")]
-    pub fn standing(&self) -> Standing {
+    pub fn routing_status(&self) -> RoutingStatus {
         let plain = |bytes| Size { bytes, units: bytes, json_bytes: bytes };
         let least = |step: Step| {
             let entries = self.entries.iter();
@@ -112,14 +112,14 @@ impl Description<'_> {
         if step == Step::Families && telling > self.space().names {
             better.push((step, self.frame(step).plus(plain(telling))));
         }
-        Standing { routing: self.routing, step, limits: self.limits, better }
+        RoutingStatus { routing: self.routing, step, limits: self.limits, better }
     }
 }
 
 /// A tree's step, for reports.
 #[cfg(feature = "alloc")]
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct RoutingStatus {
     /// The `routing` setting.
     pub routing: Routing,
     /// The step that it is on.

@@ -22,13 +22,13 @@ pub mod fold;
 pub mod hosts;
 #[cfg(feature = "layout")]
 pub mod layout;
+mod limits;
 #[cfg(feature = "alloc")]
 mod name;
 #[cfg(feature = "near")]
 pub mod near;
 #[cfg(feature = "std")]
 pub mod parallel;
-mod room;
 pub mod routing;
 #[cfg(feature = "alloc")]
 pub mod shell;
@@ -41,9 +41,9 @@ pub mod writer;
 pub use budget::Budget;
 #[cfg(feature = "sha256")]
 pub use digest::{Hasher, sha256_hex};
+pub use limits::{Limits, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use name::{HeadingSlugs, name_fault, slug};
-pub use room::{Room, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use text::render;
 pub use text::{Printable, Size, Text, compare, strip_prefix};

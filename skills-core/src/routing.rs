@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "alloc")]
 use crate::fold::{self, Group};
-use crate::{Room, Size, Text};
+use crate::{Limits, Size, Text};
 
 /// A summary that was made from a description is cut to no fewer characters than this.
 pub const SHORTEST_SUMMARY: usize = 60;
@@ -67,7 +67,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
     /// For [`Step::Lines`], or `None` if the text around them is already too long.
-    pub lines: Option<Room>,
+    pub lines: Option<Limits>,
     /// For the other steps, in bytes.
     pub names: usize,
 }
@@ -129,30 +129,30 @@ pub const fn write_lines(mut entries: &[Entry], text: &mut Text, cut: usize) {
 }
 
 /// It stops at the first line too many, so a large catalog costs no more than a small one.
-const fn lines_fit(mut entries: &[Entry], mut room: Room, cut: usize) -> bool {
+const fn lines_fit(mut entries: &[Entry], mut limits: Limits, cut: usize) -> bool {
     while let [entry, rest @ ..] = entries {
-        let Some(left) = room.take(entry.line_size(cut), 0) else { return false };
-        (room, entries) = (left, rest);
+        let Some(left) = limits.take(entry.line_size(cut), 0) else { return false };
+        (limits, entries) = (left, rest);
     }
     true
 }
 
 /// The longest cut at which every skill gets a line, if there is one.
-pub const fn longest_cut(entries: &[Entry], room: Option<Room>) -> Option<usize> {
-    let Some(room) = room else { return None };
-    if lines_fit(entries, room, usize::MAX) {
+pub const fn longest_cut(entries: &[Entry], limits: Option<Limits>) -> Option<usize> {
+    let Some(limits) = limits else { return None };
+    if lines_fit(entries, limits, usize::MAX) {
         return Some(usize::MAX);
     }
-    if !lines_fit(entries, room, SHORTEST_SUMMARY) {
+    if !lines_fit(entries, limits, SHORTEST_SUMMARY) {
         return None;
     }
     let (mut fits, mut too_long) = (SHORTEST_SUMMARY, 2 * SHORTEST_SUMMARY);
-    while lines_fit(entries, room, too_long) {
+    while lines_fit(entries, limits, too_long) {
         (fits, too_long) = (too_long, 2 * too_long);
     }
     while fits + 1 < too_long {
         let middle = fits.midpoint(too_long);
-        if lines_fit(entries, room, middle) { fits = middle } else { too_long = middle }
+        if lines_fit(entries, limits, middle) { fits = middle } else { too_long = middle }
     }
     Some(fits)
 }
@@ -172,10 +172,10 @@ pub const fn write_item(text: &mut Text, label: &str, count: usize) {
 }
 
 /// Whether every name fits in `room` bytes.
-pub const fn names_fit(mut entries: &[Entry], mut room: usize) -> bool {
+pub const fn names_fit(mut entries: &[Entry], mut limits: usize) -> bool {
     while let [entry, rest @ ..] = entries {
-        let Some(left) = room.checked_sub(item_bytes(entry.name, 1)) else { return false };
-        (room, entries) = (left, rest);
+        let Some(left) = limits.checked_sub(item_bytes(entry.name, 1)) else { return false };
+        (limits, entries) = (left, rest);
     }
     true
 }
@@ -203,7 +203,7 @@ const fn first_family<'a>(entries: &[Entry<'a>]) -> (&'a str, usize) {
 }
 
 /// Writes the largest families that fit in `room` bytes, in the order of their names.
-pub const fn write_largest_families(mut entries: &[Entry], text: &mut Text, room: usize) {
+pub const fn write_largest_families(mut entries: &[Entry], text: &mut Text, limits: usize) {
     const OPENING: &str = ", among them";
     const fn rank(count: usize) -> usize {
         if count < LARGE_FAMILY { count } else { LARGE_FAMILY }
@@ -215,7 +215,7 @@ pub const fn write_largest_families(mut entries: &[Entry], text: &mut Text, room
         bytes_by_size[rank(count)] += item_bytes(start, count);
         rest = rest.split_at(count).1;
     }
-    let (mut left, mut smallest) = (room.saturating_sub(OPENING.len()), LARGE_FAMILY);
+    let (mut left, mut smallest) = (limits.saturating_sub(OPENING.len()), LARGE_FAMILY);
     while smallest > 2 && bytes_by_size[smallest] <= left {
         (left, smallest) = (left - bytes_by_size[smallest], smallest - 1);
     }
@@ -256,13 +256,13 @@ pub const fn write_unfolded(entries: &[Entry], text: &mut Text, step: Step, spac
 
 /// Names and families, each with how many skills it stands for. They fit in `room` bytes if any do.
 #[cfg(feature = "alloc")]
-pub fn families<'a>(entries: &[Entry<'a>], room: usize) -> Vec<(&'a str, usize)> {
+pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize)> {
     let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
     let cost = |group: &Group| item_bytes(group.label, group.members.len());
-    let mut groups = fold::fit(&names, '-', room, cost);
+    let mut groups = fold::fit(&names, '-', limits, cost);
     // Where all names start alike, one family may stand for the whole catalog and say nothing.
-    let mut left = room.saturating_sub(groups.iter().map(cost).sum());
-    if left > room / 2 {
+    let mut left = limits.saturating_sub(groups.iter().map(cost).sum());
+    if left > limits / 2 {
         let mut parts: Vec<_> = groups.iter().flat_map(|group| group.parts(&names, '-')).collect();
         parts.sort_by_key(|part| core::cmp::Reverse(part.members.len()));
         parts.retain(|part| left.checked_sub(cost(part)).map(|rest| left = rest).is_some());

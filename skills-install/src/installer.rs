@@ -12,7 +12,7 @@ use crate::origin::Origin;
 use crate::owner::{Owner, Release};
 use crate::plan::{Plan, Terms};
 use crate::receipt::{Installed, Receipt};
-use crate::state::Standing;
+use crate::state::Ownership;
 use crate::{Action, Change, Error, ErrorKind, Result};
 
 /// Installs a catalog's skills into one folder, and keeps a receipt there.
@@ -237,8 +237,8 @@ impl Installer {
             .filter(|name| self.catalog.skill(name).is_none())
             .filter(has_left)
         {
-            let standing = self.terms.state(name, receipt, None)?.standing;
-            if matches!(standing, Standing::Absent | Standing::Ours)
+            let ownership = self.terms.state(name, receipt, None)?.ownership;
+            if matches!(ownership, Ownership::Absent | Ownership::Ours)
                 && !self.is_behind(name, &receipt.skills[name])
             {
                 names.insert(name.to_owned());

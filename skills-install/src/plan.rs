@@ -10,7 +10,7 @@ use skills_runtime::{Catalog, Skill};
 
 use crate::owner::{Owner, Release};
 use crate::receipt::{Installed, Receipt};
-use crate::state::{Standing, State};
+use crate::state::{Ownership, State};
 use crate::{Action, Change, Error, ErrorKind, Result, takeover};
 
 /// Who changes which folder, and how boldly.
@@ -56,7 +56,8 @@ impl<'a> Plan<'a> {
         let state = self.terms.state(name, &self.before, Some(&release))?;
         let old = self.before.skills.get(name).filter(|old| {
             state.is_recorded()
-                || (matches!(state.standing, Standing::Absent) && release.has_tree_of(&old.release))
+                || (matches!(state.ownership, Ownership::Absent)
+                    && release.has_tree_of(&old.release))
         });
         let newer = old.filter(|old| state.is_recorded() && old.release.is_newer_than(&release));
         let is_shared = old.is_some_and(|old| !old.owners_but(owner).is_empty());
@@ -70,10 +71,10 @@ impl<'a> Plan<'a> {
             objection.is_some() && takeover::is_earlier_install(&state, phrase.as_deref());
 
         let mut change = Change::new(name, Action::Update);
-        match &state.standing {
-            Standing::Absent => change.action = Action::Install,
-            Standing::Unrecorded if state.holds(&files) => change.action = Action::Adopt,
-            Standing::Ours | Standing::Edited(_) if state.holds(&files) => {
+        match &state.ownership {
+            Ownership::Absent => change.action = Action::Install,
+            Ownership::Unrecorded if state.holds(&files) => change.action = Action::Adopt,
+            Ownership::Ours | Ownership::Edited(_) if state.holds(&files) => {
                 change.action = Action::Keep
             }
             _ => {

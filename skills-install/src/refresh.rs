@@ -7,7 +7,7 @@ use skills_runtime::Catalog;
 
 use crate::plan::Plan;
 use crate::receipt::Receipt;
-use crate::state::Standing;
+use crate::state::Ownership;
 use crate::{Action, Error, Installer, Result, Setup};
 
 /// What [`refresh()`] did, and what it left. Each path is the folder of one skill.
@@ -57,8 +57,8 @@ impl Refreshed {
         // Another program may have written the receipt before we held the folder.
         let mut plan = Plan::new(terms)?;
         for skill in installer.stale(&plan.receipt) {
-            match terms.state(skill.bare_name(), &plan.receipt, None)?.standing {
-                Standing::Ours => plan.install(&installer.catalog, skill)?,
+            match terms.state(skill.bare_name(), &plan.receipt, None)?.ownership {
+                Ownership::Ours => plan.install(&installer.catalog, skill)?,
                 _ => self.skipped.push(terms.dir.join(skill.bare_name())),
             }
         }

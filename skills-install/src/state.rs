@@ -8,7 +8,7 @@ use crate::Result;
 use crate::owner::{DEFAULT_NAME, Owner, Release};
 use crate::receipt::Installed;
 
-pub(crate) enum Standing {
+pub(crate) enum Ownership {
     Absent,
     /// We installed it, and it is unedited, though files may have been deleted.
     Ours,
@@ -21,7 +21,7 @@ pub(crate) enum Standing {
 }
 
 pub(crate) struct State {
-    pub standing: Standing,
+    pub ownership: Ownership,
     pub folder: PathBuf,
     /// All that is there.
     pub found: Listing,
@@ -40,19 +40,20 @@ impl State {
         offered: Option<&Release>,
     ) -> Result<Self> {
         let (found, written) = Default::default();
-        let mut state = Self { standing: Standing::Absent, folder: folder.into(), found, written };
+        let mut state =
+            Self { ownership: Ownership::Absent, folder: folder.into(), found, written };
         let Ok(metadata) = folder.symlink_metadata() else { return Ok(state) };
         state.found = listing::scan(folder)?;
-        state.standing = match installed {
-            _ if !metadata.is_dir() => Standing::Foreign(NOT_OURS.into()),
-            None => Standing::Unrecorded,
+        state.ownership = match installed {
+            _ if !metadata.is_dir() => Ownership::Foreign(NOT_OURS.into()),
+            None => Ownership::Unrecorded,
             Some(installed)
                 if installed.may_belong_to(owner)
                     || offered.is_some_and(|release| release.has_tree_of(&installed.release)) =>
             {
                 state.compare(installed)
             }
-            Some(Installed { owner: other, .. }) => Standing::Foreign(match &other.program {
+            Some(Installed { owner: other, .. }) => Ownership::Foreign(match &other.program {
                 Some(program) => format!("the program `{program}` installed it"),
                 None if other.catalog == DEFAULT_NAME && owner.catalog == DEFAULT_NAME => {
                     format!(
@@ -65,21 +66,21 @@ impl State {
         Ok(state)
     }
 
-    fn compare(&mut self, installed: &Installed) -> Standing {
+    fn compare(&mut self, installed: &Installed) -> Ownership {
         let edits = |files: &Listing| {
             let mut edits = self.differences(files);
             edits.retain(|edit| edit.kind() != DifferenceKind::Missing);
             edits
         };
         let mut versions = [&installed.files].into_iter().chain(&installed.previous);
-        let (standing, written) = match versions.find(|files| edits(files).is_empty()) {
-            Some(files) => (Standing::Ours, files),
+        let (ownership, written) = match versions.find(|files| edits(files).is_empty()) {
+            Some(files) => (Ownership::Ours, files),
             None => {
-                (Standing::Edited(listing::summarize(&edits(&installed.files))), &installed.files)
+                (Ownership::Edited(listing::summarize(&edits(&installed.files))), &installed.files)
             }
         };
         self.written = written.clone();
-        standing
+        ownership
     }
 
     /// Neither litter nor line ends count.
@@ -88,37 +89,37 @@ impl State {
     }
 
     pub fn is_recorded(&self) -> bool {
-        matches!(self.standing, Standing::Ours | Standing::Edited(_))
+        matches!(self.ownership, Ownership::Ours | Ownership::Edited(_))
     }
 
     /// Other line ends pass, unless they are what we wrote: then the catalog has corrected them.
     pub fn holds(&self, files: &Listing) -> bool {
         let is_corrected = || self.is_recorded() && self.written != *files;
-        !matches!(self.standing, Standing::Absent)
+        !matches!(self.ownership, Ownership::Absent)
             && (listing::edits(&self.found, files).is_empty()
                 || (self.differences(files).is_empty() && !is_corrected()))
     }
 
     /// The version that the receipt must still name while an update is under way.
     pub fn replaceable(&self) -> Option<Listing> {
-        match self.standing {
-            Standing::Ours => Some(self.written.clone()),
-            Standing::Unrecorded => Some(self.found.clone()),
+        match self.ownership {
+            Ownership::Ours => Some(self.written.clone()),
+            Ownership::Unrecorded => Some(self.found.clone()),
             _ => None,
         }
     }
 
     /// Why putting `next` in its place would lose somebody's work.
     pub fn objection(&self, next: &Listing) -> Option<String> {
-        match &self.standing {
-            Standing::Absent | Standing::Ours => None,
-            Standing::Edited(edits) => {
+        match &self.ownership {
+            Ownership::Absent | Ownership::Ours => None,
+            Ownership::Edited(edits) => {
                 Some(format!("it was edited after it was installed ({edits})"))
             }
-            Standing::Unrecorded => {
+            Ownership::Unrecorded => {
                 self.differences(next).iter().any(listing::is_work).then(|| NOT_OURS.into())
             }
-            Standing::Foreign(why) => Some(why.clone()),
+            Ownership::Foreign(why) => Some(why.clone()),
         }
     }
 

@@ -9,7 +9,7 @@ use skills_runtime::Skill;
 
 use crate::owner::Release;
 use crate::receipt::Receipt;
-use crate::state::Standing;
+use crate::state::Ownership;
 use crate::{Installer, Result, takeover};
 
 /// How an installed skill stands to the catalog's.
@@ -112,11 +112,11 @@ impl Installer {
         let state = self.terms.state(name, receipt, release.as_ref())?;
         let files = skill.map_or_else(Listing::new, listing::listing_of);
         let is_behind = || receipt.skills.get(name).is_some_and(|old| self.is_behind(name, old));
-        Ok(match state.standing {
+        Ok(match state.ownership {
             _ if skill.is_some() && state.holds(&files) => Condition::Current,
-            Standing::Absent => Condition::Missing,
-            Standing::Ours if is_behind() => Condition::Newer,
-            Standing::Edited(_) => Condition::Edited,
+            Ownership::Absent => Condition::Missing,
+            Ownership::Ours if is_behind() => Condition::Newer,
+            Ownership::Edited(_) => Condition::Edited,
             _ if state.objection(&files).is_none() => Condition::Stale,
             _ if takeover::is_earlier_install(&state, self.terms.phrase.as_deref()) => {
                 Condition::Stale

@@ -9,7 +9,7 @@ use skills_runtime::Skill;
 
 use crate::Result;
 use crate::owner::Release;
-use crate::state::{Standing, State};
+use crate::state::{Ownership, State};
 
 /// The folder, beside the skills, that keeps what was taken over.
 const REPLACED: &str = ".replaced";
@@ -20,7 +20,7 @@ pub(crate) fn is_earlier_install(state: &State, phrase: Option<&str>) -> bool {
         let entry = fs::read(state.folder.join(ENTRY));
         entry.is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(phrase))
     };
-    matches!(state.standing, Standing::Unrecorded)
+    matches!(state.ownership, Ownership::Unrecorded)
         && state.found.values().all(|file| !file.sha256.is_empty())
         && phrase.is_some_and(has)
 }
@@ -40,7 +40,7 @@ pub(crate) fn newer_stamp(state: &State, skill: Skill, release: &Release) -> Opt
 /// A crate may embed the very folder in which a host finds its skill.
 pub(crate) fn may_be_source(state: &State) -> bool {
     let folder = state.folder.canonicalize();
-    matches!(state.standing, Standing::Ours)
+    matches!(state.ownership, Ownership::Ours)
         && folder
             .is_ok_and(|folder| folder.ancestors().any(|above| above.join("Cargo.toml").is_file()))
 }

@@ -7,7 +7,7 @@ use skills_core::{Budget, Size, Text};
 
 use crate::Catalog;
 
-/// Room for the message of a failed const check.
+/// Limits for the message of a failed const check.
 pub const MESSAGE_BYTES: usize = 2048;
 
 /// The limit of one of the catalog's budgets.
@@ -27,11 +27,11 @@ pub fn routing_entries(catalog: &Catalog) -> impl Iterator<Item = Entry<'static>
 
 /// The routing step that the catalog is on.
 #[cfg(feature = "alloc")]
-pub fn standing(catalog: &Catalog) -> skills_core::description::Standing {
+pub fn routing_status(catalog: &Catalog) -> skills_core::description::RoutingStatus {
     let entries = alloc::vec::Vec::from_iter(routing_entries(catalog));
-    let standing = catalog.lead().description(&entries).standing();
+    let routing_status = catalog.lead().description(&entries).routing_status();
     // A merged catalog folds no names.
-    skills_core::description::Standing { step: catalog.menu().step, ..standing }
+    skills_core::description::RoutingStatus { step: catalog.menu().step, ..routing_status }
 }
 
 /// What the catalog spends of a budget, or `None` for one that each skill has to itself.

@@ -13,6 +13,9 @@ use crate::{CatalogRef, FileRef, SkillRef};
 
 /// Enough for any likely request, and small enough that no caller's `Result` grows large.
 const ECHO_BYTES: usize = 100;
+/// `Option`s would take the error to the size at which clippy warns each caller.
+const ABSENT: u32 = u32::MAX;
+const _: () = assert!(size_of::<ReadError>() < 128);
 pub(crate) const MAX_LISTED: usize = 100;
 
 /// What a request failed to name.
@@ -35,13 +38,14 @@ pub type ReadError = ReadErrorRef<'static>;
 #[derive(Clone)]
 pub struct ReadErrorRef<'a> {
     catalog: CatalogRef<'a>,
-    /// The skill's position, if the request named one.
-    skill: Option<u32>,
-    folder: Option<(u32, u16)>,
+    /// The skill's position. This and the folder's file are [`ABSENT`] if the request named none.
+    skill: u32,
+    folder_file: u32,
+    folder_length: u16,
     pub(crate) form: Form,
     echo: [u8; ECHO_BYTES],
+    /// The request's length, or one more than fits if it was cut.
     echo_len: u8,
-    echo_is_cut: bool,
 }
 
 impl<'a> ReadErrorRef<'a> {
@@ -54,24 +58,33 @@ impl<'a> ReadErrorRef<'a> {
         let skill = request
             .skill
             .and_then(|skill| catalog.0.position(skill.name()).ok())
-            .map(|index| index as u32);
+            .map_or(ABSENT, |index| index as u32);
+        let (folder_file, folder_length) = folder.map_or((ABSENT, 0), Folder::pack);
         let kept = text.len().min(ECHO_BYTES);
         let mut echo = [0; ECHO_BYTES];
         echo[..kept].copy_from_slice(&text.as_bytes()[..kept]);
         Self {
             catalog,
             skill,
-            folder: folder.map(Folder::pack),
+            folder_file,
+            folder_length,
             form: request.form,
             echo,
-            echo_len: kept as u8,
-            echo_is_cut: kept < text.len(),
+            echo_len: text.len().min(ECHO_BYTES + 1) as u8,
         }
+    }
+
+    const fn skill_position(&self) -> Option<u32> {
+        if self.skill == ABSENT { None } else { Some(self.skill) }
+    }
+
+    const fn packed_folder(&self) -> Option<(u32, u16)> {
+        if self.folder_file == ABSENT { None } else { Some((self.folder_file, self.folder_length)) }
     }
 
     /// What the request failed to name.
     pub const fn kind(&self) -> ReadErrorKind {
-        match (self.folder, self.skill) {
+        match (self.packed_folder(), self.skill_position()) {
             (Some(_), _) => ReadErrorKind::Folder,
             (_, Some(_)) => ReadErrorKind::UnknownDocument,
             _ => ReadErrorKind::UnknownSkill,
@@ -79,15 +92,18 @@ impl<'a> ReadErrorRef<'a> {
     }
 
     pub(crate) fn skill(&self) -> Option<SkillRef<'a>> {
-        self.skill.map(|index| self.catalog.0.at(index as usize))
+        self.skill_position().map(|index| self.catalog.0.at(index as usize))
     }
 
     pub(crate) fn folder(&self) -> Option<Folder<'a>> {
-        Some(Folder::unpack(self.skill()?, self.folder?))
+        Some(Folder::unpack(self.skill()?, self.packed_folder()?))
     }
 
     pub(crate) fn echo(&self) -> &str {
-        self.echo[..self.echo_len.into()].utf8_chunks().next().map_or("", |chunk| chunk.valid())
+        self.echo[..ECHO_BYTES.min(self.echo_len.into())]
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid())
     }
 
     fn is_ambiguous(&self, shown: Shown) -> bool {
@@ -97,7 +113,8 @@ impl<'a> ReadErrorRef<'a> {
     /// The files that the request could mean: those of namesakes, or those of any skill at its path.
     fn choices(&self) -> impl Iterator<Item = FileRef<'a>> {
         let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
-        let namesakes = self.catalog.namesakes(request.name).filter(|_| self.skill.is_none());
+        let namesakes =
+            self.catalog.namesakes(request.name).filter(|_| self.skill_position().is_none());
         let files = namesakes.map(move |skill| skill.file(request.path).unwrap_or(skill.entry()));
         files.chain(self.catalog.having(self.echo()))
     }
@@ -109,7 +126,10 @@ impl<'a> ReadErrorRef<'a> {
         menu: &Menu,
         shown: Shown,
     ) -> fmt::Result {
-        let (echo, dots) = (Printable(self.echo()), if self.echo_is_cut { "..." } else { "" });
+        let (echo, dots) = (
+            Printable(self.echo()),
+            if usize::from(self.echo_len) > ECHO_BYTES { "..." } else { "" },
+        );
         if let Some(skill) = self.skill() {
             return write!(
                 f,
@@ -139,7 +159,7 @@ impl<'a> ReadErrorRef<'a> {
 
     /// What there is instead, each as a line in the caller's form.
     pub(crate) fn lines(&self, shown: Shown) -> impl Iterator<Item = Line<'a>> {
-        let lists_skills = self.skill.is_none() && !self.is_ambiguous(shown);
+        let lists_skills = self.skill_position().is_none() && !self.is_ambiguous(shown);
         let skills = self.catalog.skills().filter(move |skill| lists_skills && skill.is_routed());
         let files = skills
             .map(|skill| skill.entry())
@@ -151,7 +171,7 @@ impl<'a> ReadErrorRef<'a> {
         let form = match self.form {
             Form::Uri => Form::Uri,
             _ if lists_skills
-                || (self.skill.is_none()
+                || (self.skill_position().is_none()
                     && self.form == Form::Name
                     && self.catalog.namesakes(Request::tidy(self.echo())).any(shown)) =>
             {
@@ -183,7 +203,8 @@ impl<'a> ReadErrorRef<'a> {
         files: impl Iterator<Item = FileRef<'a>>,
     ) -> std::vec::IntoIter<FileRef<'a>> {
         let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
-        let wanted = if self.skill.is_some() { request.path } else { request.name }.to_lowercase();
+        let wanted = if self.skill_position().is_some() { request.path } else { request.name }
+            .to_lowercase();
         // Only `"auto"` shows families, and a model may ask for one as it is shown: `gke-*`.
         let family =
             wanted.split_once('*').filter(|_| self.catalog.lead().routing() == Routing::Auto);
@@ -194,7 +215,8 @@ impl<'a> ReadErrorRef<'a> {
         }
         files.sort_by_cached_key(|file| {
             let whole =
-                if self.skill.is_some() { file.path() } else { file.skill().name() }.to_lowercase();
+                if self.skill_position().is_some() { file.path() } else { file.skill().name() }
+                    .to_lowercase();
             let short = whole.trim_start_matches("references/").trim_end_matches(".md");
             let distance = near::distance(&wanted, &whole).min(near::distance(&wanted, short));
             // A slip of a letter or two is likelier than half a name.

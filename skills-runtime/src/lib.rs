@@ -93,7 +93,7 @@ pub mod __private {
     pub use skills_macros::{assert_unchanged, include_skill, include_skills, quote_arguments};
 
     #[cfg(feature = "alloc")]
-    pub use crate::budget::standing;
+    pub use crate::budget::routing_status;
     pub use crate::budget::{
         MESSAGE_BYTES, footer_limit, host_overrun, limit, routing_entries, used,
     };

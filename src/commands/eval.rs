@@ -28,7 +28,7 @@ pub(super) struct Arguments {
     /// The judge's model
     #[arg(long, requires = "judge")]
     model: Option<String>,
-    /// What the pick may go by
+    /// What a skill is picked from
     #[arg(long, value_enum, default_value = "served")]
     menu: Menu,
     /// Print the report as JSON

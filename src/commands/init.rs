@@ -63,7 +63,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
             .then(|| format!("  cd {}", quoted(&arguments.path))),
     );
     lines.push(
-        "  skillbake check --deny-warnings    # passes now, and fails on any new fault".into(),
+        "  skillbake check --deny-warnings    # passes now, and fails on any new finding".into(),
     );
     if let fixable @ 1.. = known.iter().filter(|finding| finding.fix().is_some()).count() {
         lines.push(format!(

@@ -38,12 +38,14 @@ fn named_command(program: &Program) -> clap::Command {
 
 /// Check, serve, pack, install and run Agent Skills.
 ///
-/// Commands work on the skills that are compiled into this program, or with --dir on a tree on disk.
-/// `check`, `diff`, `new` and `eval` always need one on disk.
+/// A tree is a folder of skills. Commands work on the tree that --dir names, or else on your project's
+/// after `init`, or else on the skills that are compiled into this program.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0, 1 for findings or a failed job, 2 for a wrong call."
+    // Only the flags of the command that is run are built, which start-up would otherwise wait for.
+    defer = true,
+    after_help = "Exit status: 0 for success, 1 for findings or a failure, 2 for wrong arguments."
 )]
 enum Command {
     /// Serve the skills over MCP, on stdio or HTTP
@@ -56,7 +58,7 @@ enum Command {
     Search(search::Arguments),
     /// Find a repository's skills, and write their settings and baseline
     Init(init::Arguments),
-    /// Report every fault in a tree
+    /// Check a tree, and report every finding
     Check(check::Arguments),
     /// Show what changes for the agent since a git revision
     Diff(diff::Arguments),
@@ -68,17 +70,17 @@ enum Command {
     New(new::Arguments),
     /// Test whether requests reach the right skill
     Eval(eval::Arguments),
-    /// Write the folder that `npx skills add` installs
+    /// Write a pack: the folder that `npx skills add` installs
     Pack(pack::Arguments),
     /// Check a pack, or what the installer would take from a repository
     Verify(verify::Arguments),
-    /// Write skills into an agent's folder
+    /// Install skills into the folder where a host, such as Claude Code, looks for them
     Install(install::Install),
     /// Remove skills that `install` wrote
     Uninstall(install::Uninstall),
     /// Say which installed skills are current, stale, edited or missing
     Status(install::Status),
-    /// Write the index that orchestrators load
+    /// Write a JSON manifest of the skills, for a program that runs their scripts
     Manifest(manifest::Arguments),
     /// Run a skill's scripts/main.py, with one JSON object on stdin
     Run(run::Arguments),

@@ -60,7 +60,7 @@ pub(super) struct Arguments {
     /// The largest request body
     #[arg(long, value_name = "BYTES", requires = "http", default_value_t = 1 << 20)]
     max_body: usize,
-    /// How long a client may take over its headers, its body, or reading on
+    /// How long a client may take to send its headers or its body, or to read more of an answer
     #[arg(long, value_name = "SECONDS", requires = "http", default_value = "30", value_parser = values::seconds)]
     timeout: Duration,
 }

@@ -11,7 +11,7 @@ mod skill;
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
-use skills_runtime::__private::standing;
+use skills_runtime::__private::routing_status;
 use skills_runtime::{Catalog, Skill};
 
 pub(crate) use self::past::Past;
@@ -81,7 +81,7 @@ impl Diff {
             .flat_map(|&(old, new)| [old, new])
             .chain(added.iter().chain(&removed).copied());
         let both = [old.unwrap_or(new), new];
-        let steps = Pair::of(both, |catalog| standing(catalog).step);
+        let steps = Pair::of(both, |catalog| routing_status(catalog).step);
         let tokens = |skill: Skill| skill::tokens(skill.entry());
         Self {
             permissions: now_allowed

@@ -7,7 +7,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skills_core::routing::{self, Entry, Space, Step};
 use skills_core::wording::{READ_TOOL, SEARCH_TOOL};
-use skills_core::{ENTRY, Room};
+use skills_core::{ENTRY, Limits};
 use skills_runtime::__private::routing_entries;
 use skills_runtime::{Catalog, Skill};
 
@@ -54,8 +54,8 @@ pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String, us
         as_text(catalog.name()),
         skills_core::layout::count(entries.len(), "skill")
     );
-    let room = Room { bytes: most, ..Room::ENDLESS };
-    let space = Space { lines: room.after(&listed), names: most.saturating_sub(named.len()) };
+    let limits = Limits { bytes: most, ..Limits::NONE };
+    let space = Space { lines: limits.after(&listed), names: most.saturating_sub(named.len()) };
     let shortest = entries.iter().map(|entry| entry.line_size(routing::SHORTEST_SUMMARY).bytes);
     let for_lines = listed.len() + shortest.sum::<usize>();
     match routing::list(&entries, space) {

@@ -11,11 +11,11 @@ mod draft;
 pub(crate) mod ignored;
 mod index;
 mod installer;
+mod mismatches;
 mod pages;
 pub(crate) mod plugin;
 mod readme;
 pub(crate) mod site;
-mod surprises;
 mod verify;
 
 use std::fs;
@@ -29,9 +29,11 @@ use skills_runtime::Catalog;
 use self::draft::Draft;
 pub(crate) use self::index::Index;
 use self::index::{INDEX, Release};
+#[doc(hidden)]
+pub use self::mismatches::Mismatch as Surprise;
+pub(crate) use self::mismatches::mismatches;
+pub use self::mismatches::{Mismatch, verify_source};
 use self::plugin::{MARKETPLACE, Part};
-pub(crate) use self::surprises::surprises;
-pub use self::surprises::{Surprise, verify_source};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;

@@ -59,7 +59,7 @@ impl NewSkill<'_> {
         _lock = skills_disk::lock(root)?;
         let settings = source
             .settings()
-            .map_err(|findings| refusal("the settings must be mended first", &findings))?;
+            .map_err(|findings| refusal("the settings must be fixed first", &findings))?;
         let (category, name) = self
             .path
             .trim_end_matches('/')
@@ -123,7 +123,7 @@ impl NewSkill<'_> {
 
         let after = source.compile();
         let caused = caused(before.findings(), after.findings());
-        // A template's own spelling is kept, and its warnings are its author's to mend.
+        // A template's own spelling is kept, and its warnings are its author's to fix.
         let refuses =
             |finding: &Finding| self.template.is_none() || finding.level() == Level::Error;
         if caused.iter().any(refuses) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use skills_compiler::Outcome;
 
-use crate::pack::surprises;
+use crate::pack::mismatches;
 
 /// The folder that holds more than half of the skills.
 pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
@@ -19,5 +19,5 @@ pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
 /// The installer looks deep only while it finds nothing near the root, so one skill can hide many.
 pub(super) fn missed_by_installer(root: &Path, tree: &Outcome) -> usize {
     let root = skills_disk::resolve(root).ok().filter(|_| tree.skill_folders().len() > 0);
-    root.map_or(0, |root| surprises(&root, &root, tree).len())
+    root.map_or(0, |root| mismatches(&root, &root, tree).len())
 }

@@ -17,9 +17,9 @@ use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use super::Server;
+use super::backpressure::SMALL;
 use super::exchange::{Exchange, bytes, json};
 use super::message::{self, BATCHING_REVISION};
-use super::pressure::SMALL;
 use super::rpc::{self, Call, Kind, Received, Transport};
 use super::run_tool::Queued;
 

@@ -12,7 +12,7 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use skills_runtime::tools::Tools;
 
-use super::pressure::{Pressure, SMALL};
+use super::backpressure::{Backpressure, SMALL};
 use super::rpc::{Call, Kind};
 use super::{Server, session};
 
@@ -22,7 +22,7 @@ pub(super) struct Exchange {
     pub config: StreamableHttpServerConfig,
     /// The same with a token of its own, so that stopping ends subscriptions and nothing else.
     pub for_subscriptions: StreamableHttpServerConfig,
-    pub pressure: Pressure,
+    pub backpressure: Backpressure,
 }
 
 pub(super) fn json(status: StatusCode, body: impl Into<Body>) -> Response {
@@ -53,7 +53,7 @@ impl Exchange {
     pub async fn ask(&self, mut head: Parts, call: Call<'_>) -> Response {
         match call.kind {
             Kind::Quick(_) => {
-                let mut response = self.in_turn(&head, &call).await;
+                let mut response = self.with_permit(&head, &call).await;
                 session::open(&call.message, self.server.inner().runs.is_some(), &mut response);
                 return response;
             }
@@ -73,20 +73,21 @@ impl Exchange {
 
     /// Only a file's answer has a size that is known before it is made. Any other is made at once and
     /// measured. If it is large and must wait, it is dropped, and made again when its turn comes.
-    async fn in_turn(&self, head: &Parts, call: &Call<'_>) -> Response {
-        let mut turn = self.pressure.wait(self.file_bytes(head, &call.message).unwrap_or(0)).await;
+    async fn with_permit(&self, head: &Parts, call: &Call<'_>) -> Response {
+        let mut permit =
+            self.backpressure.wait(self.file_bytes(head, &call.message).unwrap_or(0)).await;
         loop {
-            let making = if turn.is_none() { self.pressure.making().await } else { None };
+            let making = if permit.is_none() { self.backpressure.making().await } else { None };
             let (parts, body) =
                 self.forward(&self.config, head.clone(), call.bytes).await.into_parts();
             let answer = bytes(body).await;
             let size = answer.len();
-            match turn.or_else(|| self.pressure.without_waiting(size)) {
-                Some(turn) => return Response::from_parts(parts, turn.hold(answer).into()),
+            match permit.or_else(|| self.backpressure.without_waiting(size)) {
+                Some(permit) => return Response::from_parts(parts, permit.hold(answer).into()),
                 None if size < SMALL => return Response::from_parts(parts, answer.into()),
                 None => drop((answer, making)),
             }
-            turn = self.pressure.wait(size).await;
+            permit = self.backpressure.wait(size).await;
         }
     }
 

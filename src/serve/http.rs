@@ -18,9 +18,9 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio_io_timeout::TimeoutStream;
 use tower_http::cors::{AllowHeaders, AllowOrigin, Any, CorsLayer};
 
+use super::backpressure::Backpressure;
 use super::exchange::Exchange;
 use super::guard::{self, Guard};
-use super::pressure::Pressure;
 use super::{Server, endpoint, pages, well_known};
 use crate::Context;
 use crate::Result;
@@ -76,10 +76,11 @@ fn router(
 ) -> Router {
     let server = server.with_client_name(super::session::client_name).without_sessions();
     let server = if guard.token.is_some() { server.with_private_cache() } else { server };
-    let pressure = Pressure::new();
-    let site = well_known::router(server.clone(), guard.token.is_some(), pressure.clone());
-    let site = site.merge(pages::router(server.clone(), guard.token.is_some(), pressure.clone()));
-    let exchange = Exchange { server, config: config(&guard), for_subscriptions, pressure };
+    let backpressure = Backpressure::new();
+    let site = well_known::router(server.clone(), guard.token.is_some(), backpressure.clone());
+    let site =
+        site.merge(pages::router(server.clone(), guard.token.is_some(), backpressure.clone()));
+    let exchange = Exchange { server, config: config(&guard), for_subscriptions, backpressure };
     let mcp = Router::new()
         .route("/mcp", any(endpoint::whole))
         .route("/mcp/{group}", any(endpoint::group));

@@ -1,5 +1,6 @@
 //! The MCP server: an rmcp handler with at most `run_skill`, and skills added as anyone would add them.
 
+mod backpressure;
 mod endpoint;
 mod exchange;
 mod guard;
@@ -8,7 +9,6 @@ mod lines;
 pub(crate) mod logging;
 mod message;
 mod pages;
-mod pressure;
 mod rpc;
 mod run_tool;
 mod schema;

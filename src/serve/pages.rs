@@ -8,7 +8,7 @@ use axum::routing::get;
 use skills_runtime::SkillRef;
 
 use super::Server;
-use super::pressure::{Pressure, SMALL};
+use super::backpressure::{Backpressure, SMALL};
 use crate::pages::{self, ADDRESS, HOME, Pages, shell_word};
 use crate::secrets::TOKEN;
 
@@ -16,15 +16,15 @@ use crate::secrets::TOKEN;
 struct Site {
     server: Server,
     has_token: bool,
-    pressure: Pressure,
+    backpressure: Backpressure,
 }
 
-pub(super) fn router(server: Server, has_token: bool, pressure: Pressure) -> Router {
+pub(super) fn router(server: Server, has_token: bool, backpressure: Backpressure) -> Router {
     let routes = ["/", "/index.html", "/pages/{*path}"].into_iter();
     routes.fold(Router::new(), |router, path| router.route(path, get(respond))).with_state(Site {
         server,
         has_token,
-        pressure,
+        backpressure,
     })
 }
 
@@ -67,25 +67,25 @@ async fn respond(State(site): State<Site>, uri: Uri, headers: HeaderMap) -> Resp
         Pages { catalog, address: &address, commands }.find(&path)
     };
     // As with any answer of unknown size, a large page that must wait is dropped and made again.
-    let mut turn = None;
-    let (page, turn) = loop {
-        let making = site.pressure.making().await;
+    let mut permit = None;
+    let (page, permit) = loop {
+        let making = site.backpressure.making().await;
         let Ok(Some(page)) = tokio::task::spawn_blocking(make.clone()).await else {
             return (StatusCode::NOT_FOUND, "No skill has this page. The list is at /.\n")
                 .into_response();
         };
         let size = page.len();
-        match turn.or_else(|| site.pressure.without_waiting(size)) {
+        match permit.or_else(|| site.backpressure.without_waiting(size)) {
             None if size >= SMALL => drop((page, making)),
-            turn => break (page, turn),
+            permit => break (page, permit),
         }
-        turn = site.pressure.wait(size).await;
+        permit = site.backpressure.wait(size).await;
     };
     let headers = [
         (header::CONTENT_SECURITY_POLICY, pages::policy()),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "private, no-cache"),
     ];
-    let body = if let Some(turn) = turn { turn.hold(page.into()) } else { page.into() };
+    let body = if let Some(permit) = permit { permit.hold(page.into()) } else { page.into() };
     (headers, Html(body)).into_response()
 }

@@ -22,14 +22,16 @@ use crate::{Error, ErrorKind, Result};
 /// Further calls wait their turn.
 const AT_ONCE: usize = 4;
 const CANCELLED: &str = "The run was cancelled.";
-static TURNS: Semaphore = Semaphore::const_new(AT_ONCE);
+static PERMITS: Semaphore = Semaphore::const_new(AT_ONCE);
+
+type RunningCall = (Option<String>, RequestId, Weak<Notify>);
 
 pub(crate) struct RunTool {
     runner: Runner,
     allowed: BTreeSet<String>,
     catalog: Box<dyn Fn() -> OwnedCatalog + Send + Sync>,
     /// Each call under way, by its session and its id. Over HTTP rmcp forgets them.
-    calls: Mutex<Vec<(Option<String>, RequestId, Weak<Notify>)>>,
+    calls: Mutex<Vec<RunningCall>>,
 }
 
 /// A script's arguments as the client wrote them. Parsing would round long numbers, and sort the keys.
@@ -174,12 +176,12 @@ impl RunTool {
         raw: Option<String>,
     ) -> Result<String, String> {
         let (name, arguments) = self.checked(&catalog, given, raw)?;
-        let turn = TURNS.acquire().await.map_err(|error| error.to_string())?;
+        let permit = PERMITS.acquire().await.map_err(|error| error.to_string())?;
         let cancel = CancelOnDrop(Cancel::default());
         let mut runner = self.runner.clone().cancel_with(&cancel.0);
         runner.catalog = catalog;
         let ran = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             runner.attempt(&name, &arguments)
         });
         reply(&ran.await.map_err(|error| error.to_string())?.map_err(|error| error.to_string())?)

@@ -14,7 +14,7 @@ use skills_runtime::{CatalogRef, OwnedCatalog};
 use tokio::sync::Mutex;
 
 use super::Server;
-use super::pressure::Pressure;
+use super::backpressure::Backpressure;
 use crate::Context;
 use crate::Result;
 use crate::pack::site;
@@ -22,7 +22,7 @@ use crate::pack::site;
 struct Site {
     server: Server,
     is_private: bool,
-    pressure: Pressure,
+    backpressure: Backpressure,
     /// Made at the first request for a catalog, so that start-up hashes nothing.
     built: Mutex<Option<(OwnedCatalog, Arc<Files>)>>,
 }
@@ -36,8 +36,8 @@ enum Content {
     Archive(String),
 }
 
-pub(super) fn router(server: Server, is_private: bool, pressure: Pressure) -> Router {
-    let site = Arc::new(Site { server, is_private, pressure, built: Mutex::default() });
+pub(super) fn router(server: Server, is_private: bool, backpressure: Backpressure) -> Router {
+    let site = Arc::new(Site { server, is_private, backpressure, built: Mutex::default() });
     Router::new().route(&format!("/{}", site::path("{name}")), get(respond)).with_state(site)
 }
 
@@ -101,9 +101,10 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
         }
         Content::Archive(name) => {
             let skill = skills_disk::skill::find(&catalog.get(), name)?;
-            let turn = site.pressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
+            let permit =
+                site.backpressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
             let archive = Bytes::from(site::archive(skill)?);
-            let body = if let Some(turn) = turn { turn.hold(archive) } else { archive };
+            let body = if let Some(permit) = permit { permit.hold(archive) } else { archive };
             (cache, [(header::CONTENT_TYPE, "application/zip")], body).into_response()
         }
     })

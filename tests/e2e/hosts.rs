@@ -1,6 +1,6 @@
 //! Writes the tables of docs/hosts.md from the table of hosts.
 
-use skills_core::Room;
+use skills_core::Limits;
 use skills_core::hosts::{HOSTS, Host, Limit, Listing, Shown};
 
 use crate::support::ROOT;
@@ -15,7 +15,7 @@ fn shown(shown: Shown) -> String {
     }
 }
 
-fn room(Room { bytes, units, json_bytes, lines }: Room) -> String {
+fn room(Limits { bytes, units, json_bytes, lines }: Limits) -> String {
     let limits = [
         (bytes, "bytes"),
         (units, "characters"),

@@ -1,5 +1,5 @@
 use serde_json::json;
-use skills_core::Room;
+use skills_core::Limits;
 use skills_core::hosts::HOSTS;
 use skills_runtime::tools::Tools;
 
@@ -11,11 +11,11 @@ fn ask(tools: &Tools, request: &str) -> String {
 }
 
 /// Every page without its last line, each held against `room`.
-fn pages(tools: &Tools, request: &str, room: Room) -> Vec<String> {
+fn pages(tools: &Tools, request: &str, limits: Limits) -> Vec<String> {
     let (mut pages, mut request) = (Vec::new(), request.to_owned());
     loop {
         let page = ask(tools, &request);
-        assert!(room.after(&page).is_some(), "{room:?}: {page}");
+        assert!(limits.after(&page).is_some(), "{limits:?}: {page}");
         let Some((kept, next)) = page.rsplit_once("\n\n[more: pass ") else {
             pages.push(page);
             return pages;
@@ -52,10 +52,10 @@ fn pages_join_to_the_file_for_any_text_and_size_and_no_offset_panics() {
             .iter()
             .filter_map(|host| host.mcp)
             .map(|mcp| (Tools::new(&catalog).for_client(mcp.client), mcp.result));
-        for (tools, room) in
-            hosts.chain([(Tools::new(&catalog).page_bytes(bytes), Room { bytes, ..Room::ENDLESS })])
+        for (tools, limits) in hosts
+            .chain([(Tools::new(&catalog).page_bytes(bytes), Limits { bytes, ..Limits::NONE })])
         {
-            let pages = pages(&tools, &request, room);
+            let pages = pages(&tools, &request, limits);
             assert_eq!(&joined(&pages), text);
             assert_eq!(
                 pages[0].contains(&format!("all {} bytes before you act", text.len())),
@@ -63,7 +63,7 @@ fn pages_join_to_the_file_for_any_text_and_size_and_no_offset_panics() {
             );
             cut += usize::from(pages.len() > 1);
             for offset in [random.usize(..text.len() + 9), text.len(), usize::MAX] {
-                assert!(room.after(&ask(&tools, &format!("{request}#from={offset}"))).is_some());
+                assert!(limits.after(&ask(&tools, &format!("{request}#from={offset}"))).is_some());
             }
         }
     }
@@ -79,7 +79,7 @@ fn a_page_ends_after_a_line_else_a_space_and_a_real_name_wins() {
         .write("skills/a/words#from=5", "Named so.");
     let tools = Tools::new(&scratch.catalog()).page_bytes(300);
     for (request, end) in [("a/lines", "two\n"), ("a/words", "word ")] {
-        assert!(pages(&tools, request, Room::ENDLESS).iter().all(|page| page.ends_with(end)));
+        assert!(pages(&tools, request, Limits::NONE).iter().all(|page| page.ends_with(end)));
     }
     assert!(ask(&tools, "a/words#from=5").ends_with("Named so."));
     assert!(ask(&tools, "a/lines#from=x").contains("with the number"));
@@ -95,9 +95,9 @@ fn footers_misses_and_results_fit_a_page_and_lead_to_the_rest() {
     scratch
         .skill("skills/a", "d", "")
         .write("skills/skills.toml", "routing = 'search'\npage_bytes = 600");
-    let (tools, room) = (Tools::new(&scratch.catalog()), Room { bytes: 600, ..Room::ENDLESS });
+    let (tools, limits) = (Tools::new(&scratch.catalog()), Limits { bytes: 600, ..Limits::NONE });
     let listed = |request: &str| {
-        let text = pages(&tools, request, room).join("\n");
+        let text = pages(&tools, request, limits).join("\n");
         let mut lines: Vec<_> =
             text.lines().filter_map(|line| line.strip_prefix("- ")).map(str::to_owned).collect();
         lines.sort();
@@ -189,8 +189,8 @@ fn the_first_line_names_the_skills_within_the_budget() {
     assert!(start(&wordy).contains("billing-task-10") && start(&wordy).contains(&wordy[..120]));
     scratch.write("skills/skills.toml", "routing = 'search'\nintro = 'Runbooks of Acme.'");
     assert!(start("").contains("search_skills and read_skill on the 30 skills of the catalog skills: Runbooks of Acme, billing, task."));
-    for room in 0..90 {
-        let own = "x".repeat(2048 - ODD.instructions().len() - 2 - room);
+    for limits in 0..90 {
+        let own = "x".repeat(2048 - ODD.instructions().len() - 2 - limits);
         let served = Tools::new(&ODD).instructions(&own);
         assert!(
             served.len() <= 2048 && served.contains(&own) && served.ends_with(ODD.instructions())

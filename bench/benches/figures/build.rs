@@ -54,7 +54,7 @@ fn user(index: usize, root: &Path, target: &Path) -> Command {
 }
 
 /// Adds a line to one skill, or takes it away again.
-fn edit(root: &Path) {
+pub fn edit(root: &Path) {
     let file = root.join("demo-00007/SKILL.md");
     let text = fs::read_to_string(&file).unwrap();
     fs::write(
@@ -81,16 +81,17 @@ pub fn first_build() {
     let results = medians(3, USERS.len(), |index| {
         let _ = fs::remove_dir_all(scratch("empty-target"));
         let mut build = user(index, &tree::of(10), &scratch("empty-target"));
-        let started = std::time::Instant::now();
+        let (started, cpu) = (std::time::Instant::now(), crate::children_cpu());
         let output = build.output().unwrap();
         assert!(output.status.success());
         let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
-        [started.elapsed().as_secs_f64(), crates as f64]
+        [started.elapsed().as_secs_f64(), crate::children_cpu() - cpu, crates as f64]
     });
-    for ((name, ..), [seconds, crates]) in USERS.iter().zip(&results) {
+    for ((name, ..), [seconds, cpu, crates]) in USERS.iter().zip(&results) {
         println!(
-            "{name}: {seconds:.1} s (ours is {:.2}x), {crates} crates",
-            results[0][0] / seconds
+            "{name}: {seconds:.1} s (ours is {:.2}x), {cpu:.1} s of CPU ({:.2}x), {crates} crates",
+            results[0][0] / seconds,
+            results[0][1] / cpu
         );
     }
 }

@@ -1,4 +1,4 @@
-//! The memory that `usage` takes as a ledger grows.
+//! The memory that `usage` and `activity` take as their files grow.
 
 use std::process::Command;
 
@@ -20,6 +20,15 @@ pub fn million_lines() {
                 .starts_with(&format!("{} tokens", lines * 7))
         );
         let [seconds, peak] = time_and_peak(&usage);
-        println!("{lines} lines: {seconds:.2} s, at most {peak:.1} MB");
+        println!("usage, {lines} lines: {seconds:.2} s, at most {peak:.1} MB");
+
+        let search = |n: usize| {
+            format!(
+                r#"{{"version":1,"time":"2026-02-01T12:00:00Z","event":"search","unmatched":["word{n}"]}}"#
+            ) + "\n"
+        };
+        std::fs::write(&ledger, (0..lines).map(search).collect::<String>()).unwrap();
+        let [seconds, peak] = time_and_peak(Command::new(&binary).arg("activity").arg(&ledger));
+        println!("activity, {lines} different words: {seconds:.2} s, at most {peak:.1} MB");
     }
 }

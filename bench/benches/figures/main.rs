@@ -14,9 +14,10 @@ use std::process::Command;
 use std::time::Instant;
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: [(&str, fn()); 12] = [
     ("serve", serve::start_and_read),
     ("check", serve::check),
+    ("diff", serve::diff),
     ("rebuild", build::rebuild),
     ("first-build", build::first_build),
     ("scale", build::scale),
@@ -115,4 +116,12 @@ fn time_and_peak(command: &Command) -> [f64; 2] {
         .args(command.get_args()));
     let mut numbers = printed.split_whitespace().map(|number| number.parse().unwrap());
     std::array::from_fn(|_| numbers.next().unwrap())
+}
+
+/// The user and system seconds of the children that have ended, and of theirs.
+fn children_cpu() -> f64 {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_A_SECOND
 }

@@ -67,8 +67,12 @@ pub fn start_and_read() {
         };
         command
     };
-    let starts = medians(31, 3, |contestant| Session::start(&mut command(contestant)).1);
-    let [[at_ten, _], [start, memory], [peer_start, peer_memory]] = starts[..] else {
+    let nothing = example("nothing", 10);
+    let starts = medians(31, 4, |contestant| match contestant {
+        3 => [time(|| run(&mut Command::new(&nothing))) * 1e3, 0.0],
+        _ => Session::start(&mut command(contestant)).1,
+    });
+    let [[at_ten, _], [start, memory], [peer_start, peer_memory], [floor, _]] = starts[..] else {
         unreachable!()
     };
     println!(
@@ -76,6 +80,7 @@ pub fn start_and_read() {
         peer_start / start,
         start / at_ten
     );
+    println!("a program that does nothing: {floor:.2} ms");
     println!(
         "private memory: {memory:.2} MB; the peer {peer_memory:.1} MB ({:.0}x)",
         peer_memory / memory
@@ -110,4 +115,29 @@ pub fn check() {
         times[1][0],
         times[1][0] / times[0][0]
     );
+}
+
+/// With one edited skill, and a routing case for each.
+pub fn diff() {
+    let (binary, root) = (example("baked", 1000), crate::scratch("repository"));
+    let _ = std::fs::remove_dir_all(&root);
+    run(Command::new("cp").arg("-r").arg(tree::of(1000)).arg(&root));
+    for number in 0..1000 {
+        let evals = root.join(format!("demo-{number:05}/evals"));
+        std::fs::create_dir(&evals).unwrap();
+        std::fs::write(evals.join("cases.jsonl"), format!(r#"{{"query": "demo {number:05}"}}"#))
+            .unwrap();
+    }
+    for job in
+        ["init -q", "add -A", "-c user.name=bench -c user.email=bench@example.com commit -qm first"]
+    {
+        run(Command::new("git").args(job.split(' ')).current_dir(&root));
+    }
+    crate::build::edit(&root);
+    let jobs = ["diff HEAD", "check", "eval"];
+    let times = medians(7, jobs.len(), |job| {
+        [time(|| run(Command::new(&binary).args(jobs[job].split(' ')).arg("--dir").arg(&root)))]
+    });
+    let (diff, both) = (times[0][0], times[1][0] + times[2][0]);
+    println!("diff: {diff:.2} s, {:.1}x the {both:.2} s of check and eval", diff / both);
 }

@@ -98,7 +98,7 @@ fn any_names_fit_their_budgets_and_are_all_told_of_above_the_last_step() {
             assert!(is_told, "seed {seed}: {}: {text}", entry.name);
         }
         // The budgets that a report advises do reach their step.
-        for (better, needs) in description.standing().better {
+        for (better, needs) in description.routing_status().better {
             assert!(auto(&entries, needs).render().0 <= better, "seed {seed}: {better:?}");
         }
     }

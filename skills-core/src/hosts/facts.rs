@@ -1,6 +1,6 @@
 //! What can be known of a host.
 
-use crate::{Room, Size};
+use crate::{Limits, Size};
 
 /// A program, or an upload route, that takes skills.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub struct Mcp {
     /// How much of the server's instructions is in the first request.
     pub instructions: Shown,
     /// The largest tool result that reaches the model whole.
-    pub result: Room,
+    pub result: Limits,
     /// What it does with a prompt.
     pub prompts: Prompts,
 }
@@ -150,9 +150,9 @@ pub enum Limit {
     /// The most bytes in any other file.
     FileBytes(usize),
     /// The most of an installed SKILL.md that its own tool gives the model.
-    EntryRead(Room),
+    EntryRead(Limits),
     /// The most of any other installed file that one call of its own tool gives the model.
-    FileRead(Room),
+    FileRead(Limits),
     /// The most characters that the same tool gives of one line.
     LineRead(usize),
 }
@@ -170,15 +170,15 @@ impl Limit {
         // Scripts are run and assets are copied, so only these are read.
         let is_reference = !is_entry && (path.ends_with(".md") || path.starts_with("references/"));
         let over = |most: usize, has: usize, unit| (has > most).then_some((most, has, unit));
-        let within = |room: Room| {
-            over(room.bytes, text.len(), "bytes").or_else(|| {
-                let may_be_over = text.len() > room.lines;
-                over(room.lines, if may_be_over { text.lines().count() } else { 0 }, "lines")
+        let within = |limits: Limits| {
+            over(limits.bytes, text.len(), "bytes").or_else(|| {
+                let may_be_over = text.len() > limits.lines;
+                over(limits.lines, if may_be_over { text.lines().count() } else { 0 }, "lines")
             })
         };
         match self {
-            Self::EntryRead(room) if is_entry => within(room),
-            Self::FileRead(room) if is_reference => within(room),
+            Self::EntryRead(limits) if is_entry => within(limits),
+            Self::FileRead(limits) if is_reference => within(limits),
             Self::LineRead(most) if is_reference => {
                 let long = text.lines().filter(|line| line.len() > most);
                 over(most, long.map(|line| Size::of(line).units).max()?, "characters of a line")
@@ -190,7 +190,7 @@ impl Limit {
 
 impl Mcp {
     /// The size of a page: a twentieth under the limit, for what the host wraps around a result.
-    pub fn page(&self) -> Room {
+    pub fn page(&self) -> Limits {
         self.result.map(|limit| if limit == usize::MAX { limit } else { limit - limit / 20 })
     }
 }

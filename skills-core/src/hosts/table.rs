@@ -1,7 +1,7 @@
 //! All that we know of each host. docs/hosts.md is generated from this table.
 
 use super::facts::{FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Prompts, Shown};
-use crate::Room;
+use crate::Limits;
 
 const UNKNOWN: Host =
     Host { id: "", aliases: &[], title: "", mcp: None, folders: None, listing: None, limits: &[] };
@@ -11,8 +11,8 @@ const fn unmeasured(id: &'static str, title: &'static str, folders: Folders) -> 
     Host { id, title, folders: Some(folders), ..UNKNOWN }
 }
 
-const fn bytes(bytes: usize) -> Room {
-    Room { bytes, ..Room::ENDLESS }
+const fn bytes(bytes: usize) -> Limits {
+    Limits { bytes, ..Limits::NONE }
 }
 
 /// Every host.
@@ -26,7 +26,7 @@ pub const HOSTS: &[Host] = &[
             client: "claude-code",
             description: Shown::IfAsked(4096),
             instructions: Shown::UpTo(4096),
-            result: Room { units: LARGE_RESULT, ..Room::ENDLESS },
+            result: Limits { units: LARGE_RESULT, ..Limits::NONE },
             prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".claude", ".claude").moved_by("CLAUDE_CONFIG_DIR", "")),
@@ -47,7 +47,7 @@ pub const HOSTS: &[Host] = &[
             client: "codex-mcp-client",
             description: Shown::Never,
             instructions: Shown::FirstLine(FIRST_LINE),
-            result: Room { json_bytes: 40_000, ..Room::ENDLESS },
+            result: Limits { json_bytes: 40_000, ..Limits::NONE },
             prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".agents", ".agents").found_by(".codex")),
@@ -67,7 +67,7 @@ pub const HOSTS: &[Host] = &[
             client: "gemini-cli-mcp-client",
             description: Shown::Whole,
             instructions: Shown::Whole,
-            result: Room { bytes: 65_536, units: 40_000, ..Room::ENDLESS },
+            result: Limits { bytes: 65_536, units: 40_000, ..Limits::NONE },
             prompts: Prompts::NeedsRequiredArgument,
         }),
         folders: Some(Folders::new(".agents", ".gemini").moved_by("GEMINI_CLI_HOME", ".gemini")),
@@ -75,7 +75,7 @@ pub const HOSTS: &[Host] = &[
         limits: &[
             Limit::ListsManualSkills(None),
             Limit::EntryRead(bytes(65_536)),
-            Limit::FileRead(Room { lines: 2000, ..bytes(65_536) }),
+            Limit::FileRead(Limits { lines: 2000, ..bytes(65_536) }),
             Limit::LineRead(2000),
         ],
     },
@@ -88,7 +88,7 @@ pub const HOSTS: &[Host] = &[
             client: "copilot-cli",
             description: Shown::Whole,
             instructions: Shown::Never,
-            result: Room { bytes: 20_000, ..Room::ENDLESS },
+            result: Limits { bytes: 20_000, ..Limits::NONE },
             prompts: Prompts::AsSent,
         }),
         folders: Some(Folders::new(".agents", ".copilot").moved_by("COPILOT_HOME", "")),
@@ -104,7 +104,7 @@ pub const HOSTS: &[Host] = &[
             client: "opencode",
             description: Shown::Whole,
             instructions: Shown::Whole,
-            result: Room { bytes: 51_200, lines: 2000, ..Room::ENDLESS },
+            result: Limits { bytes: 51_200, lines: 2000, ..Limits::NONE },
             prompts: Prompts::Template,
         }),
         folders: Some(
@@ -113,8 +113,8 @@ pub const HOSTS: &[Host] = &[
         listing: Some(Listing::Whole),
         limits: &[
             Limit::ListsManualSkills(None),
-            Limit::EntryRead(Room { lines: 2000, ..bytes(51_200) }),
-            Limit::FileRead(Room { lines: 2000, ..bytes(51_200) }),
+            Limit::EntryRead(Limits { lines: 2000, ..bytes(51_200) }),
+            Limit::FileRead(Limits { lines: 2000, ..bytes(51_200) }),
             Limit::LineRead(2000),
         ],
     },

@@ -5,7 +5,7 @@ use skills_core::hosts::FIRST_LINE;
 use skills_core::routing::{self, write_item};
 use skills_core::tables::{At, TreeCell};
 use skills_core::wording::{BREAK, READ_TOOL, SEARCH_TOOL};
-use skills_core::{Budget, Room, Size, render};
+use skills_core::{Budget, Limits, Size, render};
 
 use super::Tools;
 use crate::budget;
@@ -23,14 +23,14 @@ impl Tools {
             budget::limit(&catalog, Budget::Instructions).saturating_sub(Size::of(&rest).units + 1);
         let opening = own.lines().next().map_or(0, |line| (line.len() + 1).min(FIRST_LINE / 2));
         // Hosts count in bytes or in characters, and bytes are never fewer.
-        match self.lead(Room { bytes: FIRST_LINE - opening, units: spare, ..Room::ENDLESS }) {
+        match self.lead(Limits { bytes: FIRST_LINE - opening, units: spare, ..Limits::NONE }) {
             None => rest,
             Some(lead) if opening == own.len() + 1 => format!("{own} {lead}{BREAK}{ours}"),
             Some(lead) => format!("{lead} {rest}"),
         }
     }
 
-    fn lead(&self, room: Room) -> Option<String> {
+    fn lead(&self, limits: Limits) -> Option<String> {
         let catalog = self.catalog.get();
         let menu = self.menu();
         let prefix = menu.tool_prefix;
@@ -42,24 +42,24 @@ impl Tools {
         };
         match catalog.lead().routing() {
             Routing::List => {
-                return list(start, routed().map(|skill| (skill.name(), 1)), Some(count), room);
+                return list(start, routed().map(|skill| (skill.name(), 1)), Some(count), limits);
             }
             Routing::Auto => {
                 let start = if menu.is_searched() { start + " on these skills" } else { start };
                 // Codex puts three dots in the place of a longer line's last characters.
-                let room = Room { bytes: room.bytes.saturating_sub("...".len()), ..room };
-                return self.names_and_families(start, room);
+                let limits = Limits { bytes: limits.bytes.saturating_sub("...".len()), ..limits };
+                return self.names_and_families(start, limits);
             }
             Routing::Search => {}
         }
         let named = format!("{start} on the {count} skills of the catalog {}", menu.name);
         let start =
-            if room.after(&named).is_some_and(|left| left.bytes > 40) { named } else { start };
+            if limits.after(&named).is_some_and(|left| left.bytes > 40) { named } else { start };
         let topics = catalog
             .trees()
             .flat_map(|tree| tree.text(At::tree(TreeCell::Topics)).split_terminator('\n'));
         let topics = topics.filter(|topic| routed().any(|skill| skill.name().contains(topic)));
-        let intro = &menu.intro[..room.after(&format!("{start}: ."))?.fit(menu.intro.as_bytes())];
+        let intro = &menu.intro[..limits.after(&format!("{start}: ."))?.fit(menu.intro.as_bytes())];
         list(
             start,
             Some(intro.trim_end_matches('.'))
@@ -68,20 +68,20 @@ impl Tools {
                 .chain(topics)
                 .map(|topic| (topic, 0)),
             None,
-            room,
+            limits,
         )
     }
 
     /// `start`, then the names and families that stand for the most skills.
-    fn names_and_families(&self, start: String, room: Room) -> Option<String> {
+    fn names_and_families(&self, start: String, limits: Limits) -> Option<String> {
         let entries = self.entries();
-        let left = room.after(&start)?.plain_bytes().saturating_sub(".".len());
+        let left = limits.after(&start)?.plain_bytes().saturating_sub(".".len());
         let mut items = routing::families(&entries, left);
         if routing::bytes(&items) > left {
             items.sort_by_key(|(label, count)| (std::cmp::Reverse(*count), label.len()));
-            return list(start, items.into_iter(), Some(entries.len()), room);
+            return list(start, items.into_iter(), Some(entries.len()), limits);
         }
-        list(start, items.into_iter(), None, room)
+        list(start, items.into_iter(), None, limits)
     }
 }
 
@@ -90,21 +90,21 @@ fn list<'a>(
     mut text: String,
     items: impl Iterator<Item = (&'a str, usize)>,
     mut total: Option<usize>,
-    room: Room,
+    limits: Limits,
 ) -> Option<String> {
-    let mut longest = Some(format!("{text}.")).filter(|bare| room.after(bare).is_some())?;
+    let mut longest = Some(format!("{text}.")).filter(|bare| limits.after(bare).is_some())?;
     for (index, (label, count)) in items.enumerate() {
         let item = render(|text| write_item(text, label, count));
         total = total.map(|total| total - count);
         text = format!("{text}{} {item}", if index == 0 { ':' } else { ',' });
-        if room.after(&text).is_none() {
+        if limits.after(&text).is_none() {
             break;
         }
         let closed = match total.unwrap_or(0) {
             0 => format!("{text}."),
             more => format!("{text} and {more} more."),
         };
-        if room.after(&closed).is_some() {
+        if limits.after(&closed).is_some() {
             longest = closed;
         }
     }

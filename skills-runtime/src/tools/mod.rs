@@ -25,7 +25,7 @@ mod unpack;
 use std::fmt;
 use std::sync::Arc;
 
-use skills_core::Room;
+use skills_core::Limits;
 use skills_core::description::Routing;
 use skills_core::hosts::Mcp;
 use skills_core::routing::{Entry, Step};
@@ -42,7 +42,7 @@ use crate::{AnswerRef, OwnedCatalog, ReadErrorRef, SkillRef};
 #[must_use]
 pub struct Tools {
     pub(crate) catalog: OwnedCatalog,
-    room: Room,
+    limits: Limits,
     pub(crate) hidden: Option<Hidden>,
     #[cfg_attr(not(any(feature = "mcp", feature = "unpack")), expect(dead_code))]
     pub(crate) unpacks: bool,
@@ -80,7 +80,7 @@ impl Tools {
     pub fn new(catalog: impl Into<OwnedCatalog>) -> Self {
         let tools = Self {
             catalog: catalog.into(),
-            room: Room::ENDLESS,
+            limits: Limits::NONE,
             hidden: None,
             unpacks: false,
             may_change: false,
@@ -97,14 +97,14 @@ impl Tools {
     /// Claude Code's pages rely on the `_meta` in [`Definition::to_json`].
     pub fn for_client(self, name: &str) -> Self {
         match Mcp::of_client(name) {
-            Some(host) => Self { room: host.page(), ..self }.page_bytes(self.room.bytes),
+            Some(host) => Self { limits: host.page(), ..self }.page_bytes(self.limits.bytes),
             None => self,
         }
     }
 
     /// Answers in pages of at most so many bytes. A page always holds its header and some text.
     pub fn page_bytes(mut self, bytes: usize) -> Self {
-        self.room.bytes = self.room.bytes.min(bytes);
+        self.limits.bytes = self.limits.bytes.min(bytes);
         self
     }
 
@@ -123,7 +123,7 @@ impl Tools {
 
     /// Cuts a result of your own to the size of a page, and marks it if it does.
     pub fn fit(&self, text: String) -> String {
-        pages::shorten(text, self.room)
+        pages::shorten(text, self.limits)
     }
 
     #[cfg(not(feature = "unpack"))]
@@ -133,16 +133,16 @@ impl Tools {
 
     #[cfg(feature = "mcp")]
     pub(crate) fn whole(&self, answer: AnswerRef) -> String {
-        self.page(answer, 0, Room::ENDLESS).unwrap_or_else(|why| why)
+        self.page(answer, 0, Limits::NONE).unwrap_or_else(|why| why)
     }
 
     /// The page of `answer` that starts at `from`.
-    fn page(&self, mut answer: AnswerRef, from: usize, room: Room) -> Result<String, String> {
+    fn page(&self, mut answer: AnswerRef, from: usize, limits: Limits) -> Result<String, String> {
         let note = self.unpack(answer.file.skill());
         answer.is_on_disk = matches!(note, Some(Ok(_)));
         let note = note.filter(|_| from == 0).map(|note| note.unwrap_or_else(|why| why));
         let (text, has_more) =
-            pages::answer(&answer, &note.unwrap_or_default(), from, room, self.may_change)?;
+            pages::answer(&answer, &note.unwrap_or_default(), from, limits, self.may_change)?;
         self.observe(Event::Read { file: answer.file, from, has_more });
         Ok(text)
     }
@@ -238,12 +238,12 @@ impl Tools {
                 let file = answer.file;
                 Err(self.fit(format!("{file} has changed since its last page. Drop what you have read of it, and start again: pass {file}.")))
             }
-            (Ok(answer), Ok(from)) => self.page(*answer, from, self.room),
+            (Ok(answer), Ok(from)) => self.page(*answer, from, self.limits),
             (Err(miss), Ok(from)) => {
                 if miss.folder().is_none() && from == 0 {
                     self.observe(Event::Miss(miss.skill()));
                 }
-                let list = pages::miss(miss, &self.menu(), shown, from, self.room);
+                let list = pages::miss(miss, &self.menu(), shown, from, self.limits);
                 if miss.folder().is_some() { Ok(list) } else { Err(list) }
             }
         };

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu, VERSION};
-use skills_core::{Printable, Room, floor_boundary};
+use skills_core::{Limits, Printable, floor_boundary};
 
 use crate::error::MAX_LISTED;
 use crate::request::Shown;
@@ -33,21 +33,21 @@ pub(super) fn answer(
     answer: &AnswerRef,
     note: &str,
     from: usize,
-    room: Room,
+    limits: Limits,
     names_version: bool,
 ) -> Result<(String, bool), String> {
     let (file, menu) = (answer.file, answer.menu);
     let bytes = file.bytes();
     if !file.is_text() {
         return Ok((
-            shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), room),
+            shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), limits),
             false,
         ));
     }
     if from > bytes.len() + answer.listed().count().saturating_sub(1) {
         let why =
             format!("That offset is past the end of {file}, which has {} bytes.", bytes.len());
-        return Err(shorten(why, room));
+        return Err(shorten(why, limits));
     }
     let from = floor_boundary(bytes, from);
     let rest = bytes.get(from..).unwrap_or_default();
@@ -70,19 +70,22 @@ pub(super) fn answer(
     let more = |next: usize| written(|f| menu.more(f, &*request, next));
 
     // Only a rest that may fit is copied, so that a page costs no more in a large file.
-    if room.fit(rest) == rest.len() {
+    if limits.fit(rest) == rest.len() {
         let gap = if rest.is_empty() && from > 0 && !heading.is_empty() { "" } else { BREAK };
         let mut last = [&head(from > 0), gap, text(rest), &heading].concat();
         last.extend(lines());
-        if room.fit(last.as_bytes()) == last.len() {
+        if limits.fit(last.as_bytes()) == last.len() {
             return Ok((last, false));
         }
     }
     if rest.is_empty() {
-        return Ok((list(head(true) + &heading, lines(), room, |shown| more(from + shown)), false));
+        return Ok((
+            list(head(true) + &heading, lines(), limits, |shown| more(from + shown)),
+            false,
+        ));
     }
     let head = head(true) + BREAK;
-    let left = room.after(&head).and_then(|left| left.after(&more(bytes.len())));
+    let left = limits.after(&head).and_then(|left| left.after(&more(bytes.len())));
     let length = cut(rest, left.map_or(0, |left| left.fit(rest)));
     let is_last = length == rest.len() && heading.is_empty();
     let marker = if is_last { String::new() } else { more(from + length) };
@@ -112,32 +115,32 @@ pub(super) fn miss(
     menu: &Menu,
     shown: Shown,
     from: usize,
-    room: Room,
+    limits: Limits,
 ) -> String {
-    if room == Room::ENDLESS && from == 0 {
+    if limits == Limits::NONE && from == 0 {
         return written(|f| miss.write(f, menu, shown));
     }
     if let Some(folder) = miss.folder() {
         let lines = folder.files().skip(from).map(|file| format!("\n- {file}"));
         let more = |listed: usize| written(|f| menu.more(f, folder, from.saturating_add(listed)));
-        return shorten(list(written(|f| folder.write_opening(f)), lines, room, more), room);
+        return shorten(list(written(|f| folder.write_opening(f)), lines, limits, more), limits);
     }
     let lines = miss.lines(shown).skip(from).map(|line| line.to_string());
     let more = |listed: usize| {
         written(|f| menu.more(f, Printable(miss.echo()), from.saturating_add(listed)))
     };
-    let room = Room { lines: room.lines.min(MAX_LISTED + BREAK.len()), ..room };
-    shorten(list(written(|f| miss.write_opening(f, menu, shown)), lines, room, more), room)
+    let limits = Limits { lines: limits.lines.min(MAX_LISTED + BREAK.len()), ..limits };
+    shorten(list(written(|f| miss.write_opening(f, menu, shown)), lines, limits, more), limits)
 }
 
 /// `text`, then as many `lines` as fit and at least one. If some remain, `more` gets the number shown.
 pub(super) fn list(
     mut text: String,
     lines: impl Iterator<Item = String>,
-    room: Room,
+    limits: Limits,
     more: impl Fn(usize) -> String,
 ) -> String {
-    let (mut left, mut lines) = (room.after(&text), lines.enumerate().peekable());
+    let (mut left, mut lines) = (limits.after(&text), lines.enumerate().peekable());
     while let Some((index, line)) = lines.next() {
         left = left.and_then(|left| left.after(&line));
         let closing = if lines.peek().is_some() { more(index + 1) } else { String::new() };
@@ -150,10 +153,10 @@ pub(super) fn list(
 }
 
 /// The last resort, for a text that has no pages.
-pub(super) fn shorten(mut text: String, room: Room) -> String {
+pub(super) fn shorten(mut text: String, limits: Limits) -> String {
     const MARK: &str = " [cut to fit]";
-    if room.fit(text.as_bytes()) < text.len() {
-        text.truncate(room.after(MARK).map_or(0, |left| left.fit(text.as_bytes())));
+    if limits.fit(text.as_bytes()) < text.len() {
+        text.truncate(limits.after(MARK).map_or(0, |left| left.fit(text.as_bytes())));
         text += MARK;
     }
     text

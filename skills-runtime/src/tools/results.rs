@@ -52,7 +52,8 @@ impl Tools {
         };
         let (longest_opening, _) = frame(rest.len());
         let (_, longest_more) = frame(rest.len() - 1);
-        let mut left = self.room.after(&longest_opening).and_then(|left| left.after(&longest_more));
+        let mut left =
+            self.limits.after(&longest_opening).and_then(|left| left.after(&longest_more));
         // The results matter more, so on a very small page it is left out.
         let mut caution = caution(&unmatched);
         match left.and_then(|left| left.after(&caution.repeat(2))) {
@@ -64,7 +65,7 @@ impl Tools {
             let line = format!("\n- {}: {}", hit.skill().name(), hit.skill().summary());
             match left.and_then(|left| left.after(&line)) {
                 None if lines.is_empty() => {
-                    lines.push(pages::shorten(line, left.take().unwrap_or(self.room)))
+                    lines.push(pages::shorten(line, left.take().unwrap_or(self.limits)))
                 }
                 None => break,
                 after => {

@@ -1,7 +1,7 @@
 //! A tree on disk that is compiled again whenever it changes.
 
 mod events;
-mod follow;
+mod reloader;
 
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, PoisonError, RwLock};
@@ -9,7 +9,7 @@ use std::{fmt, io, thread};
 
 use skills_compiler::{Outcome, Source};
 
-use self::follow::Follower;
+use self::reloader::Reloader;
 use crate::OwnedCatalog;
 
 /// The last good catalog of a tree that is being edited. Clones share it. Needs the feature `disk`.
@@ -61,8 +61,8 @@ impl Watched {
         report: impl FnMut(&Source, &Outcome) + Send + 'static,
     ) -> io::Result<Self> {
         let (wake, woken) = sync_channel(1);
-        let (mut follower, first) =
-            Follower::new(source, Box::new(resolve), Box::new(report), wake.clone());
+        let (mut reloader, first) =
+            Reloader::new(source, Box::new(resolve), Box::new(report), wake.clone());
         let shared = Arc::new(Shared {
             current: RwLock::new(first),
             wake,
@@ -72,7 +72,7 @@ impl Watched {
         let weak = Arc::downgrade(&shared);
         let follow = move || {
             while weak.strong_count() > 0 {
-                if let Some((catalog, shared)) = follower.next(&woken).zip(weak.upgrade()) {
+                if let Some((catalog, shared)) = reloader.next(&woken).zip(weak.upgrade()) {
                     Self(shared).publish(catalog);
                 }
             }

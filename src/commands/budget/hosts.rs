@@ -6,7 +6,7 @@ use skills_core::description::Routing;
 use skills_core::first_units;
 use skills_core::hosts::{HOSTS, Host, Shown};
 use skills_core::wording::FROM;
-use skills_runtime::__private::standing;
+use skills_runtime::__private::routing_status;
 use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, File};
 
@@ -35,7 +35,7 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
         .flat_map(|skill| skill.files())
         .filter(|file| file.text().is_some())
         .collect();
-    let is_auto = standing(catalog).routing == Routing::Auto;
+    let is_auto = routing_status(catalog).routing == Routing::Auto;
     let view = |host: &Host| {
         let mcp = host.mcp?;
         let tools = Tools::new(catalog).for_client(mcp.client);

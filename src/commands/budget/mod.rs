@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use skills_core::{Budget, Size};
-use skills_runtime::__private::{footer_limit, limit, standing, used};
+use skills_runtime::__private::{footer_limit, limit, routing_status, used};
 use skills_runtime::{Catalog, Skill};
 
 use crate::flags;
@@ -75,7 +75,7 @@ pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) 
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));
     let budgets = Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills));
     let budgets = budgets.chain(footer(&catalog)).collect();
-    let routing = crate::routing::json(&standing(&catalog));
+    let routing = crate::routing::json(&routing_status(&catalog));
     let report = Report { budgets, skills, hosts: hosts::views(&catalog), routing };
     if arguments.json {
         terminal::emit_json(&report)
@@ -168,7 +168,7 @@ fn text(report: &Report, catalog: &Catalog) -> String {
     }
     [
         terminal::table(&budgets),
-        crate::routing::text(&standing(catalog)),
+        crate::routing::text(&routing_status(catalog)),
         hosts::text(&report.hosts, catalog),
         terminal::table(&skills),
     ]

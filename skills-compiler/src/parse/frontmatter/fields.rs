@@ -107,8 +107,8 @@ impl Checker<'_> {
             _ if name_fault(folder).is_none() => {
                 format!("write `name: {folder}`, as its folder is called")
             }
-            mended if name_fault(&mended).is_none() => {
-                format!("call the skill and its folder `{mended}`")
+            fixed if name_fault(&fixed).is_none() => {
+                format!("call the skill and its folder `{fixed}`")
             }
             _ => "give the skill and its folder a short name such as `deploy-app`".into(),
         };

@@ -36,6 +36,6 @@ pub(super) fn value_with_colon(text: &str, frontmatter: Range<usize>, at: usize)
     let start = line_start + line.len() - value.trim_start().len();
     let end = start + text[start..line_start + line.len() + folded.concat().len()].trim_end().len();
     let fix = around(text, start..end);
-    let mended = [&text[frontmatter.start..start], &fix.edits[0].text, "\n"].concat();
-    yaml::parse(&mended, 0..mended.len()).is_ok().then_some(fix)
+    let fixed = [&text[frontmatter.start..start], &fix.edits[0].text, "\n"].concat();
+    yaml::parse(&fixed, 0..fixed.len()).is_ok().then_some(fix)
 }

@@ -25,7 +25,7 @@ const WITHOUT_EVENTS: (Duration, u32) = (Duration::from_millis(200), 4);
 type Resolve = Box<dyn FnMut() -> Option<Source> + Send>;
 type Report = Box<dyn FnMut(&Source, &Outcome) + Send>;
 
-pub(super) struct Follower {
+pub(super) struct Reloader {
     source: Source,
     resolve: Resolve,
     report: Report,
@@ -40,7 +40,7 @@ pub(super) struct Follower {
     changing_since: Option<Instant>,
 }
 
-impl Follower {
+impl Reloader {
     /// Also gives the first catalog.
     pub fn new(
         source: Source,

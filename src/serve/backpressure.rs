@@ -13,18 +13,18 @@ pub(super) const SMALL: usize = 128 << 10;
 const MADE_AT_ONCE: usize = 8;
 
 #[derive(Clone)]
-pub(super) struct Pressure {
+pub(super) struct Backpressure {
     bytes: Arc<Semaphore>,
     making: Arc<Semaphore>,
 }
 
-pub(super) struct Turn(
-    #[expect(dead_code, reason = "dropping it ends the turn")] OwnedSemaphorePermit,
+pub(super) struct Permit(
+    #[expect(dead_code, reason = "dropping it releases it")] OwnedSemaphorePermit,
 );
 
-struct Held(Bytes, #[expect(dead_code, reason = "dropping it ends the turn")] Turn);
+struct Held(Bytes, #[expect(dead_code, reason = "dropping it releases it")] Permit);
 
-impl Pressure {
+impl Backpressure {
     pub fn new() -> Self {
         Self {
             bytes: Semaphore::new(MOST_AT_ONCE).into(),
@@ -32,26 +32,26 @@ impl Pressure {
         }
     }
 
-    pub async fn wait(&self, bytes: usize) -> Option<Turn> {
+    pub async fn wait(&self, bytes: usize) -> Option<Permit> {
         if bytes < SMALL {
             return None;
         }
-        self.bytes.clone().acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).await.ok().map(Turn)
+        self.bytes.clone().acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).await.ok().map(Permit)
     }
 
     /// The turn of a large answer, if it can have one now.
-    pub fn without_waiting(&self, bytes: usize) -> Option<Turn> {
+    pub fn without_waiting(&self, bytes: usize) -> Option<Permit> {
         let take =
             || self.bytes.clone().try_acquire_many_owned(bytes.min(MOST_AT_ONCE) as u32).ok();
-        (bytes >= SMALL).then(take).flatten().map(Turn)
+        (bytes >= SMALL).then(take).flatten().map(Permit)
     }
 
-    pub async fn making(&self) -> Option<Turn> {
-        self.making.clone().acquire_owned().await.ok().map(Turn)
+    pub async fn making(&self) -> Option<Permit> {
+        self.making.clone().acquire_owned().await.ok().map(Permit)
     }
 }
 
-impl Turn {
+impl Permit {
     /// The same bytes, which end the turn once the last of them is written.
     pub fn hold(self, bytes: Bytes) -> Bytes {
         Bytes::from_owner(Held(bytes, self))

@@ -4,7 +4,7 @@ use crate::Size;
 
 /// Limits on one text. `usize::MAX` is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Room {
+pub struct Limits {
     /// UTF-8 bytes.
     pub bytes: usize,
     /// UTF-16 code units.
@@ -15,9 +15,9 @@ pub struct Room {
     pub lines: usize,
 }
 
-impl Room {
+impl Limits {
     /// No limit at all.
-    pub const ENDLESS: Self =
+    pub const NONE: Self =
         Self { bytes: usize::MAX, units: usize::MAX, json_bytes: usize::MAX, lines: usize::MAX };
 
     /// With `change` applied to each limit.
@@ -74,7 +74,7 @@ impl Room {
 
 /// The start of `text` that has at most so many UTF-16 `units`.
 pub fn first_units(text: &str, units: usize) -> &str {
-    &text[..Room { units, ..Room::ENDLESS }.fit(text.as_bytes())]
+    &text[..Limits { units, ..Limits::NONE }.fit(text.as_bytes())]
 }
 
 /// The start of the character that lies at `offset` in the UTF-8 `text`.

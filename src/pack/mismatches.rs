@@ -13,19 +13,19 @@ use crate::{Error, ErrorKind, Result};
 
 /// A skill that the installer ships though it is not authored, or misses though it is.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Surprise {
+pub struct Mismatch {
     path: String,
     message: String,
 }
 
-impl Surprise {
+impl Mismatch {
     /// Its SKILL.md, within the repository.
     pub fn path(&self) -> &str {
         &self.path
     }
 }
 
-impl fmt::Display for Surprise {
+impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", Printable(&self.path), Printable(&self.message))
     }
@@ -41,7 +41,7 @@ pub fn verify_source(
     repo: impl AsRef<Path>,
     tree: impl AsRef<Path>,
     config: Option<&Path>,
-) -> Result<Vec<Surprise>> {
+) -> Result<Vec<Mismatch>> {
     repo.as_ref().metadata().on("read", repo.as_ref())?;
     let repo = skills_disk::resolve(repo.as_ref())?;
     let tree = skills_disk::resolve(tree.as_ref())?;
@@ -53,20 +53,20 @@ pub fn verify_source(
             format!("found no authored skill in {} ({why})", tree.display()),
         ));
     }
-    Ok(surprises(&repo, &tree, &outcome))
+    Ok(mismatches(&repo, &tree, &outcome))
 }
 
 /// The same for a tree that is compiled already. Both paths are resolved.
-pub(crate) fn surprises(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Surprise> {
+pub(crate) fn mismatches(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Mismatch> {
     let authored: BTreeSet<PathBuf> =
         outcome.authored_folders().map(|folder| tree.join(folder)).collect();
     let shipped = installer::search(repo);
-    let surprise = |folder: &Path, message: String| Surprise {
+    let mismatch = |folder: &Path, message: String| Mismatch {
         path: skills_disk::slashed(folder.join(ENTRY).strip_prefix(repo).unwrap_or(folder)),
         message,
     };
     let strays = shipped.iter().filter(|(_, folder)| !authored.contains(folder)).map(|(name, folder)| {
-        surprise(folder, format!("the installer ships `{name}`, which is no authored skill: move it, or set `metadata.internal: true`"))
+        mismatch(folder, format!("the installer ships `{name}`, which is no authored skill: move it, or set `metadata.internal: true`"))
     });
     let missed = authored.iter().filter(|folder| shipped.iter().all(|(_, other)| other != *folder)).filter_map(|folder| {
         let why = match read_name(folder) {
@@ -76,7 +76,7 @@ pub(crate) fn surprises(repo: &Path, tree: &Path, outcome: &Outcome) -> Vec<Surp
             Ok(_) if shipped.iter().any(|(_, other)| *other == repo) => "a SKILL.md at the root ends its search",
             Ok(_) => "it does not look there; keep skills within three levels of skills/, and not behind a symlink",
         };
-        Some(surprise(folder, format!("the installer misses this authored skill: {why}")))
+        Some(mismatch(folder, format!("the installer misses this authored skill: {why}")))
     });
     strays.chain(missed).collect()
 }

@@ -1,0 +1,3 @@
+//! The floor for any start-up.
+
+fn main() {}
