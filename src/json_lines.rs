@@ -16,6 +16,9 @@ const MAX_LINE: u64 = 64 << 10;
 pub(crate) trait Line: Serialize + DeserializeOwned {
     /// The kind of file, as an error names it.
     const FILE: &str;
+    /// The permissions of a new one.
+    #[cfg(unix)]
+    const MODE: u32 = 0o666;
 
     /// Whether this release can read a line of its version.
     fn is_known(&self) -> bool;
@@ -33,7 +36,10 @@ impl<L: Line> Appender<L> {
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent).on("create", parent)?;
         }
-        let file = OpenOptions::new().read(true).append(true).create(true).open(&path);
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, L::MODE);
+        let file = options.read(true).append(true).create(true).open(&path);
         Ok(Self {
             file: file.on(&format!("open {}", L::FILE), &path)?,
             path,

@@ -47,6 +47,8 @@ pub(super) enum Page {
 
 impl crate::json_lines::Line for Line {
     const FILE: &str = "the activity log";
+    #[cfg(unix)]
+    const MODE: u32 = 0o600;
 
     fn is_known(&self) -> bool {
         self.version == VERSION
@@ -88,7 +90,15 @@ fn plain_words(query: &str, unmatched: &[String]) -> Vec<String> {
     let (mut plain, mut kept) = (Vec::new(), Vec::new());
     for token in query.split_whitespace() {
         let token = token.trim_matches(|c| "\"'`()[],.;:!?，。！？".contains(c));
-        if token.chars().all(char::is_alphabetic) && WORD_LETTERS.contains(&token.chars().count()) {
+        // "PostgreSQL" changes to capitals once, and a key does so again and again.
+        let rises = token
+            .chars()
+            .zip(token.chars().skip(1))
+            .filter(|(a, b)| a.is_lowercase() && b.is_uppercase());
+        if rises.count() < 2
+            && token.chars().all(char::is_alphabetic)
+            && WORD_LETTERS.contains(&token.chars().count())
+        {
             plain.push(token);
         }
     }

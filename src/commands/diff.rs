@@ -49,7 +49,7 @@ pub(super) fn run(
     let (after, before) = (after?, loaded(past, revision)?);
     let cases = Cases::read(&after.catalog, tree.source.root())?;
     terminal::warn(&cases.skipped);
-    let diff = Diff::between(before.as_ref(), &after, cases.cases);
+    let diff = Diff::between(before.as_ref(), &after, cases);
     match arguments.format {
         Format::Text => terminal::say(report::text(&diff, revision)),
         Format::Markdown => terminal::emit(&report::markdown(&diff, revision)),
@@ -71,13 +71,28 @@ fn loaded(past: Past, revision: &str) -> Result<Option<Loaded>> {
         ));
         return Ok(None);
     };
+    if past.has_borrowed_settings {
+        terminal::note(format_args!(
+            "note: {revision} has no settings and does not compile without, so it is given today's"
+        ));
+    }
     if outcome.has_errors() {
-        terminal::note_colored(&findings::brief(&source, &outcome));
+        let copy = format!("{}/", past.revision.copy.display());
+        terminal::note_colored(
+            &findings::brief(&source, &outcome)
+                .replace(&copy, &format!("{:.12}:", past.revision.commit)),
+        );
     }
     let plugins = outcome.plugins().to_vec();
     let catalog = OwnedCatalog::try_from(outcome).map_err(|_| {
-        let help = "compare with a later revision, or give both sides the same settings with a --config outside the repository";
-        Error::new(ErrorKind::BadTree, format!("the tree did not compile at {revision} ({:.12}): {help}", past.commit))
+        let help = "compare with a revision at which `check` finds no error";
+        Error::new(
+            ErrorKind::BadTree,
+            format!(
+                "the tree did not compile at {revision} ({:.12}): {help}",
+                past.revision.commit
+            ),
+        )
     })?;
     Ok(Some(Loaded { catalog: catalog.leak(), tree: None, plugins }))
 }

@@ -18,7 +18,7 @@ pub(crate) use self::past::Past;
 use self::permissions::Permission;
 use self::reach::{Described, LostCase};
 use self::skill::{Changed, Pair};
-use crate::eval::Case;
+use crate::eval::Cases;
 use crate::project::Loaded;
 
 #[derive(Serialize)]
@@ -27,6 +27,7 @@ pub(crate) struct Diff {
     lost_cases: Vec<LostCase>,
     /// How many cases were tried.
     cases: usize,
+    skipped_files: Vec<String>,
     routing_step: Pair<&'static str>,
     has_worse_step: bool,
     fewer_described: BTreeMap<&'static str, Pair<Described>>,
@@ -36,6 +37,7 @@ pub(crate) struct Diff {
     removed: Vec<Skill>,
     renamed: Vec<Pair<&'static str>>,
     changed: Vec<Changed>,
+    server_texts: BTreeMap<&'static str, Pair<String>>,
     /// Of every SKILL.md.
     tokens: Pair<u64>,
     unbumped_plugins: Vec<Unbumped>,
@@ -54,7 +56,11 @@ fn names<S: Serializer>(skills: &[Skill], serializer: S) -> Result<S::Ok, S::Err
 
 impl Diff {
     /// `before` is `None` if there was no tree.
-    pub fn between(before: Option<&Loaded>, after: &Loaded, cases: Vec<Case>) -> Self {
+    pub fn between(
+        before: Option<&Loaded>,
+        after: &Loaded,
+        Cases { cases, skipped }: Cases,
+    ) -> Self {
         let (old, new) = (before.map(|before| &before.catalog), &after.catalog);
         let old_skills = || old.into_iter().flat_map(Catalog::skills);
         let named =
@@ -77,7 +83,7 @@ impl Diff {
             .chain(added.iter().map(|new| (None, *new)));
         let touched = edited
             .iter()
-            .chain(&renamed)
+            .chain(renamed.iter().filter(|(old, new)| old.folder() != new.folder()))
             .flat_map(|&(old, new)| [old, new])
             .chain(added.iter().chain(&removed).copied());
         let both = [old.unwrap_or(new), new];
@@ -86,8 +92,11 @@ impl Diff {
         Self {
             permissions: now_allowed
                 .flat_map(|(old, new)| permissions::between(old, new))
+                .chain(permissions::of_shared(old, new))
                 .collect(),
             cases: cases.len(),
+            skipped_files: skipped.iter().map(ToString::to_string).collect(),
+            server_texts: server_texts(both),
             lost_cases: reach::lost_cases(both, &kept, cases),
             routing_step: Pair { before: steps.before.id(), after: steps.after.id() },
             has_worse_step: steps.after > steps.before,
@@ -113,6 +122,25 @@ impl Diff {
     pub fn has_regressions(&self) -> bool {
         self.has_worse_step || !self.lost_cases.is_empty()
     }
+}
+
+/// What the server tells the model beside the routing lines, where that differs.
+fn server_texts(both: [&Catalog; 2]) -> BTreeMap<&'static str, Pair<String>> {
+    let without_skills = |catalog: &Catalog| {
+        let is_routing = |line: &str| {
+            line.strip_prefix("- ")
+                .and_then(|line| catalog.skill(line.split_once(": ")?.0))
+                .is_some()
+        };
+        Vec::from_iter(catalog.tool_description().lines().filter(|line| !is_routing(line)))
+            .join("\n")
+    };
+    let texts = [
+        ("tool_prefix", Pair::of(both, |catalog| catalog.tool_prefix().into())),
+        ("instructions", Pair::of(both, |catalog| catalog.instructions().into())),
+        ("tool_description", Pair::of(both, without_skills)),
+    ];
+    texts.into_iter().filter(|(_, text)| text.before != text.after).collect()
 }
 
 fn unbumped(before: &Loaded, after: &Loaded, touched: &[Skill]) -> Vec<Unbumped> {

@@ -1,8 +1,10 @@
 //! What a skill may do that it could not before, or no longer may.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use serde_json::Value;
-use skills_runtime::{File, Skill};
+use skills_runtime::{Catalog, File, Skill};
 
 use super::skill::{Pair, fields};
 
@@ -83,4 +85,18 @@ pub(super) fn between(old: Option<Skill>, new: Skill) -> impl Iterator<Item = Pe
     let of_text = commands(new).into_iter().filter(move |command| !known.contains(command));
     let all = of_fields.chain(of_text.map(|command| Change::Command { command })).chain(of_files);
     all.map(move |change| Permission { name: new.name(), change })
+}
+
+/// The new files of the `shared` package, which every skill's script can import.
+pub(super) fn of_shared(old: Option<&Catalog>, new: &Catalog) -> Vec<Permission> {
+    let paths = |catalog: &Catalog| {
+        BTreeSet::from_iter(
+            catalog.skills().flat_map(|skill| skill.shared_files()).map(|(path, ..)| path),
+        )
+    };
+    let added = &paths(new) - &old.map(paths).unwrap_or_default();
+    added
+        .into_iter()
+        .map(|path| Permission { name: "(shared)", change: Change::Script { path } })
+        .collect()
 }

@@ -54,7 +54,8 @@ pub(super) fn fewer_described(catalogs: [&Catalog; 2]) -> BTreeMap<&'static str,
             of: catalog.skills().filter(Skill::is_routed).count(),
         });
         let left_out = |told: &Described| told.of.saturating_sub(told.described);
-        (left_out(&told.after) > left_out(&told.before)).then_some((host.id, told))
+        (told.before.described > 0 && left_out(&told.after) > left_out(&told.before))
+            .then_some((host.id, told))
     };
     HOSTS.iter().filter_map(of_host).collect()
 }

@@ -93,9 +93,16 @@ fn sections(diff: &Diff) -> Vec<(&'static str, Vec<Item>)> {
     let plugins = diff.unbumped_plugins.iter().map(|plugin| {
         alone(format!("{} is still {}, so hosts will not update it", plugin.name, plugin.version))
     });
+    let texts = diff.server_texts.iter().map(|(key, text)| {
+        ((*key).into(), vec![format!("was {:?}", text.before), format!("is  {:?}", text.after)])
+    });
     let mut sections = vec![
         ("What skills may do", diff.permissions.iter().map(permission).collect()),
         ("Routing cases that no longer pass", diff.lost_cases.iter().map(lost_case).collect()),
+        (
+            "Routing cases that were not tried",
+            diff.skipped_files.iter().cloned().map(alone).collect(),
+        ),
         ("The model is told less", step(true).into_iter().chain(hosts).collect()),
         ("The model is told more", Vec::from_iter(step(false))),
         ("Added", diff.added.iter().map(whole).collect()),
@@ -108,6 +115,7 @@ fn sections(diff: &Diff) -> Vec<(&'static str, Vec<Item>)> {
                 .collect(),
         ),
         ("Changed", diff.changed.iter().map(changed).collect()),
+        ("What the server says of itself", texts.collect()),
         ("Plugins that changed without a new version", plugins.collect()),
     ];
     sections.retain(|(_, items)| !items.is_empty());

@@ -10,7 +10,7 @@ use crate::{Context, Error, ErrorKind, Result};
 
 const SUBMODULE: &str = "160000";
 
-pub(super) struct Revision {
+pub(crate) struct Revision {
     pub repository: PathBuf,
     pub commit: String,
     /// Where the repository's root is written.
@@ -73,7 +73,7 @@ impl Revision {
             Error::new(ErrorKind::InvalidInput, message)
         })?;
         let commit =
-            find_commit(&repository, name, "name a branch, tag or commit, or fetch it first")?;
+            find_commit(&repository, name, "name one branch, tag or commit, or fetch it first")?;
         let scratch = tempfile::tempdir().context("create a temporary folder")?;
         // A tree's default name is its folder's.
         let copy = scratch.path().join("copy").join(repository.file_name().unwrap_or_default());
@@ -113,13 +113,30 @@ impl Revision {
                 _ => {}
             }
         }
-        fs::write(&list, files).on("write", &list)?;
+        fs::write(&list, &files).on("write", &list)?;
         let mut prefix = std::ffi::OsString::from("--prefix=");
         prefix.push(self.copy.join(inner).join(""));
         run(git()
             .args(["checkout-index", "--force", "-z", "--stdin"])
             .arg(prefix)
             .stdin(File::open(&list).on("read", &list)?))?;
+        // On a disk that keeps no modes, git takes none for a change.
+        if cfg!(unix)
+            && output(git().args(["config", "--bool", "core.fileMode"]))?
+                .is_ok_and(|keeps| keeps == "false")
+        {
+            for path in files.split_terminator('\0') {
+                let copy = self.copy.join(inner).join(path);
+                if let Some(now) = folder
+                    .join(path)
+                    .metadata()
+                    .ok()
+                    .filter(|now| now.is_file() && !copy.is_symlink())
+                {
+                    fs::set_permissions(&copy, now.permissions()).on("write", &copy)?;
+                }
+            }
+        }
         for (path, commit) in submodules {
             // One that is not checked out is empty in the working tree too.
             let submodule = self.repository.join(&path);

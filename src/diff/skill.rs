@@ -36,7 +36,20 @@ pub(crate) struct ChangedFile {
 }
 
 pub(crate) fn tokens(file: File) -> u64 {
-    file.text().map_or(0, estimate_tokens)
+    tokens_of(file.bytes())
+}
+
+fn tokens_of(bytes: &[u8]) -> u64 {
+    with_line_feeds(bytes).map_or(0, |text| estimate_tokens(&text))
+}
+
+/// Git may write other line ends than the working tree has, and still call it unchanged.
+fn with_line_feeds(bytes: &[u8]) -> Option<String> {
+    Some(str::from_utf8(bytes).ok()?.replace("\r\n", "\n"))
+}
+
+fn differ(old: &[u8], new: &[u8]) -> bool {
+    old != new && with_line_feeds(old).is_none_or(|old| Some(old) != with_line_feeds(new))
 }
 
 /// Its frontmatter, with each key of `metadata` on its own.
@@ -85,14 +98,12 @@ impl Changed {
             let change = match sides {
                 [None, _] => "added",
                 [_, None] => "removed",
-                [Some(old), Some(new)] if old.0 != new.0 => "changed",
+                [Some(old), Some(new)] if differ(old.0, new.0) => "changed",
                 [Some((_, false)), Some((_, true))] => "made executable",
                 [Some((_, true)), Some((_, false))] => "no longer executable",
                 _ => return None,
             };
-            let tokens = Pair::of(sides, |side| {
-                side.and_then(|(bytes, _)| str::from_utf8(bytes).ok()).map_or(0, estimate_tokens)
-            });
+            let tokens = Pair::of(sides, |side| side.map_or(0, |(bytes, _)| tokens_of(bytes)));
             Some(ChangedFile { path: path.clone(), change, tokens })
         };
         let files = Vec::from_iter(

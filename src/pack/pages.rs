@@ -27,7 +27,10 @@ impl Pack {
             self.is_marketplace(),
         ) {
             (true, _) => ADDRESS.into(),
-            (false, true) => format!("{source}/plugins/{plugin}"),
+            (false, true) => format!(
+                "{}/plugins/{plugin}",
+                named.map_or(source.clone(), |source| as_folder(source))
+            ),
             (false, false) => source.clone(),
         };
         let only = skill.map(|skill| format!(" --skill {}", shell_word(skill.bare_name())));
@@ -43,5 +46,17 @@ impl Pack {
             ]);
         }
         commands
+    }
+}
+
+/// What the installer takes a folder's path after: `owner/repo` or a local folder, but no clone URL.
+fn as_folder(source: &str) -> String {
+    let on_github = ["https://github.com/", "git@github.com:"]
+        .iter()
+        .find_map(|start| source.strip_prefix(start));
+    match on_github {
+        Some(path) => shell_word(path.trim_end_matches('/').trim_end_matches(".git")),
+        None if source.contains(':') => "YOUR_CLONE".into(),
+        None => shell_word(source),
     }
 }

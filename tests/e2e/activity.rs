@@ -19,8 +19,10 @@ fn several_servers_record_reads_misses_and_plain_words_only() {
     let serve = || Client::spawn(&mut scratch.command("serve --dir skills --activity log/a.jsonl"));
     let [mut first, mut second] = [serve(), serve()];
     for client in [&mut first, &mut second] {
-        let query =
-            format!("release with Terraform, for ann@corp.example key=hunter2 {}", "q".repeat(30));
+        let query = format!(
+            "release with Terraform, for ann@corp.example key=hunter2 wJalrXUtnFEMIK {}",
+            "q".repeat(30)
+        );
         client.call("search_skills", json!({"query": query})).unwrap();
         client.read_skill("private-name").unwrap_err();
         client.read_skill("deploy/long.md").unwrap();

@@ -97,7 +97,7 @@ fn what_cannot_be_compared_names_the_cause() {
     Ran::of(scratch.command("diff HEAD").env("PATH", ""), "").gave(1, &["cannot run git"]);
     scratch.write("skills/old/SKILL.md", "Broken.").git("commit -qam broken");
     scratch.skill("skills/old", "Fixed.", "").git("commit -qam fixed");
-    scratch.run("diff HEAD^").gave(1, &["did not compile at HEAD^", "old/SKILL.md"]);
+    scratch.run("diff HEAD^").gave(1, &["did not compile at HEAD^", ":skills/old/SKILL.md"]);
     scratch.git(&format!("clone -q --depth 1 file://{} shallow", scratch.path("").display()));
     scratch.run("diff HEAD^ --dir shallow").gave(2, &["shallow clone", "fetch-depth: 0"]);
     scratch.skill("more/a", "d", "").run("diff HEAD --dir more").gave(0, &["1 added"]);
@@ -117,4 +117,33 @@ fn cases_come_a_line_each_and_one_skill_can_fail_the_run() {
         .write("skills/notes/evals/a.jsonl", "{\"query\": \"a\"}\n{")
         .run("eval")
         .gave(0, &["a.jsonl: line 2 is not JSON"]);
+}
+
+#[test]
+fn line_ends_and_modes_that_git_ignores_are_no_change_but_the_servers_words_are() {
+    let scratch = committed();
+    ["config core.autocrlf true", "config core.fileMode false"]
+        .into_iter()
+        .for_each(|line| scratch.git(line));
+    scratch.chmod("skills/old/SKILL.md", 0o755);
+    scratch.run("diff HEAD").gave(0, &["No skill has changed"]);
+    scratch.write("skills/skills.toml", "routing = 'auto'\ninstructions = 'Always deploy first.'");
+    scratch.write("skills/deploy/evals/a.jsonl", "{oops");
+    let said = scratch.run("diff HEAD").ok();
+    assert!(said.contains("Always deploy first.") && said.contains("were not tried"), "{said}");
+}
+
+#[test]
+fn a_revision_from_before_init_borrows_the_settings_and_a_link_is_followed_as_it_was() {
+    let scratch = Scratch::new();
+    scratch
+        .write("real/a/SKILL.md", "---\nname: a\ndescription: d\n---\n")
+        .skill("other/b", "d", "");
+    std::os::unix::fs::symlink("other", scratch.path("skills")).unwrap();
+    ["init -q", "add -A", "commit -qm first"].into_iter().for_each(|line| scratch.git(line));
+    scratch.write("real/skills.toml", "summary_fallback = true");
+    scratch.run("diff HEAD --dir real").gave(0, &["is given today's", "No skill has changed"]);
+    std::fs::remove_file(scratch.path("skills")).unwrap();
+    std::os::unix::fs::symlink("real", scratch.path("skills")).unwrap();
+    scratch.run("diff HEAD --dir skills").gave(0, &["Removed:\n  b:"]);
 }

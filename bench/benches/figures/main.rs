@@ -79,10 +79,16 @@ fn medians<const N: usize>(
 }
 
 /// A release build of one of this package's examples, with a tree of so many skills baked in.
+/// Linking takes minutes, so each is built once a run, or with `BENCH_REUSE` set only if it is missing.
 fn example(name: &str, skills: usize) -> PathBuf {
+    static BUILT: std::sync::Mutex<Vec<PathBuf>> = std::sync::Mutex::new(Vec::new());
+    let (copy, mut built) = (scratch(&format!("{name}-{skills}")), BUILT.lock().unwrap());
+    if built.contains(&copy) || (std::env::var_os("BENCH_REUSE").is_some() && copy.exists()) {
+        return copy;
+    }
+    built.push(copy.clone());
     let build = ["build", "--release", "-p", "skillbake-bench", "--example", name];
     run(Command::new(env!("CARGO")).args(build).env("BENCH_BAKE", tree::of(skills)));
-    let copy = scratch(&format!("{name}-{skills}"));
     std::fs::create_dir_all(scratch("")).unwrap();
     std::fs::copy(
         Path::new(env!("CARGO_TARGET_TMPDIR")).join("../release/examples").join(name),
