@@ -4,12 +4,9 @@ use serde_json::{Value, json};
 use skills_compiler::__private::{Forecast, Installed, forecast};
 use skills_core::Size;
 use skills_core::description::{Routing, RoutingStatus};
-use skills_core::hosts::Listing;
+use skills_core::hosts::{LONGEST_DESCRIPTION, Listing};
 use skills_core::routing::Step;
 use skills_runtime::Catalog;
-
-/// The longest description that every host which shows one shows whole.
-pub(crate) const LONGEST_DESCRIPTION: usize = 4096;
 
 pub(crate) fn holds(step: Step) -> &'static str {
     match step {

@@ -63,12 +63,7 @@ pub(crate) fn warn(warnings: impl IntoIterator<Item = impl Display>) {
 pub(crate) fn reporting(job: impl FnOnce(&mut Report) -> Result<bool>) -> Result<bool> {
     let mut report = Report::default();
     let has_passed = job(&mut report);
-    let mut stdout = io::stdout();
-    let shown = stdout.is_terminal().then(|| report.for_terminal().into_bytes());
-    let printed =
-        finish(stdout.write_all(&shown.unwrap_or(report.output)).and_then(|()| stdout.flush()));
-    warn(report.warnings);
-    printed.and(has_passed)
+    skills_install::__private::print(&report).and(has_passed)
 }
 
 /// A bar that is full at `whole`, and never empty above zero.

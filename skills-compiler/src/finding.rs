@@ -130,7 +130,7 @@ impl Finding {
 
     /// The path from the working folder, or an absolute one if the tree was named by one elsewhere.
     pub fn file(&self) -> String {
-        crate::paths::tidy(&crate::paths::join(
+        crate::paths::normalize(&crate::paths::join(
             self.root.as_deref().unwrap_or_default(),
             self.path(),
         ))
@@ -195,11 +195,11 @@ impl Finding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
     pub path: String,
-    pub spot: Option<Box<Spot>>,
+    pub spot: Option<Box<Location>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spot {
+pub(crate) struct Location {
     pub range: Range<usize>,
     pub line: usize,
     pub column: usize,
@@ -261,7 +261,7 @@ impl<'a> Document<'a> {
         let end = boundary(span.end.saturating_sub(origin)).clamp(start, to);
         let dots = |cut: bool| if cut { "..." } else { "" };
         let (before, after) = (dots(from > 0), dots(to < shown.len()));
-        let spot = Spot {
+        let spot = Location {
             range: span.start.min(self.text.len())..span.end.min(self.text.len()),
             line,
             column: shown[..start].chars().count() + 1,

@@ -2,23 +2,17 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::Output;
 
 use crate::paths;
 
 pub(crate) const GITIGNORE: &str = ".gitignore";
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<Output, String> {
-    let mut git = Command::new("git");
-    // A hook sets these for its own working folder, and a repository's monitor is a program to run.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        git.env_remove(variable);
-    }
-    git.args(["-c", "core.fsmonitor=false"])
+    skills_core::git::command(folder)
         .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null());
-    git.output().map_err(|error| error.kind().to_string())
+        .output()
+        .map_err(|error| error.kind().to_string())
 }
 
 /// The folders from `root`, which is canonical, up to its repository's own. There are none outside a

@@ -69,7 +69,7 @@ pub mod __private {
     pub use crate::parse::markdown::is_too_dense;
     pub use crate::read::fingerprint;
     pub use crate::settings::{ARGUMENTS, Embedding, Settings};
-    pub use crate::source::Survey;
+    pub use crate::source::Snapshot;
     pub use crate::tables::Tables;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;

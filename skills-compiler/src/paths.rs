@@ -13,7 +13,7 @@ pub(crate) fn join(folder: &str, name: &str) -> String {
 }
 
 /// Without `.`, and without a `..` that only leaves the folder before it.
-pub(crate) fn tidy(path: &str) -> String {
+pub(crate) fn normalize(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for (index, part) in path.split('/').enumerate() {
         match part {

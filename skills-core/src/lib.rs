@@ -19,6 +19,8 @@ mod digest;
 pub mod disk;
 #[cfg(feature = "alloc")]
 pub mod fold;
+#[cfg(feature = "std")]
+pub mod git;
 pub mod hosts;
 #[cfg(feature = "layout")]
 pub mod layout;

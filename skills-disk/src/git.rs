@@ -1,21 +1,15 @@
 //! Asks git about a folder. It is never required: without it, a folder is in no repository.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 /// The root of the repository that `path` lies in. It needs no git.
 pub fn repository_of(path: &Path) -> Option<PathBuf> {
     let path = crate::files::resolve(path).ok()?;
-    path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+    skills_core::git::root_of(&path).map(Path::to_owned)
 }
 
 /// What git prints for `arguments` in `folder`, unless it fails.
 pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let output = Command::new("git")
-        .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let output = skills_core::git::command(folder).args(arguments).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }

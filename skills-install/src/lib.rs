@@ -47,6 +47,7 @@ pub use {command::SkillsCommand, drift::assert_commands};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::command::changes::{ChangeArguments, InstallArguments, Job};
+    pub use crate::command::print;
     pub use crate::command::read::{ReadArguments, list};
     pub use crate::command::report::Report;
     pub use crate::command::status::StatusArguments;

@@ -112,7 +112,7 @@ impl<'a> ReadErrorRef<'a> {
 
     /// The files that the request could mean: those of namesakes, or those of any skill at its path.
     fn choices(&self) -> impl Iterator<Item = FileRef<'a>> {
-        let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
+        let request = Request::parse(&self.catalog, Request::normalize(self.echo()));
         let namesakes =
             self.catalog.namesakes(request.name).filter(|_| self.skill_position().is_none());
         let files = namesakes.map(move |skill| skill.file(request.path).unwrap_or(skill.entry()));
@@ -137,7 +137,7 @@ impl<'a> ReadErrorRef<'a> {
                 skill.name()
             );
         }
-        let name = Request::parse(&self.catalog, Request::tidy(self.echo())).name;
+        let name = Request::parse(&self.catalog, Request::normalize(self.echo())).name;
         if self.catalog.namesakes(name).any(shown) {
             return write!(
                 f,
@@ -173,7 +173,7 @@ impl<'a> ReadErrorRef<'a> {
             _ if lists_skills
                 || (self.skill_position().is_none()
                     && self.form == Form::Name
-                    && self.catalog.namesakes(Request::tidy(self.echo())).any(shown)) =>
+                    && self.catalog.namesakes(Request::normalize(self.echo())).any(shown)) =>
             {
                 Form::Name
             }
@@ -202,7 +202,7 @@ impl<'a> ReadErrorRef<'a> {
         &self,
         files: impl Iterator<Item = FileRef<'a>>,
     ) -> std::vec::IntoIter<FileRef<'a>> {
-        let request = Request::parse(&self.catalog, Request::tidy(self.echo()));
+        let request = Request::parse(&self.catalog, Request::normalize(self.echo()));
         let wanted = if self.skill_position().is_some() { request.path } else { request.name }
             .to_lowercase();
         // Only `"auto"` shows families, and a model may ask for one as it is shown: `gke-*`.

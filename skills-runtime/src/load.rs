@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use skills_compiler::{Finding, Level, Outcome, Source};
 
 use crate::catalog::Parts;
-use crate::owned::Holder;
+use crate::owned::Storage;
 use crate::{Catalog, OwnedCatalog};
 
 /// A tree that does not compile. It displays as its errors.
@@ -36,7 +36,7 @@ impl std::error::Error for LoadError {}
 
 impl OwnedCatalog {
     pub(crate) fn of(tree: skills_core::tables::Tree) -> Self {
-        Self(Holder::Loaded(Parts::Loaded(tree, Box::default()).into()))
+        Self(Storage::Loaded(Parts::Loaded(tree, Box::default()).into()))
     }
 
     /// Compiles the tree at `root` now, exactly as [`include_skills!`](crate::include_skills) would.

@@ -4,10 +4,10 @@ use crate::{Catalog, CatalogRef};
 
 /// A catalog to keep: an embedded one, or one from disk whose memory is freed with its last clone.
 #[derive(Clone)]
-pub struct OwnedCatalog(pub(crate) Holder);
+pub struct OwnedCatalog(pub(crate) Storage);
 
 #[derive(Clone)]
-pub(crate) enum Holder {
+pub(crate) enum Storage {
     Embedded(Catalog),
     #[cfg(feature = "disk")]
     Loaded(std::sync::Arc<crate::catalog::Parts>),
@@ -17,25 +17,25 @@ impl OwnedCatalog {
     #[cfg(feature = "mcp")]
     pub(crate) fn embedded(&self) -> Option<Catalog> {
         match self.0 {
-            Holder::Embedded(catalog) => Some(catalog),
+            Storage::Embedded(catalog) => Some(catalog),
             #[cfg(feature = "disk")]
-            Holder::Loaded(_) => None,
+            Storage::Loaded(_) => None,
         }
     }
 
     /// Its skills.
     pub fn get(&self) -> CatalogRef<'_> {
         match &self.0 {
-            Holder::Embedded(catalog) => *catalog,
+            Storage::Embedded(catalog) => *catalog,
             #[cfg(feature = "disk")]
-            Holder::Loaded(parts) => parts.catalog(),
+            Storage::Loaded(parts) => parts.catalog(),
         }
     }
 }
 
 impl From<&Catalog> for OwnedCatalog {
     fn from(catalog: &Catalog) -> Self {
-        Self(Holder::Embedded(*catalog))
+        Self(Storage::Embedded(*catalog))
     }
 }
 

@@ -37,7 +37,7 @@ impl<'a> CatalogRef<'a> {
         let fragments = request.rmatch_indices('#').take(2).map(|(at, _)| &request[..at]);
         let mut spellings = [request].into_iter().chain(fragments);
         let tidied =
-            || Request::parse(self, Request::tidy(request)).among(shown).as_cited(self, shown);
+            || Request::parse(self, Request::normalize(request)).among(shown).as_cited(self, shown);
         let folder = || Folder::find(tidied().skill?, tidied().path);
         // With its slash, `api/` is the folder even beside an `api.md`.
         let is_folder = request.trim_end().ends_with('/') && folder().is_some();
@@ -54,7 +54,7 @@ impl<'a> CatalogRef<'a> {
         if let Some(file) = exact.exact_file() {
             return Some((file, exact.form));
         }
-        let text = Request::tidy(request);
+        let text = Request::normalize(request);
         let tidied = Request::parse(self, text).among(shown);
         let file =
             |request: &Request<'_, 'a>| request.exact_file().or_else(|| request.tolerated_file());

@@ -45,7 +45,7 @@ impl<'a, 'c> Request<'a, 'c> {
     }
 
     /// Removes both, and any leading `../`.
-    pub fn tidy(text: &str) -> &str {
+    pub fn normalize(text: &str) -> &str {
         let mut text = Self::strip_root(Self::trim(text));
         while let Some(rest) = text.strip_prefix("../") {
             text = Self::strip_root(rest);
@@ -140,7 +140,7 @@ impl<'a> CatalogRef<'a> {
         &self,
         request: &'r str,
     ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
-        let (whole, path) = (Request::trim(request), Request::tidy(request));
+        let (whole, path) = (Request::trim(request), Request::normalize(request));
         let is_marked = Request::strip_root(whole).len() < whole.len();
         let request = Request::parse(self, path);
         let names_a_skill = whole.contains("../")

@@ -7,7 +7,7 @@ use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 use skills_core::writer::Writer;
 
 use crate::catalog::{Parts, Views};
-use crate::owned::Holder;
+use crate::owned::Storage;
 use crate::request::uri_prefix;
 use crate::{CatalogRef, OwnedCatalog, SkillRef};
 
@@ -36,7 +36,7 @@ impl OwnedCatalog {
             )
             .into()
         });
-        Self(Holder::Loaded(view.clone()))
+        Self(Storage::Loaded(view.clone()))
     }
 }
 

@@ -101,10 +101,7 @@ pub(crate) fn sarif(findings: &[Shown], tree: &Tree) -> Value {
 }
 
 fn uri(file: &str) -> String {
-    use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'/');
-    match utf8_percent_encode(file, ESCAPED).to_string() {
+    match crate::address::encode_path(file) {
         path if Path::new(file).is_absolute() => {
             format!("file:///{}", path.trim_start_matches('/'))
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use skills_runtime::Catalog;
 
-use crate::eval::{Cases, Judge, Menu, Miss, Report, Score, evaluate};
+use crate::eval::{Cases, Judge, Miss, Report, RouteBy, Score, evaluate};
 use crate::flags;
 use crate::flags::values;
 use crate::program::Passed;
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     model: Option<String>,
     /// What a skill is picked from
     #[arg(long, value_enum, default_value = "served")]
-    menu: Menu,
+    menu: RouteBy,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,

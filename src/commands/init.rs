@@ -38,7 +38,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     }
     let known = outcome.known_findings();
     if !known.is_empty() {
-        lines.push(format!("\n{} found, and now in the baseline:", count(known.len(), "fault")));
+        lines.push(format!("\n{} found, and now in the baseline:", count(known.len(), "finding")));
     }
     for (rule, findings) in findings::by_rule(known) {
         lines.push(format!("  {} ({})", rule.id(), findings.len()));
@@ -67,7 +67,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     );
     if let fixable @ 1.. = known.iter().filter(|finding| finding.fix().is_some()).count() {
         lines.push(format!(
-            "  skillbake check --fix              # fixes {fixable} of the faults above"
+            "  skillbake check --fix              # fixes {fixable} of the findings above"
         ));
     }
     lines.push("  skillbake index AGENTS.md          # tells Codex what each skill is for".into());

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -19,18 +19,12 @@ pub(crate) struct Revision {
 }
 
 fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    // A hook sets these for its own repository.
-    for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
-        git.env_remove(variable);
-    }
+    let mut git = skills_core::git::command(folder);
     // Each of these would write into the repository, run a program of its own or leave files out.
-    for setting in
-        ["fsmonitor=false", "splitIndex=false", "sparseCheckout=false", "hooksPath=/dev/null"]
-    {
+    for setting in ["splitIndex=false", "sparseCheckout=false", "hooksPath=/dev/null"] {
         git.args(["-c", &format!("core.{setting}")]);
     }
-    git.args(["-c", "checkout.workers=0"]).current_dir(folder).stdin(Stdio::null());
+    git.args(["-c", "checkout.workers=0"]);
     git
 }
 

@@ -6,7 +6,7 @@ use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, Skill};
 
 use super::chat::{Chat, Reply};
-use super::pick::{Menu, Pick};
+use super::pick::{Pick, RouteBy};
 use crate::Result;
 
 const TASK: &str = "You route a user's request to a skill. Below is what an agent is shown. \
@@ -26,10 +26,10 @@ impl Judge {
         (self.0.progress)(progress);
     }
 
-    pub(super) fn pick(&self, catalog: &Catalog, menu: Menu, phrase: &str) -> Result<Pick> {
+    pub(super) fn pick(&self, catalog: &Catalog, menu: RouteBy, phrase: &str) -> Result<Pick> {
         let mut shown = catalog.tool_description().to_owned();
         let mut offered: Vec<Skill> = catalog.skills().filter(Skill::is_routed).collect();
-        if menu == Menu::Descriptions {
+        if menu == RouteBy::Descriptions {
             let line = |skill: &Skill| {
                 format!("- {}: {}\n", skill.name(), skill.description().replace('\n', " "))
             };

@@ -15,8 +15,8 @@ use skills_runtime::Catalog;
 
 pub(crate) use self::cases::{Case, Cases};
 pub(crate) use self::judge::Judge;
-pub(crate) use self::pick::Menu;
 use self::pick::Pick;
+pub(crate) use self::pick::RouteBy;
 use crate::Result;
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -59,12 +59,12 @@ pub(crate) fn evaluate(
     catalog: &Catalog,
     Cases { cases, skipped: skipped_files }: Cases,
     judge: Option<&Judge>,
-    menu: Menu,
+    menu: RouteBy,
 ) -> Result<Report> {
     let by_description = LazyCell::new(|| catalog.__by_description());
     let best = |phrase| match menu {
-        Menu::Served => catalog.search(phrase).first().map(|hit| hit.skill()),
-        Menu::Descriptions => by_description(phrase),
+        RouteBy::Served => catalog.search(phrase).first().map(|hit| hit.skill()),
+        RouteBy::Descriptions => by_description(phrase),
     };
     let phrases: BTreeSet<&str> = cases.iter().map(|case| case.phrase.as_str()).collect();
     let mut picks = BTreeMap::new();

@@ -2,7 +2,7 @@
 
 /// What a pick may go by.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Menu {
+pub(crate) enum RouteBy {
     /// What the MCP server shows and searches
     Served,
     /// Names and descriptions, which an installed skill routes on

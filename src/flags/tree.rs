@@ -1,4 +1,4 @@
-//! The flags that name a tree.
+//! The flags that name a tree. A doc comment on a struct here would replace its command's own help.
 
 use std::path::PathBuf;
 
@@ -8,21 +8,21 @@ use crate::Result;
 use crate::program::Program;
 use crate::project::Request;
 
-/// For commands that work on the embedded catalog unless told otherwise.
+// For commands that work on the embedded catalog unless told otherwise.
 #[derive(clap::Args)]
 pub(crate) struct Tree {
-    /// A tree, a repository that has one, or a pack [default: the `default_tree`, else the embedded skills]
+    /// A tree, a repository that has one, or a pack [default: the `default_tree`, else the compiled-in skills]
     #[arg(long)]
     dir: Option<PathBuf>,
     /// The tree's settings, if not its own skills.toml
     #[arg(long, value_name = "FILE", requires = "dir")]
     config: Option<PathBuf>,
-    /// Use the embedded skills, even in a project with a `default_tree`
+    /// Use the compiled-in skills, even in a project with a `default_tree`
     #[arg(long, conflicts_with = "dir")]
     builtin: bool,
 }
 
-/// For commands that need sources.
+// For commands that need sources.
 #[derive(clap::Args)]
 pub(crate) struct Sources {
     /// A tree, or a repository that has one [default: the `default_tree`, else ./skills]
@@ -47,7 +47,7 @@ impl Sources {
     }
 }
 
-/// For commands that can work on a part of the skills.
+// For commands that can work on a part of the skills.
 #[derive(clap::Args)]
 pub(crate) struct Groups {
     /// Only the skills of this group, and those that they refer to; repeatable

@@ -4,7 +4,6 @@ pub(crate) mod block;
 
 use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skills_core::routing::{self, Entry, Space, Step};
 use skills_core::wording::{READ_TOOL, SEARCH_TOOL};
 use skills_core::{ENTRY, Limits};
@@ -17,8 +16,6 @@ use crate::Result;
 pub(crate) const CODEX_READS: usize = 32 << 10;
 /// Half of that, which leaves the rest to the project's own instructions.
 pub(crate) const DEFAULT_BYTES: usize = CODEX_READS / 2;
-
-const LINK_ESCAPES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 /// Claude Code and Gemini CLI take `@path` in these files for a file to import.
 fn as_text(text: &str) -> String {
@@ -75,9 +72,7 @@ pub(crate) fn table(catalog: &Catalog, root: &Path, file: &Path) -> Result<Strin
         up.chain(root.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
     let row = |skill: Skill| {
         let parts = way.iter().map(AsRef::as_ref).chain(skill.folder().split('/')).chain([ENTRY]);
-        let link = parts
-            .filter(|part| !part.is_empty())
-            .map(|part| utf8_percent_encode(part, LINK_ESCAPES).to_string());
+        let link = parts.filter(|part| !part.is_empty()).map(crate::address::encode_path);
         let summary =
             if skill.summary().is_empty() { skill.description() } else { skill.summary() };
         format!(

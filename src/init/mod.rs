@@ -41,8 +41,8 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
             file.symlink_metadata().is_ok() && Some(file) != started.as_ref().map(|(file, _)| file)
         })
     {
-        let help = "in skills.toml, `summary_fallback = true`, `routing = \"auto\"` and `default_tree = true` do the most of \
-            what this would, and `check --write-baseline` the rest; or move the file away and run this again";
+        let help = "to start again, move the file away. Otherwise see that skills.toml has `default_tree = true`, \
+            `summary_fallback = true` and `routing = \"auto\"`, and accept today's findings with `check --write-baseline`";
         return Err(Error::new(
             ErrorKind::WouldLoseWork,
             format!("{} exists already, and nothing was written: {help}", file.display()),

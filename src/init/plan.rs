@@ -11,7 +11,7 @@ use skills_install::Agent;
 use super::unauthored;
 use crate::listing;
 use crate::pack::plugin::MARKETPLACE;
-use crate::routing::LONGEST_DESCRIPTION;
+use skills_core::hosts::LONGEST_DESCRIPTION;
 
 /// Folders whose skills are test data, or somebody else's.
 const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv", ".tox", ".cache"];

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread;
 
 use skills_runtime::Catalog;
@@ -21,9 +21,8 @@ pub(crate) fn warnings(catalog: &Catalog, tree: &Path) -> Vec<String> {
     };
     let list: String =
         paths.filter(|path| !is_linked(path)).map(|path| format!("{}\0", path.display())).collect();
-    let mut git = Command::new("git");
+    let mut git = skills_core::git::command(tree);
     git.args(["check-ignore", "--stdin", "-z"])
-        .current_dir(tree)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null());

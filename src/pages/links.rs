@@ -1,14 +1,13 @@
 //! Where a skill's links lead among the pages.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::percent_decode_str;
 use skills_core::ROOT_PLACEHOLDERS;
 use skills_runtime::{CatalogRef, FileRef};
 
 use super::layout::up;
 use super::path;
 
-const ENCODED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 const WEB: [&str; 3] = ["https://", "http://", "mailto:"];
 /// None of these can hold a script.
 const IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
@@ -16,7 +15,7 @@ const LARGEST_IMAGE: usize = 1 << 20;
 
 /// The link from the page at `here` to that of `file`.
 pub(super) fn href(here: &str, file: FileRef) -> String {
-    format!("{}{}", up(here), utf8_percent_encode(&path(file), ENCODED))
+    format!("{}{}", up(here), crate::address::encode_path(&path(file)))
 }
 
 /// The picture as a `data:` URL, if it is one that a page may show.

@@ -19,10 +19,10 @@ pub(super) struct Backpressure {
 }
 
 pub(super) struct Permit(
-    #[expect(dead_code, reason = "dropping it releases it")] OwnedSemaphorePermit,
+    #[expect(dead_code, reason = "dropping it releases the permit")] OwnedSemaphorePermit,
 );
 
-struct Held(Bytes, #[expect(dead_code, reason = "dropping it releases it")] Permit);
+struct Held(Bytes, #[expect(dead_code, reason = "dropping it releases the permit")] Permit);
 
 impl Backpressure {
     pub fn new() -> Self {

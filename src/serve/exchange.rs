@@ -1,4 +1,4 @@
-//! One request to /mcp: its way through rmcp, and its turn if the answer is large.
+//! One request to /mcp: its way through rmcp, and its permit if the answer is large.
 
 use axum::body::{Body, Bytes};
 use axum::extract::Request;

@@ -28,6 +28,10 @@ fn the_reference_has_every_command_with_exactly_its_flags() {
         .lines()
         .map_while(|line| line.split_whitespace().next());
     for command in listed.filter(|command| *command != "help") {
+        let own = scratch.run(&format!("{command} -h")).ok();
+        let is_listed =
+            |line: &str| line.trim().strip_prefix(command).map(str::trim) == own.lines().next();
+        assert!(help.lines().any(is_listed), "{command}: {own}");
         let row = reference
             .lines()
             .find(|row| row.starts_with('|') && row.split([' ', '`']).nth(2) == Some(command))

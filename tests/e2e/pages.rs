@@ -189,8 +189,8 @@ fn the_first_line_names_the_skills_within_the_budget() {
     assert!(start(&wordy).contains("billing-task-10") && start(&wordy).contains(&wordy[..120]));
     scratch.write("skills/skills.toml", "routing = 'search'\nintro = 'Runbooks of Acme.'");
     assert!(start("").contains("search_skills and read_skill on the 30 skills of the catalog skills: Runbooks of Acme, billing, task."));
-    for limits in 0..90 {
-        let own = "x".repeat(2048 - ODD.instructions().len() - 2 - limits);
+    for spare in 0..90 {
+        let own = "x".repeat(2048 - ODD.instructions().len() - 2 - spare);
         let served = Tools::new(&ODD).instructions(&own);
         assert!(
             served.len() <= 2048 && served.contains(&own) && served.ends_with(ODD.instructions())

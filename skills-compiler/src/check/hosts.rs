@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::text::Located;
 
 /// One way in which a skill passes a limit.
-struct Breach {
+struct Violation {
     place: Place,
     /// What the host does.
     what: String,
@@ -23,7 +23,7 @@ struct Breach {
     size: Option<usize>,
 }
 
-impl Breach {
+impl Violation {
     fn new(place: Place, what: impl Into<String>, help: impl Into<String>) -> Self {
         Self { place, what: what.into(), help: help.into(), subject: None, size: None }
     }
@@ -66,17 +66,17 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     }
     let mut found = Vec::new();
     for (limit, hosts) in limits {
-        let breaches = match limit {
+        let violations = match limit {
             Limit::Skills(most) if skills.len() > most => {
                 let what = format!("takes {most} skills, and the tree has {}", skills.len());
                 vec![
-                    Breach::new(Place::path(""), what, "leave some out with `exclude`")
+                    Violation::new(Place::path(""), what, "leave some out with `exclude`")
                         .sized(skills.len()),
                 ]
             }
-            _ => skills.iter().flat_map(|skill| breaches(skill, limit)).collect(),
+            _ => skills.iter().flat_map(|skill| violations(skill, limit)).collect(),
         };
-        found.extend(breaches.into_iter().map(|breach| breach.finding(&hosts, limit)));
+        found.extend(violations.into_iter().map(|violation| violation.finding(&hosts, limit)));
     }
     let cut: Vec<_> = skills.iter().flat_map(|skill| cut_files(skill, settings)).collect();
     let is_told = |finding: &&Finding| settings.levels.of(finding).is_some();
@@ -122,11 +122,11 @@ fn cut_files<'a>(skill: &'a Skill, settings: &'a Settings) -> impl Iterator<Item
     })
 }
 
-fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
+fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
     let (entry, files) = (skill.entry(), &skill.folder.files);
     let at_name = |what: String, subject: &str| {
         vec![
-            Breach::new(entry.at(&skill.name_span), what, "rename the skill and its folder")
+            Violation::new(entry.at(&skill.name_span), what, "rename the skill and its folder")
                 .about(subject),
         ]
     };
@@ -134,9 +134,12 @@ fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
         |path: &str| Place::path(paths::join(&skill.folder.path, path).trim_end_matches('/'));
     let too_large = |path: &str, most: usize, of_what: &str, size: usize| {
         let help = "make it smaller, or name what is not needed in `exclude`";
-        let breach =
-            Breach::new(place(path), format!("takes {most} {of_what}, and this has {size}"), help);
-        (size > most).then(|| breach.sized(size))
+        let violation = Violation::new(
+            place(path),
+            format!("takes {most} {of_what}, and this has {size}"),
+            help,
+        );
+        (size > most).then(|| violation.sized(size))
     };
     let over = |most: usize, is_entry: bool| {
         let large =
@@ -161,14 +164,14 @@ fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
                     places.entry(&entry.text[at..at + 2]).or_default().push(at);
                 }
             }
-            let breach = |(argument, places): (&str, Vec<usize>)| {
+            let violation = |(argument, places): (&str, Vec<usize>)| {
                 let what = format!("puts an argument in the place of `{argument}`, in code too");
                 let help = "move the text into another file, or declare `argument-hint` if an argument is meant";
-                Breach::new(entry.at(&(places[0]..places[0] + 2)), what, help)
+                Violation::new(entry.at(&(places[0]..places[0] + 2)), what, help)
                     .about(argument)
                     .sized(places.len())
             };
-            places.into_iter().map(breach).collect()
+            places.into_iter().map(violation).collect()
         }
         Limit::ListsManualSkills(file)
             if !skill.routed && file.is_none_or(|file| !forbids_implicit_use(skill, file)) =>
@@ -178,21 +181,24 @@ fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
             });
             let place = key("disable-model-invocation").map(|key| entry.at(&key.span));
             Vec::from_iter(
-                place.map(|place| Breach::new(place, "still lists this skill to its model", help)),
+                place.map(|place| {
+                    Violation::new(place, "still lists this skill to its model", help)
+                }),
             )
         }
         Limit::SpecifiedKeysOnly => {
             let others = skill.keys.iter().filter(|key| !SPECIFIED.contains(&key.text.as_str()));
-            let breach = |key: &Located| {
+            let violation = |key: &Located| {
                 let what = format!("refuses the key `{}`", key.text);
-                Breach::new(entry.at(&key.span), what, "move it under `metadata`").about(&key.text)
+                Violation::new(entry.at(&key.span), what, "move it under `metadata`")
+                    .about(&key.text)
             };
-            others.map(breach).collect()
+            others.map(violation).collect()
         }
         Limit::NoTags => Vec::from_iter(tag_in(&skill.description.text).map(|tag| {
             let (place, tag) = (entry.at(&skill.description.span), format!("<{tag}>"));
             let what = format!("refuses the tag `{tag}` in a description");
-            Breach::new(place, what, "write it without angle brackets").about(&tag)
+            Violation::new(place, what, "write it without angle brackets").about(&tag)
         })),
         Limit::OneEntry => {
             let paths = files.iter().map(|file| file.path.as_str());
@@ -201,7 +207,7 @@ fn breaches(skill: &Skill, limit: Limit) -> Vec<Breach> {
             });
             others
                 .map(|path| {
-                    Breach::new(
+                    Violation::new(
                         place(path),
                         "refuses a second SKILL.md in a skill",
                         "rename this one",

@@ -104,8 +104,9 @@ impl Manifest<'_> {
         base: &Path,
         is_there: fn(&Path) -> bool,
     ) -> Option<PathBuf> {
-        let (text, tidy) = (&*written.value, paths::tidy(&written.value.replace('\\', "/")));
-        let path = if tidy == "." { base.to_owned() } else { base.join(&tidy) };
+        let (text, normalize) =
+            (&*written.value, paths::normalize(&written.value.replace('\\', "/")));
+        let path = if normalize == "." { base.to_owned() } else { base.join(&normalize) };
         let is_outside =
             text.split(['/', '\\']).any(|part| part == "..") || !path.starts_with(base);
         let (cause, help) = if is_outside {
@@ -124,19 +125,19 @@ impl Manifest<'_> {
             beside.sort();
             let names = beside.iter().map(String::as_str);
             self.meant.extend(
-                nearest(paths::file_name(&tidy), names.clone())
+                nearest(paths::file_name(&normalize), names.clone())
                     .map(|name| path.with_file_name(name)),
             );
             (
                 "does not exist",
-                did_you_mean(paths::file_name(&tidy), names, "correct the path, or remove it"),
+                did_you_mean(paths::file_name(&normalize), names, "correct the path, or remove it"),
             )
         } else if text.contains('\\') || !(text == "." || text.starts_with("./")) {
             self.report(
                 written,
                 [whose, text],
                 format!("`{text}` must start with `./`, and have no backslash"),
-                format!("write \"./{tidy}\""),
+                format!("write \"./{normalize}\""),
             );
             return Some(path);
         } else {

@@ -209,7 +209,8 @@ impl Plugin {
 fn rooted<'a>(source: &StringLit<'a>, plugin_root: Option<&StringLit>) -> StringLit<'a> {
     match plugin_root.filter(|_| !source.value.starts_with('.')) {
         Some(root) => {
-            let value = format!("./{}", paths::tidy(&format!("{}/{}", root.value, source.value)));
+            let value =
+                format!("./{}", paths::normalize(&format!("{}/{}", root.value, source.value)));
             StringLit { range: source.range, value: value.into() }
         }
         None => source.clone(),

@@ -163,7 +163,7 @@ pub(super) fn version(value: &Value) -> Result<String, Refusal> {
 
 /// An entry of `files`.
 pub(super) fn path_inside(value: &Value) -> Result<Located, Refusal> {
-    let text = paths::tidy(string(value)?);
+    let text = paths::normalize(string(value)?);
     if text.starts_with('/') || text.contains('\\') || paths::is_within(&text, "..") || text == "."
     {
         let help = r#"name a file or a folder beside SKILL.md, with `/` between its parts, such as "references""#;

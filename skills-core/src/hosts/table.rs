@@ -24,7 +24,7 @@ pub const HOSTS: &[Host] = &[
         mcp: Some(Mcp {
             version: "2.1.358",
             client: "claude-code",
-            description: Shown::IfAsked(4096),
+            description: Shown::IfAsked(LONGEST_DESCRIPTION),
             instructions: Shown::UpTo(4096),
             result: Limits { units: LARGE_RESULT, ..Limits::NONE },
             prompts: Prompts::AsSent,
@@ -193,3 +193,6 @@ impl Mcp {
         HOSTS.iter().filter_map(|host| host.mcp.as_ref()).find(|mcp| mcp.client == name)
     }
 }
+
+/// The longest tool description that every host which shows one shows whole.
+pub const LONGEST_DESCRIPTION: usize = 4096;

@@ -102,7 +102,8 @@ fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{}", escape(text));
 }
 
-fn print(report: &Report) -> Result<()> {
+/// Its output on stdout, and its warnings on stderr.
+pub fn print(report: &Report) -> Result<()> {
     let mut stdout = io::stdout();
     let written = match stdout.is_terminal() {
         true => stdout.write_all(report.for_terminal().as_bytes()),

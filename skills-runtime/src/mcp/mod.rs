@@ -52,7 +52,7 @@ pub trait WithSkills: ServerHandler {
     /// A second, different one, or a tool of the server's own called `read_skill`, makes
     /// `tools/list` fail with an error that says so.
     fn with_skills(self, catalog: &Catalog) -> SkillServer<Self> {
-        SkillServer::new(self, Supply::Fixed(catalog.into()))
+        SkillServer::new(self, CatalogSource::Fixed(catalog.into()))
     }
 
     /// Serves a tree that is being edited, and tells clients of each change. Needs the feature `disk`.
@@ -62,7 +62,7 @@ pub trait WithSkills: ServerHandler {
     fn with_watched_skills(self, skills: &crate::Watched) -> SkillServer<Self> {
         SkillServer {
             cache: Cache::NONE,
-            ..SkillServer::new(self, Supply::Watched(skills.clone()))
+            ..SkillServer::new(self, CatalogSource::Watched(skills.clone()))
         }
     }
 }
@@ -73,7 +73,7 @@ impl<H: ServerHandler> WithSkills for H {}
 #[derive(Clone)]
 pub struct SkillServer<H> {
     inner: H,
-    supply: Supply,
+    source: CatalogSource,
     hidden: Option<Hidden>,
     observer: Option<Observer>,
     unpacks: bool,
@@ -86,16 +86,16 @@ pub struct SkillServer<H> {
 }
 
 #[derive(Clone)]
-enum Supply {
+enum CatalogSource {
     Fixed(OwnedCatalog),
     #[cfg(feature = "disk")]
     Watched(crate::Watched),
     /// Some groups of another supply.
     #[cfg(feature = "disk")]
-    View(Arc<(Supply, Vec<String>)>),
+    View(Arc<(CatalogSource, Vec<String>)>),
 }
 
-impl Supply {
+impl CatalogSource {
     fn catalog(&self) -> OwnedCatalog {
         match self {
             Self::Fixed(catalog) => catalog.clone(),
@@ -128,10 +128,10 @@ struct Guides {
 struct Served(OwnedCatalog);
 
 impl<H> SkillServer<H> {
-    fn new(inner: H, supply: Supply) -> Self {
+    fn new(inner: H, source: CatalogSource) -> Self {
         Self {
             inner,
-            supply,
+            source,
             hidden: None,
             observer: None,
             unpacks: false,
@@ -159,7 +159,7 @@ impl<H> SkillServer<H> {
     #[must_use]
     pub fn only_groups(self, groups: &[impl AsRef<str>]) -> Self {
         let groups = groups.iter().map(|group| group.as_ref().to_owned()).collect();
-        Self { supply: Supply::View(Arc::new((self.supply, groups))), ..self }
+        Self { source: CatalogSource::View(Arc::new((self.source, groups))), ..self }
     }
 
     /// Puts a skill's files on disk when it is read, as [`Tools::unpacking`] does. It is for stdio,
@@ -225,11 +225,11 @@ impl<H> SkillServer<H> {
 
     /// The catalog that it serves.
     pub fn catalog(&self) -> OwnedCatalog {
-        self.supply.catalog()
+        self.source.catalog()
     }
 
     fn changes(&self) -> Option<tokio::sync::watch::Receiver<()>> {
-        self.supply.changes()
+        self.source.changes()
     }
 
     /// The server that was wrapped.

@@ -7,7 +7,7 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use skills_compiler::__private::Survey;
+use skills_compiler::__private::Snapshot;
 
 /// Git also holds its lock while a commit's editor is open, and leaves it behind when it is killed.
 /// So a lock counts only if it was this new when the tree began to change, and only for so long.
@@ -18,10 +18,10 @@ const LONGEST_LOCK: Duration = Duration::from_secs(120);
 /// `None` if the system cannot, as past its limit on watches.
 pub(super) fn subscribe(
     root: &Path,
-    survey: &Survey,
+    snapshot: &Snapshot,
     wake: SyncSender<()>,
 ) -> Option<RecommendedWatcher> {
-    let Survey { folders, entries, .. } = survey;
+    let Snapshot { folders, entries, .. } = snapshot;
     let around = entries.iter().filter_map(|entry| Some(entry.parent()?.to_owned()));
     let around: BTreeSet<_> = around.filter(|folder| !folders.contains(folder)).collect();
     let is_unrelated = {
@@ -62,7 +62,7 @@ pub(super) fn subscribe(
 pub(super) fn is_git_at_work(root: &Path, so_far: Duration) -> bool {
     let age = || {
         let root = root.canonicalize().ok()?;
-        let top = root.ancestors().find(|folder| folder.join(".git").exists())?;
+        let top = skills_core::git::root_of(&root)?;
         // In a worktree or a submodule, `.git` is a file that names the folder.
         let named = fs::read_to_string(top.join(".git")).unwrap_or_default();
         let git = top.join(named.strip_prefix("gitdir:").map_or(".git", str::trim));
@@ -81,7 +81,8 @@ fn the_tree_and_a_link_to_it_wake_and_a_file_beside_them_does_not() {
     std::os::unix::fs::symlink("releases/one", at("current")).unwrap();
     let wakes = |change: &dyn Fn() -> std::io::Result<()>, patience: u64| {
         let (wake, woken) = std::sync::mpsc::sync_channel(1);
-        let _watcher = subscribe(&at("current"), &crate::Source::new(at("current")).survey(), wake);
+        let _watcher =
+            subscribe(&at("current"), &crate::Source::new(at("current")).snapshot(), wake);
         change().unwrap();
         woken.recv_timeout(Duration::from_millis(patience)).is_ok()
     };

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use skills_compiler::__private::Survey;
+use skills_compiler::__private::Snapshot;
 use skills_compiler::{Outcome, Source};
 
 use super::events;
@@ -31,7 +31,7 @@ pub(super) struct Reloader {
     report: Report,
     wake: SyncSender<()>,
     /// The tree as it was last compiled, with the folders that it has now.
-    known: Survey,
+    known: Snapshot,
     /// What `watcher` was set up for.
     watched: Option<(u64, BTreeSet<PathBuf>)>,
     watcher: Option<notify::RecommendedWatcher>,
@@ -48,7 +48,7 @@ impl Reloader {
         mut report: Report,
         wake: SyncSender<()>,
     ) -> (Self, OwnedCatalog) {
-        let (known, outcome) = (source.survey(), source.clone().watched().compile());
+        let (known, outcome) = (source.snapshot(), source.clone().watched().compile());
         report(&source, &outcome);
         let first = OwnedCatalog::of(outcome.into_tables_or_empty().into_tree());
         let (watched, watcher, look) = Default::default();
@@ -77,7 +77,7 @@ impl Reloader {
         }
         thread::sleep(REST);
         let _ = woken.try_recv();
-        let before = self.survey();
+        let before = self.snapshot();
         if before.fingerprint == self.known.fingerprint {
             (self.known, self.changing_since) = (before, None);
             // A busy file that does not ship must not keep us looking.
@@ -92,7 +92,7 @@ impl Reloader {
             return None;
         }
         let outcome = self.source.clone().watched().compile();
-        let after = self.survey();
+        let after = self.snapshot();
         let busy = before.files.iter().zip(&after.files).filter(|(old, new)| old != new).count();
         let is_at_rest = after.fingerprint == before.fingerprint
             || (since.elapsed() > LONGEST_UNREST
@@ -106,19 +106,19 @@ impl Reloader {
         outcome.try_into().ok()
     }
 
-    fn survey(&mut self) -> Survey {
+    fn snapshot(&mut self) -> Snapshot {
         let started = Instant::now();
         if let Some(source) = (self.resolve)() {
             self.source = source;
         }
-        let survey = self.source.survey();
+        let snapshot = self.source.snapshot();
         self.look = started.elapsed();
-        survey
+        snapshot
     }
 
     /// Says whether it had to. A folder that was replaced has its old path but no watch, so any change counts.
     fn renew_watch(&mut self) -> bool {
-        let Survey { fingerprint, folders, .. } = &self.known;
+        let Snapshot { fingerprint, folders, .. } = &self.known;
         if self
             .watched
             .as_ref()

@@ -32,14 +32,14 @@ pub(super) fn check<'a>(
     let mut taken: Vec<_> = of_entry().filter_map(Finding::range).collect();
     let mut named: HashSet<_> = of_entry()
         .filter_map(|finding| {
-            Some((paths::tidy(finding.subjects().next()?), finding.details.is_withdrawn))
+            Some((paths::normalize(finding.subjects().next()?), finding.details.is_withdrawn))
         })
         .collect();
     for finding in citations.cited.into_iter().take(MAX_FINDINGS) {
         let span = finding.range().unwrap_or_default();
         let is_new = !taken.iter().any(|other| other.start < span.end && span.start < other.end);
         // An example must not use up the one finding that its path gets.
-        let path = paths::tidy(finding.subjects().next().unwrap_or_default());
+        let path = paths::normalize(finding.subjects().next().unwrap_or_default());
         if is_new && named.insert((path, finding.details.is_withdrawn)) {
             findings.push(finding);
         }

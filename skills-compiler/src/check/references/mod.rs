@@ -1,6 +1,6 @@
 //! Holds links, and paths in the skill's own folders, against the files that ship.
 
-mod meant;
+mod suggestion;
 
 use std::collections::HashMap;
 

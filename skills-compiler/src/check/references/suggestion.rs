@@ -10,13 +10,13 @@ use crate::resolve::{Skill, Target};
 /// Names that say nothing of which file is meant.
 const COMMON_NAMES: [&str; 5] = ["skill.md", "readme.md", "index.md", "license", "changelog.md"];
 
-pub(super) struct Meant<'a> {
+pub(super) struct Suggestion<'a> {
     pub owner: &'a Skill,
     pub path: String,
     certainty: Certainty,
 }
 
-impl Meant<'_> {
+impl Suggestion<'_> {
     pub fn is_fixable(&self) -> bool {
         self.certainty != Certainty::Hint
     }
@@ -70,14 +70,14 @@ impl Dead<'_> {
 }
 
 impl<'a> References<'a> {
-    pub(super) fn meant(&self, dead: &Dead<'a>) -> Option<Meant<'a>> {
+    pub(super) fn meant(&self, dead: &Dead<'a>) -> Option<Suggestion<'a>> {
         let (owner, path) = match &dead.target {
             Target::In(owner, path) => (*owner, path.replace('\\', "/")),
             Target::Beside(parts) | Target::Outside(parts) => (dead.skill, parts.join("/")),
         };
         let is_inside = matches!(dead.target, Target::In(..));
         let of_owner = |certainty: Certainty| {
-            move |(path, is_only): (&str, bool)| Meant {
+            move |(path, is_only): (&str, bool)| Suggestion {
                 owner,
                 path: path.into(),
                 certainty: certainty.if_only(is_only),
@@ -118,7 +118,7 @@ impl<'a> References<'a> {
         let is_itself = meant.owner.name == dead.skill.name && meant.path == dead.file.path;
         if on_disk.is_some() {
             let is_meant = on_disk == meant.owner.folder.disk.join(&meant.path).canonicalize().ok();
-            return is_meant.then_some(Meant { certainty: Certainty::Sure, ..meant });
+            return is_meant.then_some(Suggestion { certainty: Certainty::Sure, ..meant });
         }
         if dead.reference.in_code || is_itself || meant.path.is_empty() {
             meant.certainty = Certainty::Hint;
@@ -127,7 +127,7 @@ impl<'a> References<'a> {
     }
 
     /// For a path that passes through a skill's folder, with too few or too many steps before it.
-    fn in_named_skill(&self, path: &str, dead: &Dead) -> Option<Meant<'a>> {
+    fn in_named_skill(&self, path: &str, dead: &Dead) -> Option<Suggestion<'a>> {
         let parts: Vec<_> = path.split('/').collect();
         let mut found = parts.iter().enumerate().filter_map(|(at, part)| {
             let owner = self.flat.sibling(dead.skill, part).or(self.renamed.get(part).copied())?;
@@ -145,13 +145,13 @@ impl<'a> References<'a> {
                 [.., above] => paths::file_name(paths::parent(&owner.folder.path)) == *above,
             };
             let is_sure = names_the_skill && !dead.skill.ships(parts[0]);
-            Some(Meant {
+            Some(Suggestion {
                 owner,
                 path,
                 certainty: if is_sure { Certainty::Sure } else { Certainty::Guess },
             })
         });
         let meant = found.next()?;
-        Some(Meant { certainty: meant.certainty.if_only(found.next().is_none()), ..meant })
+        Some(Suggestion { certainty: meant.certainty.if_only(found.next().is_none()), ..meant })
     }
 }
