@@ -355,7 +355,9 @@ fn a_whole_crate_as_the_tree_leaves_out_cargos_output() {
 #[test]
 fn the_warning_reads_a_newer_cargos_layout_too() {
     let krate = Crate::new("layout", "");
-    krate.write(".cargo/config.toml", "[env]\nOUT_DIR = { value = 'build/out', relative = true }");
+    // Set for this crate alone, since a change for all would rebuild what the other tests share.
+    let out = format!("cargo::rustc-env=OUT_DIR={}", krate.0.join("build/out").display());
+    krate.write("build.rs", &format!("fn main() {{ println!(\"{{}}\", {out:?}) }}"));
     krate.write("build/out/.keep", "");
     for (watched, warns) in [("src", true), ("skills", false)] {
         krate.write("build/run/stdout", &format!("cargo::rerun-if-changed={watched}\n"));
