@@ -61,6 +61,7 @@ impl FixedFile {
     }
 
     /// Applies the fixes that do not overlap. The next pass finds the others again.
+    #[inline]
     fn apply(&mut self, findings: &[&Finding]) {
         let (mut fixed, mut kept) = (Vec::new(), 0);
         let mut fixes: Vec<_> =
@@ -85,20 +86,24 @@ impl FixedFile {
 impl Source {
     /// Each file that has [fixes](Finding::fix), known findings' too, as it would be after them.
     /// Nothing is written. A file behind a symlink is fixed only under its own path.
+    #[inline]
     pub fn fixed_files(&self) -> Vec<FixedFile> {
         self.apply_fixes(false)
     }
 
     /// The same with [the unsafe fixes](Finding::unsafe_fix) too.
+    #[inline]
     pub fn fixed_files_with_unsafe(&self) -> Vec<FixedFile> {
         self.apply_fixes(true)
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn mend(&self) -> Vec<FixedFile> {
         self.fixed_files()
     }
 
+    #[inline]
     fn apply_fixes(&self, with_unsafe: bool) -> Vec<FixedFile> {
         let (mut source, mut files) = (self.clone(), BTreeMap::<String, FixedFile>::new());
         source.is_fixing = true;
@@ -136,6 +141,7 @@ impl Source {
         files.into_values().filter(|file| file.fixes > 0).collect()
     }
 
+    #[inline]
     fn open(&self, finding: &Finding) -> Option<FixedFile> {
         let path = self.root().join(finding.path());
         let is_link = |prefix: &str| self.root().join(prefix).is_symlink();

@@ -1,9 +1,11 @@
 //! The globs of skills.toml, and sets of them that stay fast with thousands of entries.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use glob::{MatchOptions, Pattern};
+
+use skills_core::sort;
 
 use crate::paths;
 
@@ -72,7 +74,7 @@ impl Glob {
 #[derive(Debug, Default)]
 struct Index {
     globs: HashMap<String, Vec<usize>>,
-    lengths: BTreeSet<usize>,
+    lengths: Vec<usize>,
 }
 
 /// A path is tried only against the globs that share a literal start or end with it.
@@ -96,7 +98,9 @@ impl GlobSet {
             let (index, key) =
                 if is_start_rarer { (&mut by_start, start) } else { (&mut by_end, end) };
             index.globs.entry(key.into()).or_default().push(number);
-            index.lengths.insert(key.len());
+            if let Err(place) = index.lengths.binary_search(&key.len()) {
+                index.lengths.insert(place, key.len());
+            }
         }
         Self { globs, by_start, by_end }
     }
@@ -107,7 +111,7 @@ impl GlobSet {
 
     /// The folders on the way to its matches.
     pub fn folders(&self) -> Self {
-        let folders: BTreeSet<_> = self.globs.iter().flat_map(Glob::folders).collect();
+        let folders = sort::distinct(self.globs.iter().flat_map(Glob::folders).collect());
         Self::new(
             folders.into_iter().filter_map(|text| Glob::exactly(text.into(), 0..0).ok()).collect(),
         )

@@ -10,6 +10,10 @@
 //! assert!(!outcome.has_errors());
 //! ```
 
+// Every user's first build compiles this crate. What the macro never calls is `#[inline]`, so that
+// only a program that does call it generates its code. For the same reason, sort with
+// `skills_core::sort` and prefer a `HashMap` to a `BTreeMap`, which is several times as much code.
+
 // Each group of modules imports only from those above it, and a test holds that.
 mod fix;
 mod listing;

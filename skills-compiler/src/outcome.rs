@@ -31,6 +31,7 @@ impl Outcome {
     }
 
     /// The text of a baseline that holds every finding that [can be lowered](Finding::can_be_lowered).
+    #[inline]
     pub fn baseline(&self) -> String {
         baseline::render(self.findings.iter().chain(&self.known))
     }
@@ -66,6 +67,7 @@ impl Outcome {
 
     /// The routing step that the tree is on.
     #[doc(hidden)]
+    #[inline]
     pub fn routing(&self) -> RoutingStatus {
         wording::with_description(&self.resolved.skills, &self.settings, |text| {
             text.routing_status()
@@ -80,6 +82,7 @@ impl Outcome {
 
     /// The tables, or for a refused tree those of a catalog that says why it is empty.
     #[doc(hidden)]
+    #[inline]
     pub fn into_tables_or_empty(mut self) -> Tables {
         if self.has_errors() {
             self.resolved = Resolved::default();
@@ -92,6 +95,7 @@ impl Outcome {
 
     /// Without the findings about budgets, so that a tree that overruns one can still be measured.
     #[must_use]
+    #[inline]
     pub fn despite_budgets(mut self) -> Self {
         self.findings
             .retain(|finding| Budget::ALL.iter().all(|budget| budget.rule() != finding.rule.id()));

@@ -1,6 +1,6 @@
 //! Reads one whole version of a file that an editor may be saving.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io::{self, Read};
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 /// Files as they would be once fixed or written, by their path in the tree. They are read in place of the disk's.
-pub(crate) type Drafts = BTreeMap<String, Draft>;
+pub(crate) type Drafts = HashMap<String, Draft>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Draft {

@@ -1,11 +1,10 @@
 //! Renders a checked tree into the tables that `skills_core::tables` describes.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
 use skills_core::writer::Writer;
-use skills_core::{Budget, parallel, sha256_hex};
+use skills_core::{Budget, parallel, sha256_hex, sort};
 
 use crate::parse::{Contents, File};
 use crate::resolve::{Resolved, Skill, wording};
@@ -33,7 +32,7 @@ pub struct Tables {
     /// The `shared` setting.
     pub shared: Option<String>,
     /// The folders at the root, or those that `files` names, in which an added file would ship.
-    pub folders: BTreeSet<String>,
+    pub folders: Vec<String>,
 }
 
 fn write_tree(writer: &mut Writer, skills: &[Skill], settings: &Settings) {
@@ -49,8 +48,8 @@ fn write_tree(writer: &mut Writer, skills: &[Skill], settings: &Settings) {
     writer.text(at(TreeCell::Instructions), &wording::instructions(settings));
     writer.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
     writer.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
-    let groups: BTreeSet<_> = skills.iter().flat_map(|skill| &skill.groups).collect();
-    writer.list(at(TreeCell::Groups), &Vec::from_iter(groups));
+    let groups = sort::distinct(skills.iter().flat_map(|skill| &skill.groups).collect());
+    writer.list(at(TreeCell::Groups), &groups);
     writer.list(at(TreeCell::Topics), &wording::topics(skills));
     writer.number(
         at(TreeCell::PageBytes),
@@ -129,7 +128,7 @@ pub(crate) fn text_bound(skills: &[Skill], settings: &Settings) -> u64 {
     skills.iter().map(bound).sum()
 }
 
-fn open_folders(skills: &[Skill], settings: &Settings) -> BTreeSet<String> {
+fn open_folders(skills: &[Skill], settings: &Settings) -> Vec<String> {
     if let Some(Skill { folder, .. }) = skills.first().filter(|skill| skill.folder.entry.is_some())
     {
         let named = settings.beside_entry.iter().map(|path| path.text.clone());
@@ -187,7 +186,7 @@ impl Tables {
         }
 
         let first_name = skills.first().map(|skill| skill.name.clone()).unwrap_or_default();
-        let (folders, mut files) = (open_folders(&skills, &settings), Vec::new());
+        let (folders, mut files) = (sort::distinct(open_folders(&skills, &settings)), Vec::new());
         for (folder, contents) in
             skills.into_iter().map(|skill| (skill.folder, skill.files)).chain(shared)
         {

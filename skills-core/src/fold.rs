@@ -75,6 +75,6 @@ pub fn fit<'a>(
         fresh = groups[index].take().map(|(_, parts)| parts).unwrap_or_default();
     }
     let mut kept: Vec<_> = groups.into_iter().flatten().map(|(group, _)| group).collect();
-    kept.sort_by_key(|group| group.members.start);
+    crate::sort::by_key(&mut kept, |group| group.members.start);
     kept
 }

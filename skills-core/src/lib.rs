@@ -34,6 +34,8 @@ pub mod parallel;
 pub mod routing;
 #[cfg(feature = "alloc")]
 pub mod shell;
+#[cfg(feature = "alloc")]
+pub mod sort;
 pub mod tables;
 mod text;
 pub mod wording;

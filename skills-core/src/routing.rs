@@ -264,10 +264,10 @@ pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize
     let mut left = limits.saturating_sub(groups.iter().map(cost).sum());
     if left > limits / 2 {
         let mut parts: Vec<_> = groups.iter().flat_map(|group| group.parts(&names, '-')).collect();
-        parts.sort_by_key(|part| core::cmp::Reverse(part.members.len()));
+        crate::sort::by_key(&mut parts, |part| core::cmp::Reverse(part.members.len()));
         parts.retain(|part| left.checked_sub(cost(part)).map(|rest| left = rest).is_some());
         groups.extend(parts);
-        groups.sort_by_key(|group| group.label);
+        crate::sort::by_key(&mut groups, |group| group.label);
     }
     groups.into_iter().map(|group| (group.label, group.members.len())).collect()
 }

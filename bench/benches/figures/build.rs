@@ -78,20 +78,26 @@ pub fn rebuild() {
 }
 
 pub fn first_build() {
-    let results = medians(3, USERS.len(), |index| {
+    // Cargo builds a `path` dependency incrementally, which costs more the first time. It does not
+    // do that for one from git or a registry, as the peers are.
+    let contestants = [(0, false), (0, true), (1, false), (2, false)];
+    let results = medians(5, contestants.len(), |turn| {
+        let (index, is_by_path) = contestants[turn];
         let _ = fs::remove_dir_all(scratch("empty-target"));
         let mut build = user(index, &tree::of(10), &scratch("empty-target"));
+        build.arg(format!("--config=profile.dev.package.'*'.incremental={is_by_path}"));
         let (started, cpu) = (std::time::Instant::now(), crate::children_cpu());
         let output = build.output().unwrap();
         assert!(output.status.success());
         let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
         [started.elapsed().as_secs_f64(), crate::children_cpu() - cpu, crates as f64]
     });
-    for ((name, ..), [seconds, cpu, crates]) in USERS.iter().zip(&results) {
+    for ((index, is_by_path), [seconds, cpu, crates]) in contestants.iter().zip(&results) {
         println!(
-            "{name}: {seconds:.1} s (ours is {:.2}x), {cpu:.1} s of CPU ({:.2}x), {crates} crates",
-            results[0][0] / seconds,
-            results[0][1] / cpu
+            "{}{}: {seconds:.1} s, {cpu:.1} s of CPU ({:.2}x rust-embed's), {crates} crates",
+            USERS[*index].0,
+            if *is_by_path { " by path" } else { "" },
+            cpu / results[2][1]
         );
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use skills_core::wording::Menu;
-use skills_core::{Budget, Size, render};
+use skills_core::{Budget, Size, render, sort};
 
 use crate::finding::Place;
 use crate::resolve::{Skill, wording};
@@ -180,7 +180,7 @@ fn summary_place(skill: &Skill, settings: &Settings) -> Place {
 
 fn costliest(mut lines: Vec<(String, usize)>) -> Vec<(String, usize)> {
     lines.retain(|(_, cost)| *cost > 0);
-    lines.sort_by_key(|(_, cost)| Reverse(*cost));
+    sort::by_key(&mut lines, |(_, cost)| Reverse(*cost));
     lines.truncate(COSTLIEST);
     lines
 }

@@ -1,6 +1,6 @@
 //! `host-limit`: what the hosts that `hosts` names would skip, refuse, rewrite or cut.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use skills_core::ENTRY;
 use skills_core::hosts::Limit;
@@ -158,7 +158,7 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
         }
         // A skill that declares arguments means them.
         Limit::ReplacesNumberedArguments if key("argument-hint").or(key("arguments")).is_none() => {
-            let mut places = BTreeMap::<&str, Vec<usize>>::new();
+            let mut places = HashMap::<&str, Vec<usize>>::new();
             for (at, _) in entry.text.match_indices('$') {
                 if at >= skill.body && is_numbered_argument(entry.text, at) {
                     places.entry(&entry.text[at..at + 2]).or_default().push(at);

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use skills_core::hosts::Listing;
+use skills_core::sort;
 
 use crate::listing::{Installed, LONGEST_DESCRIPTION, forecast};
 use crate::resolve::Skill;
@@ -33,7 +34,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         );
         let mut longest: Vec<_> =
             installed.iter().map(|skill| (skill.name, skill.description.chars().count())).collect();
-        longest.sort_by_key(|(_, length)| Reverse(*length));
+        sort::by_key(&mut longest, |(_, length)| Reverse(*length));
         let longest = longest.iter().take(3).map(|(name, length)| format!("`{name}` ({length})"));
         let help = match told.can_fit {
             true => format!(

@@ -1,5 +1,7 @@
 //! Names against the prefix and each other.
 
+use skills_core::sort;
+
 use crate::finding::Finding;
 use crate::resolve::Skill;
 use crate::rule::Rule;
@@ -26,7 +28,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             );
         }
     }
-    settled.sort_by_key(|skill| (skill.bare_name(), !skill.is_qualified()));
+    sort::by_key(&mut settled, |skill| (skill.bare_name(), !skill.is_qualified()));
     for same in settled.chunk_by(|a, b| a.bare_name() == b.bare_name()) {
         for skill in same[1..].iter().filter(|skill| !skill.is_qualified()) {
             let message = format!("`{}` is also the name of {}", skill.name, same[0].entry_path);

@@ -1,6 +1,8 @@
 //! Files that work here, but not on another disk or through another tool.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+
+use skills_core::sort;
 
 use crate::finding::Place;
 use crate::parse::File;
@@ -19,8 +21,8 @@ pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>
             .about(subjects),
         );
     };
-    let entries: BTreeSet<&str> =
-        folder.files.iter().flat_map(|file| paths::prefixes(&file.path)).collect();
+    let entries =
+        sort::distinct(folder.files.iter().flat_map(|file| paths::prefixes(&file.path)).collect());
     let mut by_lower_case = HashMap::new();
     for path in entries {
         let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));

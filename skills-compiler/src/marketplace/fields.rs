@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jsonc_parser::ast::{Object, StringLit, Value};
 use skills_core::near::{did_you_mean, nearest};
+use skills_core::sort;
 
 use super::json::{self, Manifest};
 use crate::paths;
@@ -122,7 +123,7 @@ impl Manifest<'_> {
                 .flatten();
             let mut beside: Vec<_> =
                 beside.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-            beside.sort();
+            sort::by(&mut beside, Ord::cmp);
             let names = beside.iter().map(String::as_str);
             self.meant.extend(
                 nearest(paths::file_name(&normalize), names.clone())

@@ -1,7 +1,9 @@
 //! Plugins and skills that lie beside those of a marketplace, but are not in it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
+
+use skills_core::sort;
 
 use super::{Marketplace, PLUGIN_MANIFEST};
 use crate::finding::Place;
@@ -19,7 +21,7 @@ impl Marketplace {
         let listed: HashSet<_> =
             self.plugins.iter().flat_map(|plugin| plugin.folder.ancestors()).collect();
         let inner = self.plugins.iter().filter(|plugin| plugin.folder != self.root);
-        let parents: BTreeSet<_> = inner.filter_map(|plugin| plugin.folder.parent()).collect();
+        let parents = sort::distinct(inner.filter_map(|plugin| plugin.folder.parent()).collect());
         let is_unlisted_plugin = |folder: &Path| {
             let has_skills = folder.parent() != Some(&self.root) && folder.join("skills").is_dir();
             (has_skills || folder.join(PLUGIN_MANIFEST).is_file())

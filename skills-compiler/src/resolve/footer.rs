@@ -1,8 +1,8 @@
 //! Folds a list of files that is over `budgets.footer`.
 
-use skills_core::Size;
 use skills_core::fold::{self, Group};
 use skills_core::wording::{ALL_FILES, SCRIPT_HINT, is_script};
+use skills_core::{Size, sort};
 
 use super::skill::Skill;
 use crate::settings::Settings;
@@ -37,7 +37,7 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
     kept.retain(|index| {
         !is_shown(index) && left.checked_sub(line(paths[*index])).map(|rest| left = rest).is_some()
     });
-    kept.sort_unstable();
+    sort::by(&mut kept, Ord::cmp);
 
     let lines = |group: &Group| {
         let inside = |index: &&usize| group.members.len() > 1 && group.members.contains(index);

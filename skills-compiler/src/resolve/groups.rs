@@ -1,7 +1,9 @@
 //! Which groups each skill is in, and what that makes of namesakes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+
+use skills_core::sort;
 
 use crate::finding::Finding;
 use crate::globs::GlobSet;
@@ -62,10 +64,14 @@ pub(super) fn settle(
     findings.extend(market.left_out(&listed, settings));
     join_by_globs(&mut members, settings, findings);
 
-    let mut by_name = BTreeMap::<String, Vec<Member>>::new();
-    members
-        .into_iter()
-        .for_each(|member| by_name.entry(member.name.text.clone()).or_default().push(member));
+    sort::by(&mut members, |a, b| a.name.text.cmp(&b.name.text));
+    let mut by_name: Vec<Vec<Member>> = Vec::new();
+    for member in members {
+        match by_name.last_mut().filter(|same| same[0].name.text == member.name.text) {
+            Some(same) => same.push(member),
+            None => by_name.push(vec![member]),
+        }
+    }
     let mut differing = HashSet::new();
     // Copies that stay apart are different skills to those that cite them in turn.
     loop {
@@ -77,12 +83,12 @@ pub(super) fn settle(
         };
         let more: Vec<_> = by_name
             .iter()
-            .filter(|(name, same)| !differing.contains(*name) && differs(same))
-            .map(|(name, _)| name.clone())
+            .filter(|same| !differing.contains(&same[0].name.text) && differs(same))
+            .map(|same| same[0].name.text.clone())
             .collect();
         if more.is_empty() {
             return by_name
-                .into_values()
+                .into_iter()
                 .flat_map(|same| qualified(without_copies(same, &differing, settings)))
                 .collect();
         }
@@ -108,7 +114,7 @@ fn join_plugins(members: &mut [Member], market: &Marketplace) {
         let folder = market.tree.join(&member.skill.folder.path);
         let mut numbers: Vec<_> =
             folder.ancestors().filter_map(|above| owners.get(above)).flatten().collect();
-        numbers.sort();
+        sort::by(&mut numbers, Ord::cmp);
         numbers.into_iter().for_each(|number| member.join(&market.plugins[*number].name));
     }
 }
@@ -145,7 +151,7 @@ fn without_copies(
     settings: &Settings,
 ) -> Vec<Member> {
     // The copy that is kept is the one that is checked, so no override may excuse it if another has none.
-    same.sort_by_key(|Member { skill, .. }| {
+    sort::by_key(&mut same, |Member { skill, .. }| {
         let covers =
             |globs: &GlobSet| paths::prefixes(&skill.entry_path).any(|path| globs.matches(path));
         let is_excused = settings.levels.overrides.iter().any(|part| covers(&part.paths));

@@ -8,6 +8,8 @@ mod summaries;
 mod targets;
 pub(crate) mod wording;
 
+use skills_core::sort;
+
 use self::groups::Member;
 pub(crate) use self::skill::Skill;
 pub(crate) use self::targets::{Flat, Target};
@@ -74,7 +76,7 @@ pub(crate) fn skills(
         skill
     };
     let mut skills: Vec<_> = members.into_iter().map(settle).collect();
-    skills.sort_by(|a, b| a.name.cmp(&b.name));
+    sort::by(&mut skills, |a, b| a.name.cmp(&b.name));
     let flat = Flat::new(&skills);
     let siblings: Vec<_> = skills.iter().map(|skill| flat.siblings(skill)).collect();
     skills.into_iter().zip(siblings).map(|(skill, siblings)| Skill { siblings, ..skill }).collect()

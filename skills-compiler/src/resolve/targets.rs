@@ -1,10 +1,11 @@
 //! Where a reference leads. Agents and packs see a flat catalog, so `../<name>/` means that skill
 //! whatever its category.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use skills_core::near::nearest;
+use skills_core::sort;
 
 use super::skill::Skill;
 use crate::parse::File;
@@ -89,7 +90,7 @@ impl<'a> Flat<'a> {
                 Target::In(owner, _) if owner.name != skill.name => Some(owner.name.clone()),
                 _ => None,
             });
-        owners.collect::<BTreeSet<_>>().into_iter().collect()
+        sort::distinct(owners.collect())
     }
 
     /// The path that `parts` would be if their first, which names no skill, were the nearest skill's name.

@@ -1,12 +1,12 @@
 //! The texts that an agent gets for a tree, which the checks measure and the tables hold.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skills_core::description::Description;
 use skills_core::routing::Step;
 use skills_core::wording::{BREAK, Header, LEAST_PAGE_TEXT};
-use skills_core::{Budget, ENTRY, Size, render};
+use skills_core::{Budget, ENTRY, Size, render, sort};
 
 use super::skill::Skill;
 use crate::settings::Settings;
@@ -54,7 +54,7 @@ pub(crate) fn instructions(settings: &Settings) -> String {
 
 /// The words that the most names share, which say what a searched catalog is about.
 pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
-    let mut counts = BTreeMap::<&str, usize>::new();
+    let mut counts = HashMap::<&str, usize>::new();
     for word in
         skills.iter().filter(|skill| skill.routed).flat_map(|skill| skill.bare_name().split('-'))
     {
@@ -65,7 +65,7 @@ pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
         }
     }
     let mut words = Vec::from_iter(counts);
-    words.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    sort::by_key(&mut words, |&(word, count)| (std::cmp::Reverse(count), word));
     words.into_iter().take(MAX_TOPICS).map(|(word, _)| word.to_owned()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! The level of each rule, for the whole tree and for some of its paths.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use crate::finding::Finding;
 use crate::globs::GlobSet;
@@ -8,7 +8,7 @@ use crate::paths;
 use crate::rule::{Level, Rule};
 
 /// `None` is `"allow"`.
-pub(crate) type Rules = BTreeMap<Rule, Option<Level>>;
+pub(crate) type Rules = HashMap<Rule, Option<Level>>;
 
 /// One table of `[[overrides]]`.
 #[derive(Debug, Default)]

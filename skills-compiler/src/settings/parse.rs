@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use skills_core::Budget;
 use skills_core::description::Routing;
 use skills_core::near::{did_you_mean, nearest};
+use skills_core::{Budget, sort};
 use toml::de::DeTable;
 
 use super::levels::{Override, Rules};
@@ -231,7 +231,7 @@ impl Parser<'_, '_> {
             }
             "groups" => {
                 self.table(key, values::table(value)?, None, Self::group);
-                self.settings.groups.sort_by_key(|(name, _)| name.span.start);
+                sort::by_key(&mut self.settings.groups, |(name, _)| name.span.start);
             }
             "budgets" => {
                 let keys = [&Budget::ALL.map(Budget::key)[..], &["footer"]].concat();

@@ -5,7 +5,7 @@ mod snapshot;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use skills_core::parallel;
+use skills_core::{parallel, sort};
 
 pub use self::snapshot::Snapshot;
 use crate::finding::{Finding, Place};
@@ -95,6 +95,7 @@ impl Source {
     }
 
     /// Whether the compiler never looks at `path`, which is relative to the tree.
+    #[inline]
     pub fn leaves_out(&self, path: &str) -> bool {
         !self.reads_any([path.to_owned()])
     }
@@ -140,6 +141,7 @@ impl Source {
 
     /// The error in its settings, or the reason that no skill is found. It reads no skill's contents.
     #[doc(hidden)]
+    #[inline]
     pub fn why_unreadable(&self) -> Option<Finding> {
         let mut findings = Vec::new();
         let is_empty =
@@ -274,7 +276,7 @@ fn settle(findings: &mut Vec<Finding>, settings: &Settings) {
     findings.retain_mut(|finding| {
         settings.levels.of(finding).map(|level| finding.level = level).is_some()
     });
-    findings.sort_by(|a, b| {
+    sort::by(findings, |a, b| {
         (a.path(), a.line(), a.column(), a.rule, a.message()).cmp(&(
             b.path(),
             b.line(),

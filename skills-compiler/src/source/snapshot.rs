@@ -23,6 +23,7 @@ pub struct Snapshot {
 impl Source {
     /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings,
     /// its `shared` package, its plugins' manifests and any .gitignore above it that it heeds.
+    #[inline]
     pub fn watched_paths(&self) -> Vec<PathBuf> {
         let shared = self
             .settings()
@@ -49,11 +50,13 @@ impl Source {
     }
 
     /// A number that changes when anything that [`compile`](Self::compile) reads does. It reads no skill's contents.
+    #[inline]
     pub fn fingerprint(&self) -> u64 {
         self.snapshot().fingerprint
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn snapshot(&self) -> Snapshot {
         let (mut findings, mut hasher) = (Vec::new(), std::hash::DefaultHasher::new());
         let (settings, found) = self.walk(|_| true, &mut findings);

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::fs;
 use std::path::Path;
 
-use skills_core::{ENTRY, RECEIPT};
+use skills_core::{ENTRY, RECEIPT, sort};
 
 use super::list::{MAX_ENTRIES, MAX_LEVELS};
 use crate::filter::Filter;
@@ -73,7 +73,7 @@ fn skills_below(root: &Path, folder: &str) -> Vec<String> {
         let installed = receipts.entry(folder).or_insert_with_key(|folder| installed_in(folder));
         !installed.contains(paths::file_name(skill))
     });
-    skills.sort();
+    sort::by(&mut skills, Ord::cmp);
     skills
 }
 

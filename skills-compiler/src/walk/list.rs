@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use skills_core::disk::is_executable;
+use skills_core::sort;
 
 use crate::filter::{Filter, Verdict};
 use crate::finding::Place;
@@ -116,7 +117,7 @@ impl<'a> Lister<'a> {
             self.seen.iter_mut().for_each(|seen| seen.push(child.path.clone()));
             children.push(child);
         }
-        children.sort_by(|a, b| a.path.cmp(&b.path));
+        sort::by(&mut children, |a, b| a.path.cmp(&b.path));
         Ok(children)
     }
 

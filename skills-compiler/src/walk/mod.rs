@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use skills_core::{ENTRY, RECEIPT};
+use skills_core::{ENTRY, RECEIPT, sort};
 
 pub(crate) use self::found::{Folder, Found, FoundFile};
 pub use self::hidden::installed_in;
@@ -287,7 +287,9 @@ impl<'a> Walker<'a> {
                 }
             }
         }
-        folder.files.sort_by(|a, b| (a.path != ENTRY, &a.path).cmp(&(b.path != ENTRY, &b.path)));
+        sort::by(&mut folder.files, |a, b| {
+            (a.path != ENTRY, &a.path).cmp(&(b.path != ENTRY, &b.path))
+        });
         Ok(folder)
     }
 }

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use skills_core::ENTRY;
 use skills_core::near::did_you_mean;
+use skills_core::{ENTRY, sort};
 
 use super::list::{Child, Dir, Kind};
 use crate::finding::Place;
@@ -38,7 +38,7 @@ pub(super) fn children(
 
     let mut named = Vec::from_iter(&settings.beside_entry);
     // A folder then comes before what it holds.
-    named.sort_by_key(|path| &path.text);
+    sort::by(&mut named, |a, b| a.text.cmp(&b.text));
     for path in named {
         let (text, disk) = (path.text.as_str(), root.join(&path.text));
         if text == entry || children.iter().any(|child| paths::is_within(text, &child.path)) {

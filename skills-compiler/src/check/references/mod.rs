@@ -4,7 +4,7 @@ mod suggestion;
 
 use std::collections::HashMap;
 
-use skills_core::ENTRY;
+use skills_core::{ENTRY, sort};
 
 use super::examples;
 use crate::finding::{Document, Finding, Place};
@@ -56,7 +56,7 @@ impl<'a> References<'a> {
     pub fn new(flat: &'a Flat<'a>, is_fixing: bool) -> Self {
         let mut renamed: Vec<_> =
             flat.skills.values().filter(|skill| skill.folder.name != skill.name).copied().collect();
-        renamed.sort_by(|a, b| b.name.cmp(&a.name));
+        sort::by(&mut renamed, |a, b| b.name.cmp(&a.name));
         Self {
             flat,
             is_fixing,

@@ -1,6 +1,6 @@
 //! Writes the version into a frontmatter, and changes no other byte.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::node::{Field, Node};
@@ -101,8 +101,8 @@ fn scalar_span(text: &str, node: &Node) -> Option<Range<usize>> {
 }
 
 /// Each value that holds no field, as JSON, by its path.
-fn leaves(root: &Node) -> BTreeMap<Vec<&str>, String> {
-    let (mut leaves, mut pending) = (BTreeMap::new(), vec![(Vec::new(), root)]);
+fn leaves(root: &Node) -> HashMap<Vec<&str>, String> {
+    let (mut leaves, mut pending) = (HashMap::new(), vec![(Vec::new(), root)]);
     while let Some((path, node)) = pending.pop() {
         match node.fields() {
             Some(fields @ [_, ..]) => pending.extend(
