@@ -1,9 +1,6 @@
 //! Writes values of skills.toml.
 
-/// JSON's strings are TOML's too, but for DEL.
-pub(crate) fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
+pub(crate) use skills_compiler::__private::toml_string as string;
 
 /// A glob for exactly this path. What a glob cannot spell becomes `?`.
 pub(crate) fn glob(path: &str) -> String {

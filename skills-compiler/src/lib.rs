@@ -75,6 +75,7 @@ pub mod __private {
     pub use crate::settings::{ARGUMENTS, Embedding, Settings};
     pub use crate::source::Snapshot;
     pub use crate::tables::Tables;
+    pub use crate::text::toml_string;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;
     pub use crate::walk::installed_in;

@@ -32,6 +32,12 @@ pub(crate) fn quoted(text: &str) -> String {
     }
     quoted + "\""
 }
+
+/// `text` as a TOML string, which is JSON's but for DEL.
+pub fn toml_string(text: &str) -> String {
+    quoted(text).replace('\u{7f}', "\\u007f")
+}
+
 /// Whether `text` has a control character but a tab or a line end, or a byte that starts a C1
 /// control, a bidirectional control or a tag. It takes 16 bytes a step, since the macro runs unoptimised.
 pub(crate) fn has_odd_bytes(text: &str) -> bool {

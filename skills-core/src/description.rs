@@ -1,7 +1,7 @@
 //! The description of `read_skill`, under each value of `routing`.
 
 use crate::routing::{self, Entry, Space, Step};
-use crate::wording::Menu;
+use crate::wording::Wording;
 use crate::{Limits, Size, Text};
 
 /// The value of the `routing` setting.
@@ -24,7 +24,7 @@ impl Routing {
 #[derive(Clone, Copy, Debug)]
 pub struct Description<'a> {
     /// The wording. Its step is what gets worked out here.
-    pub menu: Menu<'a>,
+    pub wording: Wording<'a>,
     /// The `routing` setting.
     pub routing: Routing,
     /// The budgets `description` as units, `description_bytes` as bytes and `surface` as JSON bytes.
@@ -36,10 +36,10 @@ pub struct Description<'a> {
 impl Description<'_> {
     /// The size of all but the list at `step`, with the whole surface as its JSON bytes.
     const fn frame(&self, step: Step) -> Size {
-        let (menu, mut text) = (Menu { step, ..self.menu }, Text::new(&mut []));
-        menu.open(&mut text, self.entries.len());
-        menu.close(&mut text);
-        Size { json_bytes: menu.surface(text.size()), ..text.size() }
+        let (wording, mut text) = (Wording { step, ..self.wording }, Text::new(&mut []));
+        wording.open(&mut text, self.entries.len());
+        wording.close(&mut text);
+        Size { json_bytes: wording.surface(text.size()), ..text.size() }
     }
 
     const fn space(&self) -> Space {
@@ -63,14 +63,14 @@ impl Description<'_> {
 
     /// Writes the description at the step that [`Self::unfolded_step`] gave.
     pub const fn write_unfolded(&self, text: &mut Text, step: Step) {
-        let menu = Menu { step, ..self.menu };
-        menu.open(text, self.entries.len());
+        let wording = Wording { step, ..self.wording };
+        wording.open(text, self.entries.len());
         match self.routing {
             Routing::List => routing::write_lines(self.entries, text, usize::MAX),
             Routing::Search => {}
             Routing::Auto => routing::write_unfolded(self.entries, text, step, self.space()),
         }
-        menu.close(text);
+        wording.close(text);
     }
 
     /// The best step that fits, and the description at that step.
@@ -81,10 +81,10 @@ impl Description<'_> {
             return (step, crate::render(|text| self.write_unfolded(text, step)));
         }
         let (step, list) = routing::list(self.entries, self.space());
-        let menu = Menu { step, ..self.menu };
+        let wording = Wording { step, ..self.wording };
         let write = |text: &mut Text| {
-            menu.open(text, self.entries.len());
-            menu.close(text.push(&list));
+            wording.open(text, self.entries.len());
+            wording.close(text.push(&list));
         };
         (step, crate::render(write))
     }

@@ -9,7 +9,7 @@ use alloc::{string::String, vec::Vec};
 
 use crate::description::{Description, Routing};
 use crate::routing::{Entry, Step};
-use crate::wording::Menu;
+use crate::wording::Wording;
 use crate::{Budget, Size};
 
 /// A cell that a tree has once.
@@ -222,8 +222,8 @@ impl Tree {
     }
 
     /// The settings that shape its tools.
-    pub const fn menu(&self) -> Menu<'_> {
-        Menu {
+    pub const fn wording(&self) -> Wording<'_> {
+        Wording {
             name: self.text(At::tree(TreeCell::Name)),
             intro: self.text(At::tree(TreeCell::Intro)),
             uri_prefix: self.text(At::tree(TreeCell::UriPrefix)),
@@ -244,7 +244,7 @@ impl Tree {
             units: self.count(At::limit(Budget::Description)),
             json_bytes: self.count(At::limit(Budget::Surface)),
         };
-        Description { menu: self.menu(), routing: self.routing(), limits, entries }
+        Description { wording: self.wording(), routing: self.routing(), limits, entries }
     }
 
     /// The number in a cell.

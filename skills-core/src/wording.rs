@@ -81,9 +81,9 @@ pub struct Header<'a> {
     pub uri: &'a str,
 }
 
-/// The settings that shape what a catalog shows in `tools/list`.
+/// Writes the text that agents read, from the settings that it depends on.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Menu<'a> {
+pub struct Wording<'a> {
     /// The catalog's name.
     pub name: &'a str,
     /// The first sentence, or empty for ours.
@@ -96,7 +96,7 @@ pub struct Menu<'a> {
     pub step: Step,
 }
 
-impl Menu<'_> {
+impl Wording<'_> {
     /// Whether agents search for skills, since the description has no summaries.
     pub const fn is_searched(&self) -> bool {
         !matches!(self.step, Step::Lines)

@@ -9,6 +9,7 @@ mod git;
 pub mod listing;
 mod lock;
 mod replace;
+pub mod select;
 pub mod skill;
 mod staging;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use skills_core::near::did_you_mean;
-use skills_disk::{Staging, skill};
+use skills_disk::{Staging, select, skill};
 use skills_runtime::__private::Provenance;
 use skills_runtime::{Catalog, Skill};
 
@@ -98,7 +98,7 @@ impl Installer {
     /// all is changed then.
     pub fn install_only(&self, names: &[&str]) -> Result<Vec<Change>> {
         let named =
-            names.iter().map(|name| skill::find(&self.catalog, name)).collect::<Result<_>>()?;
+            names.iter().map(|name| select::skill(&self.catalog, name)).collect::<Result<_>>()?;
         self.write(&self.catalog.with_siblings(named))
     }
 
@@ -219,7 +219,7 @@ impl Installer {
     }
 
     fn write(&self, skills: &[Skill]) -> Result<Vec<Change>> {
-        skill::refuse_namesakes(skills.iter().copied())?;
+        select::refuse_namesakes(skills.iter().copied())?;
         let staging = self.stage()?;
         let mut plan = Plan::new(&self.terms)?;
         skills.iter().try_for_each(|skill| plan.install(&self.catalog, *skill))?;

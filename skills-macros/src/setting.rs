@@ -25,12 +25,7 @@ impl Setting {
     }
 
     fn push_string(&mut self, text: &str, span: Span) {
-        let escape = |c: char| match c {
-            '"' | '\\' => format!("\\{c}"),
-            c if c.is_control() => format!("\\u{:04x}", u32::from(c)),
-            c => c.into(),
-        };
-        self.push(&format!("\"{}\"", text.chars().map(escape).collect::<String>()), span);
+        self.push(&skills_compiler::__private::toml_string(text), span);
     }
 
     /// A key may have dots and hyphens, as `rules.broken-link` has.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use skills_core::tables::SkillCell;
-use skills_core::wording::{BREAK, Header, Menu, SCRIPT_HINT, is_script};
+use skills_core::wording::{BREAK, Header, SCRIPT_HINT, Wording, is_script};
 
 use crate::FileRef;
 use crate::request::Form;
@@ -16,7 +16,7 @@ pub type Answer = AnswerRef<'static>;
 #[derive(Clone, Copy, Debug)]
 pub struct AnswerRef<'a> {
     pub(crate) file: FileRef<'a>,
-    pub(crate) menu: Menu<'a>,
+    pub(crate) wording: Wording<'a>,
     #[cfg_attr(not(feature = "mcp"), expect(dead_code, reason = "only the server logs it"))]
     pub(crate) form: Form,
     pub(crate) is_on_disk: bool,
@@ -31,12 +31,12 @@ impl<'a> AnswerRef<'a> {
     pub(crate) fn write_header(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         let file = self.file;
         let (skill, path) = (file.skill().name(), file.path());
-        self.menu.header(f, Header { skill, path, bytes: file.bytes().len(), uri: file.uri() })
+        self.wording.header(f, Header { skill, path, bytes: file.bytes().len(), uri: file.uri() })
     }
 
     pub(crate) fn open_footer(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         if self.others().len() > 0 {
-            self.menu.open_footer(f)?;
+            self.wording.open_footer(f)?;
         }
         self.hint_at_scripts(f)
     }

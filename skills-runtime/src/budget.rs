@@ -2,7 +2,7 @@
 
 use skills_core::routing::Entry;
 use skills_core::tables::{At, Tree, TreeCell};
-use skills_core::wording::{BREAK, Menu};
+use skills_core::wording::{BREAK, Wording};
 use skills_core::{Budget, Size, Text};
 
 use crate::Catalog;
@@ -31,13 +31,13 @@ pub fn routing_status(catalog: &Catalog) -> skills_core::description::RoutingSta
     let entries = alloc::vec::Vec::from_iter(routing_entries(catalog));
     let routing_status = catalog.lead().description(&entries).routing_status();
     // A merged catalog folds no names.
-    skills_core::description::RoutingStatus { step: catalog.menu().step, ..routing_status }
+    skills_core::description::RoutingStatus { step: catalog.wording().step, ..routing_status }
 }
 
 /// What the catalog spends of a budget, or `None` for one that each skill has to itself.
 pub const fn used(catalog: &Catalog, budget: Budget) -> Option<usize> {
     spent(
-        &catalog.menu(),
+        &catalog.wording(),
         budget,
         Size::of(catalog.tool_description()),
         Size::of(catalog.instructions()),
@@ -45,7 +45,7 @@ pub const fn used(catalog: &Catalog, budget: Budget) -> Option<usize> {
 }
 
 pub(crate) const fn spent(
-    menu: &Menu,
+    wording: &Wording,
     budget: Budget,
     description: Size,
     instructions: Size,
@@ -53,7 +53,7 @@ pub(crate) const fn spent(
     match budget {
         Budget::Description | Budget::DescriptionBytes => Some(budget.cost(description)),
         Budget::Instructions => Some(budget.cost(instructions)),
-        Budget::Surface => Some(menu.surface(description)),
+        Budget::Surface => Some(wording.surface(description)),
         Budget::Summary | Budget::Document => None,
     }
 }

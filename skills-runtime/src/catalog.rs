@@ -5,7 +5,7 @@ use core::fmt;
 
 use skills_core::routing::Step;
 use skills_core::tables::{At, Tree, TreeCell};
-use skills_core::wording::Menu;
+use skills_core::wording::Wording;
 use skills_core::{Text, compare};
 
 use crate::{FileRef, SkillRef};
@@ -134,10 +134,10 @@ impl<'a> CatalogRef<'a> {
         self.0.tree(0)
     }
 
-    pub(crate) const fn menu(&self) -> Menu<'a> {
+    pub(crate) const fn wording(&self) -> Wording<'a> {
         match self.0 {
-            Parts::Merged(merged) => Menu { step: merged.step, ..self.lead().menu() },
-            _ => self.lead().menu(),
+            Parts::Merged(merged) => Wording { step: merged.step, ..self.lead().wording() },
+            _ => self.lead().wording(),
         }
     }
 
@@ -148,7 +148,7 @@ impl<'a> CatalogRef<'a> {
 
     /// The `name` setting.
     pub const fn name(&self) -> &'a str {
-        self.menu().name
+        self.wording().name
     }
 
     /// The crate that embeds it and its folder there, as `acme/skills`. `None` if it was loaded from disk.
@@ -171,13 +171,13 @@ impl<'a> CatalogRef<'a> {
 
     /// What stands before each tool's name: the `tool_prefix` setting.
     pub const fn tool_prefix(&self) -> &'a str {
-        self.menu().tool_prefix
+        self.wording().tool_prefix
     }
 
     /// Whether agents search for its skills instead of reading a line for each: under
     /// `routing = "search"`, and under `"auto"` when the lines do not fit.
     pub const fn is_searched(&self) -> bool {
-        self.menu().is_searched()
+        self.wording().is_searched()
     }
 
     /// The description of the `read_skill` tool.
@@ -251,10 +251,10 @@ pub(crate) const fn write_titles(first: &Tree, second: &Tree, text: &mut Text) {
 }
 
 const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
-    text.push("`").push(tree.menu().name).push("`");
+    text.push("`").push(tree.wording().name).push("`");
     #[allow(irrefutable_let_patterns, reason = "without an allocator every tree is embedded")]
     if let Tree::Embedded { origin, .. } = tree
-        && compare(tree.menu().name, other.menu().name).is_eq()
+        && compare(tree.wording().name, other.wording().name).is_eq()
     {
         text.push(" (from ").push(origin).push(")");
     }

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use skills_core::Printable;
-use skills_core::wording::{Menu, SEARCH_TOOL};
+use skills_core::wording::{SEARCH_TOOL, Wording};
 #[cfg(feature = "search")]
 use skills_core::{description::Routing, near};
 
@@ -123,7 +123,7 @@ impl<'a> ReadErrorRef<'a> {
     pub(crate) fn write_opening(
         &self,
         f: &mut dyn fmt::Write,
-        menu: &Menu,
+        wording: &Wording,
         shown: Shown,
     ) -> fmt::Result {
         let (echo, dots) = (
@@ -151,8 +151,8 @@ impl<'a> ReadErrorRef<'a> {
             );
         }
         write!(f, "Unknown skill \"{echo}{dots}\".")?;
-        if menu.is_searched() {
-            write!(f, " {}{SEARCH_TOOL} finds a skill by its task.", menu.tool_prefix)?;
+        if wording.is_searched() {
+            write!(f, " {}{SEARCH_TOOL} finds a skill by its task.", wording.tool_prefix)?;
         }
         f.write_str(" The skills are:")
     }
@@ -183,12 +183,17 @@ impl<'a> ReadErrorRef<'a> {
     }
 
     /// The whole text, with no pages.
-    pub(crate) fn write(&self, f: &mut dyn fmt::Write, menu: &Menu, shown: Shown) -> fmt::Result {
+    pub(crate) fn write(
+        &self,
+        f: &mut dyn fmt::Write,
+        wording: &Wording,
+        shown: Shown,
+    ) -> fmt::Result {
         if let Some(folder) = self.folder() {
             folder.write_opening(f)?;
             return folder.files().try_for_each(|file| write!(f, "\n- {file}"));
         }
-        self.write_opening(f, menu, shown)?;
+        self.write_opening(f, wording, shown)?;
         let mut lines = self.lines(shown);
         lines.by_ref().take(MAX_LISTED).try_for_each(|line| write!(f, "{line}"))?;
         match lines.count() {
@@ -241,7 +246,7 @@ impl fmt::Display for Line<'_> {
 
 impl fmt::Display for ReadErrorRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(f, &self.catalog.menu(), &|_| true)
+        self.write(f, &self.catalog.wording(), &|_| true)
     }
 }
 

@@ -27,7 +27,7 @@ impl<'a> Provenance<'a> {
             _ => (None, None),
         };
         let version = own.or(of_crate).filter(|version| !version.is_empty());
-        Self { name: tree.menu().name, origin, version, is_versioned: own.is_some() }
+        Self { name: tree.wording().name, origin, version, is_versioned: own.is_some() }
     }
 
     /// That of the tree which has `skill`.

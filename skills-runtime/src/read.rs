@@ -30,7 +30,7 @@ impl<'a> CatalogRef<'a> {
         let answer = |(file, form)| AnswerRef {
             file,
             form,
-            menu: Tree::menu(self.lead()),
+            wording: Tree::wording(self.lead()),
             is_on_disk: false,
         };
         // A name that really holds `#` wins, so each fragment is tried as part of the name first.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use skills_core::routing::Step;
-use skills_core::wording::{BREAK, Menu};
+use skills_core::wording::{BREAK, Wording};
 
 use crate::{AnswerRef, ReadErrorRef};
 
@@ -29,6 +29,6 @@ impl fmt::Display for WithoutTools<AnswerRef<'_>> {
 
 impl fmt::Display for WithoutTools<&ReadErrorRef<'_>> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.write(f, &Menu { step: Step::Lines, ..Menu::default() }, &|_| true)
+        self.0.write(f, &Wording { step: Step::Lines, ..Wording::default() }, &|_| true)
     }
 }

@@ -58,7 +58,7 @@ pub(crate) struct Groups {
 impl Groups {
     /// Their names, of which there may be none.
     pub fn names(&self, catalog: &CatalogRef) -> Result<Vec<String>> {
-        skills_disk::skill::find_groups(catalog, &self.written)
+        skills_disk::select::groups(catalog, &self.written)
     }
 
     pub fn narrow(&self, catalog: &Catalog) -> Result<Catalog> {

@@ -34,7 +34,7 @@ struct Entry {
 ///
 /// If skills of two groups have one name.
 pub fn render(catalog: &Catalog) -> Result<String> {
-    skills_disk::skill::refuse_namesakes(catalog.skills())?;
+    skills_disk::select::refuse_namesakes(catalog.skills())?;
     let mut skills = catalog.skills().map(entry).collect::<Result<Vec<_>>>()?;
     skills.sort_by_key(|entry| entry.id);
     skills_disk::to_json(&Manifest { version: "1.0.0", skills })

@@ -20,7 +20,7 @@ impl Draft {
     }
 
     pub fn with_skills(folder: PathBuf, catalog: &Catalog, release: &Release) -> Result<Self> {
-        skills_disk::skill::refuse_namesakes(catalog.skills())?;
+        skills_disk::select::refuse_namesakes(catalog.skills())?;
         for skill in catalog.skills() {
             skills_disk::skill::write(&folder.join("skills").join(skill.name()), skill)?;
         }

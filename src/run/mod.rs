@@ -128,7 +128,7 @@ impl Runner {
     ///
     /// If the script cannot start.
     pub fn attempt(&self, name: &str, arguments: &str) -> Result<Output> {
-        let skill = skills_disk::skill::find(&self.catalog.get(), name)?;
+        let skill = skills_disk::select::skill(&self.catalog.get(), name)?;
         let mut warnings = Vec::new();
         let variables = arguments::variables(arguments, &mut warnings)?;
         // Opened first, so that no tokens are spent that could not be recorded.

@@ -28,7 +28,7 @@ pub(super) async fn group(
     Path(group): Path<String>,
     request: Request,
 ) -> Response {
-    match skills_disk::skill::find_groups(&all.server.catalog().get(), &[group]) {
+    match skills_disk::select::groups(&all.server.catalog().get(), &[group]) {
         Ok(groups) => {
             whole(State(Exchange { server: all.server.only_groups(&groups), ..all }), request).await
         }

@@ -75,7 +75,7 @@ impl RunTool {
     ) -> Result<Self> {
         let now = catalog();
         for name in allowed {
-            let skill = skills_disk::skill::find(&now.get(), name)?;
+            let skill = skills_disk::select::skill(&now.get(), name)?;
             let runnable = run::require_script(skill).map_err(|error| error.to_string());
             if let Err(why) = runnable.and_then(|()| Parameters::of(skill)) {
                 return Err(Error::new(
@@ -213,7 +213,7 @@ impl RunTool {
             return Err("Pass the script's arguments as one JSON object in `arguments`.".into());
         }
         let skill =
-            skills_disk::skill::find(&catalog.get(), name).map_err(|error| error.to_string())?;
+            skills_disk::select::skill(&catalog.get(), name).map_err(|error| error.to_string())?;
         Parameters::of(skill)?.check(&arguments).map_err(|faults| {
             let schema = skill.parameters_json().unwrap_or_default();
             format!("Nothing was run. Correct the arguments:\n{faults}\nThe skill takes: {schema}")

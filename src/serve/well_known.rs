@@ -100,7 +100,7 @@ async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response
             (cache, [(header::CONTENT_TYPE, "application/json")], json.clone()).into_response()
         }
         Content::Archive(name) => {
-            let skill = skills_disk::skill::find(&catalog.get(), name)?;
+            let skill = skills_disk::select::skill(&catalog.get(), name)?;
             let permit =
                 site.backpressure.wait(skill.files().map(|file| file.bytes().len()).sum()).await;
             let archive = Bytes::from(site::archive(skill)?);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use skills_core::wording::Menu;
+use skills_core::wording::Wording;
 use skills_core::{Budget, Size, render, sort};
 
 use crate::finding::Place;
@@ -32,7 +32,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     }
     meter.instructions();
     meter.pages(skills);
-    meter.menu(skills, if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] });
+    meter.wording(skills, if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] });
 }
 
 struct Meter<'a> {
@@ -123,22 +123,22 @@ impl Meter<'_> {
     }
 
     /// The description and the surface. Both hold the routing lines, so one error speaks for both.
-    fn menu(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
+    fn wording(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
         let settings = self.settings;
         let (step, description) = wording::description(skills, settings);
-        let (menu, size) = (Menu { step, ..settings.menu() }, Size::of(&description));
-        let listed = || skills.iter().filter(|skill| skill.routed && !menu.is_searched());
+        let (wording, size) = (Wording { step, ..settings.wording() }, Size::of(&description));
+        let listed = || skills.iter().filter(|skill| skill.routed && !wording.is_searched());
         let mut reported = None;
         for (budget, rule, used) in [
             (Budget::Description, Rule::DescriptionBudget, size.units),
             (Budget::DescriptionBytes, Rule::DescriptionBudget, size.bytes),
-            (Budget::Surface, Rule::SurfaceBudget, menu.surface(size)),
+            (Budget::Surface, Rule::SurfaceBudget, wording.surface(size)),
         ] {
             let excess = |summary: &&str| {
                 budget.cost(Size::of(summary)).saturating_sub(settings.limit(Budget::Summary))
             };
             let explained: usize =
-                refused_summaries.iter().filter(|_| !menu.is_searched()).map(excess).sum();
+                refused_summaries.iter().filter(|_| !wording.is_searched()).map(excess).sum();
             if !self.is_over(budget, used - explained)
                 || reported.is_some_and(|other| other == rule || settings.denies(other))
             {
@@ -146,7 +146,7 @@ impl Meter<'_> {
             }
             reported = Some(rule);
             let cost = |skill: &Skill| budget.cost(skill.routing().line_size(usize::MAX));
-            let intro = budget.cost(Size::of(menu.intro));
+            let intro = budget.cost(Size::of(wording.intro));
             let place = match listed()
                 .min_by_key(|skill| Reverse(cost(skill)))
                 .filter(|skill| cost(skill) > intro)
@@ -159,7 +159,7 @@ impl Meter<'_> {
             let detail = name_costliest(&lines, "`");
             let entries =
                 lines.iter().filter_map(|(name, _)| listed().find(|skill| skill.name == *name));
-            let fix = if menu.is_searched() {
+            let fix = if wording.is_searched() {
                 "shorten `intro`"
             } else {
                 r#"shorten those lines, set `routing = "auto"` to list as much as fits"#

@@ -12,7 +12,7 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
     let Some(limit) = settings.footer else { return Vec::new() };
     let paths: Vec<_> = skill.listed().collect();
     let mut opening = String::new();
-    let _ = settings.menu().open_footer(&mut opening);
+    let _ = settings.wording().open_footer(&mut opening);
     let hint = if paths.iter().any(|path| is_script(path)) { SCRIPT_HINT } else { "" };
     let room = limit.saturating_sub(opening.len() + hint.len());
     let line = |path: &str| "\n- /".len() + skill.name.len() + Size::of(path).units;

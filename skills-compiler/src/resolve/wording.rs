@@ -29,7 +29,7 @@ pub(crate) fn with_description<T>(
         json_bytes: settings.limit(Budget::Surface),
     };
     read(&Description {
-        menu: settings.menu(),
+        wording: settings.wording(),
         routing: settings.routing,
         limits,
         entries: &entries,
@@ -42,7 +42,7 @@ pub(crate) fn description(skills: &[Skill], settings: &Settings) -> (Step, Strin
 
 /// What comes before the user's own instructions.
 pub(crate) fn opening(settings: &Settings) -> String {
-    render(|text| settings.menu().open_instructions(text))
+    render(|text| settings.wording().open_instructions(text))
 }
 
 pub(crate) fn instructions(settings: &Settings) -> String {
@@ -82,7 +82,7 @@ pub(crate) fn uri(skill: &Skill, path: &str, settings: &Settings) -> String {
 
 fn header(skill: &Skill, path: &str, bytes: usize, settings: &Settings) -> String {
     let mut text = String::new();
-    let _ = settings.menu().header(
+    let _ = settings.wording().header(
         &mut text,
         Header { skill: &skill.name, path, bytes, uri: &uri(skill, path, settings) },
     );
@@ -94,7 +94,7 @@ pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
     let mut text = header(skill, ENTRY, skill.shipped_entry().len(), settings) + BREAK;
     for (index, path) in skill.listed().enumerate() {
         if index == 0 {
-            let _ = settings.menu().open_footer(&mut text);
+            let _ = settings.wording().open_footer(&mut text);
         }
         text.extend(["\n- ", &skill.name, "/", path]);
     }
@@ -103,15 +103,17 @@ pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
 
 /// The smallest page on which every file of `skill`, and every line of its footer, gets on.
 pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
-    let (menu, files) = (settings.menu(), &skill.folder.files);
+    let (wording, files) = (settings.wording(), &skill.folder.files);
     let paths = files.iter().skip(1).map(|file| file.path.as_str()).chain(skill.listed());
     let longest_line = paths.map(|path| "\n- /".len() + skill.name.len() + path.len()).max();
     let page = |path: &str, bytes: usize| {
         let mut frame = header(skill, path, bytes, settings) + BREAK;
-        let _ = menu.more(&mut frame, format_args!("{}/{path}", skill.name), bytes + files.len());
+        let _ =
+            wording.more(&mut frame, format_args!("{}/{path}", skill.name), bytes + files.len());
         let (mut first, mut listing) = (String::new(), String::new());
-        let _ = menu.page_notice(&mut first, 0, bytes);
-        let _ = menu.page_notice(&mut listing, bytes, bytes).and(menu.open_footer(&mut listing));
+        let _ = wording.page_notice(&mut first, 0, bytes);
+        let _ =
+            wording.page_notice(&mut listing, bytes, bytes).and(wording.open_footer(&mut listing));
         if files.iter().any(|file| skills_core::wording::is_script(&file.path)) {
             listing += skills_core::wording::SCRIPT_HINT;
         }

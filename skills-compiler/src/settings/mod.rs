@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use skills_core::Budget;
 use skills_core::description::Routing;
 use skills_core::hosts::Host;
-use skills_core::wording::Menu;
+use skills_core::wording::Wording;
 
 use self::baseline::Baseline;
 use self::levels::Levels;
@@ -196,13 +196,13 @@ impl Settings {
     }
 
     /// Its step is for the description to work out.
-    pub(crate) fn menu(&self) -> Menu<'_> {
-        Menu {
+    pub(crate) fn wording(&self) -> Wording<'_> {
+        Wording {
             name: &self.name,
             intro: &self.intro.text,
             uri_prefix: &self.uri_prefix,
             tool_prefix: &self.tool_prefix,
-            ..Menu::default()
+            ..Wording::default()
         }
     }
 }

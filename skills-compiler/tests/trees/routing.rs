@@ -4,13 +4,13 @@ use skills_compiler::Level;
 use skills_core::Size;
 use skills_core::description::{Description, Routing};
 use skills_core::routing::{Entry, SHORTEST_SUMMARY, Step};
-use skills_core::wording::Menu;
+use skills_core::wording::Wording;
 
 use crate::{ENTRY, Tree};
 
 fn auto<'a>(entries: &'a [Entry<'a>], limits: Size) -> Description<'a> {
-    let menu = Menu { name: "acme", ..Menu::default() };
-    Description { menu, routing: Routing::Auto, limits, entries }
+    let wording = Wording { name: "acme", ..Wording::default() };
+    Description { wording, routing: Routing::Auto, limits, entries }
 }
 
 fn units(units: usize) -> Size {
@@ -65,7 +65,7 @@ fn any_names_fit_their_budgets_and_are_all_told_of_above_the_last_step() {
         let merged = skills_core::render(|text| description.write_unfolded(text, unfolded));
         for (step, text) in [(step, &text), (unfolded, &merged)] {
             let size = Size::of(text);
-            let surface = Menu { step, ..description.menu }.surface(size);
+            let surface = Wording { step, ..description.wording }.surface(size);
             assert!(
                 size.units <= limits.units
                     && size.bytes <= limits.bytes

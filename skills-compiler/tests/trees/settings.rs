@@ -1,5 +1,5 @@
 use skills_core::routing::{Entry, Step};
-use skills_core::wording::{BREAK, Menu};
+use skills_core::wording::{BREAK, Wording};
 use skills_core::{Size, render};
 
 use crate::Tree;
@@ -58,12 +58,12 @@ fn settings_elsewhere_are_shown_from_the_tree() {
 #[test]
 fn our_own_wording_stays_under_its_ceilings() {
     let cost = |step| {
-        let menu = Menu { step, ..Menu::default() };
+        let wording = Wording { step, ..Wording::default() };
         let size = Size::of(&render(|text| {
-            menu.open(text, 100_000);
-            menu.close(text);
+            wording.open(text, 100_000);
+            wording.close(text);
         }));
-        (size.bytes, menu.surface(size))
+        (size.bytes, wording.surface(size))
     };
     let line = Entry { name: "", summary: "", is_fallback: false }.line_size(usize::MAX);
     assert!(line.units <= 5 && line.json_bytes <= 6);
@@ -72,8 +72,8 @@ fn our_own_wording_stays_under_its_ceilings() {
     {
         assert!(cost(step).0 <= most.0 && cost(step).1 <= most.1, "{step:?}: {:?}", cost(step));
     }
-    assert!(render(|text| Menu::default().open_instructions(text)).len() + BREAK.len() <= 80);
+    assert!(render(|text| Wording::default().open_instructions(text)).len() + BREAK.len() <= 80);
     let mut footer = String::new();
-    Menu::default().open_footer(&mut footer).unwrap();
+    Wording::default().open_footer(&mut footer).unwrap();
     assert!(footer.len() <= BREAK.len() + 59);
 }

@@ -63,7 +63,7 @@ fn installer(setup: &Setup, tree: Option<&Path>) -> Installer {
 impl Places {
     /// The skills that were named, and those of the groups that were.
     pub(crate) fn names(&self, catalog: &Catalog) -> Result<Vec<String>> {
-        let groups = skills_disk::skill::find_groups(catalog, &self.groups)?;
+        let groups = skills_disk::select::groups(catalog, &self.groups)?;
         let members = catalog
             .skills()
             .filter(|skill| skill.groups().any(|own| groups.iter().any(|group| group == own)));

@@ -26,7 +26,7 @@ impl StatusArguments {
         let names = self.places.names(&setup.catalog)?;
         let meant = names
             .iter()
-            .map(|name| skills_disk::skill::find(&setup.catalog, name))
+            .map(|name| skills_disk::select::skill(&setup.catalog, name))
             .collect::<Result<Vec<_>>>()?;
         let installers = self.places.installers(setup, tree, true)?;
         let (mut is_current, mut folders) = (!installers.is_empty(), Vec::new());

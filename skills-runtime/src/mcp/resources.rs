@@ -23,11 +23,11 @@ pub(super) fn resource(file: FileRef) -> Resource {
 /// One for each URI prefix.
 pub(super) fn templates(catalog: &CatalogRef) -> Vec<ResourceTemplate> {
     let mut templates: Vec<ResourceTemplate> = Vec::new();
-    for menu in catalog.trees().map(|tree| tree.menu()) {
-        let uri = format!("{}{{skill}}/{{+path}}", menu.uri_prefix);
+    for wording in catalog.trees().map(|tree| tree.wording()) {
+        let uri = format!("{}{{skill}}/{{+path}}", wording.uri_prefix);
         if templates.iter().all(|template| template.uri_template != uri) {
             templates.push(
-                ResourceTemplate::new(uri, menu.name)
+                ResourceTemplate::new(uri, wording.name)
                     .with_description("A file of a skill. Start with SKILL.md."),
             );
         }
@@ -58,7 +58,7 @@ pub(super) fn read(file: FileRef, most: Cache) -> ReadResourceResult {
         file,
         form: Form::Uri,
         is_on_disk: false,
-        menu: file.skill().tree.menu(),
+        wording: file.skill().tree.wording(),
     }));
     let cache = Cache::of_tree(file.skill().tree).stricter(most);
     ReadResourceResult::new(vec![contents(file).with_meta(cache.meta())])
@@ -79,7 +79,7 @@ pub(super) fn not_found(tools: &Tools, uri: &str, theirs: ErrorData) -> ErrorDat
             let miss = ReadErrorRef::new(tools.catalog.get(), &request, uri, None);
             let mut message = String::new();
             // Writing to a string cannot fail.
-            let _ = miss.write(&mut message, &tools.menu(), &|skill| tools.shows(skill));
+            let _ = miss.write(&mut message, &tools.wording(), &|skill| tools.shows(skill));
             tools.observe(crate::tools::observer::Event::Miss(miss.skill()));
             trace_read(&Err(miss));
             message

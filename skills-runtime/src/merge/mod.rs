@@ -118,7 +118,7 @@ pub const fn entries<const N: usize>(
 
 /// Our opening once, then each tree's own.
 const fn write_instructions(mut trees: &[&Tree], text: &mut Text) {
-    trees[0].menu().open_instructions(text);
+    trees[0].wording().open_instructions(text);
     while let [tree, rest @ ..] = trees {
         let own = tree.text(At::tree(TreeCell::OwnInstructions));
         if !own.is_empty() {

@@ -1,7 +1,7 @@
 //! Why trees cannot be served together. Each check writes its message, and says whether it did.
 
 use skills_core::tables::{At, TreeCell};
-use skills_core::wording::Menu;
+use skills_core::wording::Wording;
 use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 use crate::Skill;
@@ -105,15 +105,15 @@ impl Merged {
         message: &mut Text,
     ) -> bool {
         let first = self.trees[0];
-        let menu = Menu { step: self.step, ..first.menu() };
+        let wording = Wording { step: self.step, ..first.wording() };
         let mut budgets: &[Budget] = &Budget::ALL;
         while let [budget, rest @ ..] = budgets {
             if first.number(At::tree(TreeCell::DeniedBudgets)) >> *budget as u32 & 1 == 1
-                && let Some(used) = spent(&menu, *budget, description, instructions)
+                && let Some(used) = spent(&wording, *budget, description, instructions)
                 && write_overrun(first, *budget, used, message)
             {
                 message.push(" once these catalogs are merged; ");
-                if !matches!(budget, Budget::Instructions) && !menu.is_searched() {
+                if !matches!(budget, Budget::Instructions) && !wording.is_searched() {
                     self.write_costliest(*budget, message);
                     message.push("set `routing = \"auto\"` or ");
                 }

@@ -54,22 +54,22 @@ impl Definition {
 impl Tools {
     /// `read_skill`, and `search_skills` unless the description has a line for each skill.
     pub fn definitions(&self) -> Vec<Definition> {
-        self.menu().tools().iter().map(|&tool| self.definition(tool)).collect()
+        self.wording().tools().iter().map(|&tool| self.definition(tool)).collect()
     }
 
     pub(crate) fn definition(&self, tool: Tool) -> Definition {
         let catalog = self.catalog.get();
-        let menu = catalog.menu();
+        let wording = catalog.wording();
         Definition {
-            name: render(|text| menu.tool_name(text, tool)),
+            name: render(|text| wording.tool_name(text, tool)),
             title: tool.title(),
             description: match tool {
                 Tool::Read => self
                     .described_anew()
                     .map_or_else(|| catalog.tool_description().to_owned(), |(_, text)| text),
-                Tool::Search => render(|text| menu.search_description(text)),
+                Tool::Search => render(|text| wording.search_description(text)),
             },
-            input_schema: render(|text| menu.input_schema(text, tool)),
+            input_schema: render(|text| wording.input_schema(text, tool)),
             always_load: catalog.lead().flag(At::tree(TreeCell::AlwaysLoad)),
         }
     }

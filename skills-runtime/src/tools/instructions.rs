@@ -32,11 +32,11 @@ impl Tools {
 
     fn lead(&self, limits: Limits) -> Option<String> {
         let catalog = self.catalog.get();
-        let menu = self.menu();
-        let prefix = menu.tool_prefix;
+        let wording = self.wording();
+        let prefix = wording.tool_prefix;
         let routed = || self.skills().filter(|skill| skill.is_routed());
         let count = Some(routed().count()).filter(|count| *count > 0)?;
-        let start = match menu.is_searched() {
+        let start = match wording.is_searched() {
             true => format!("Before a task, use {prefix}{SEARCH_TOOL} and {prefix}{READ_TOOL}"),
             false => format!("Skills to read with {prefix}{READ_TOOL} before a task"),
         };
@@ -45,21 +45,22 @@ impl Tools {
                 return list(start, routed().map(|skill| (skill.name(), 1)), Some(count), limits);
             }
             Routing::Auto => {
-                let start = if menu.is_searched() { start + " on these skills" } else { start };
+                let start = if wording.is_searched() { start + " on these skills" } else { start };
                 // Codex puts three dots in the place of a longer line's last characters.
                 let limits = Limits { bytes: limits.bytes.saturating_sub("...".len()), ..limits };
                 return self.names_and_families(start, limits);
             }
             Routing::Search => {}
         }
-        let named = format!("{start} on the {count} skills of the catalog {}", menu.name);
+        let named = format!("{start} on the {count} skills of the catalog {}", wording.name);
         let start =
             if limits.after(&named).is_some_and(|left| left.bytes > 40) { named } else { start };
         let topics = catalog
             .trees()
             .flat_map(|tree| tree.text(At::tree(TreeCell::Topics)).split_terminator('\n'));
         let topics = topics.filter(|topic| routed().any(|skill| skill.name().contains(topic)));
-        let intro = &menu.intro[..limits.after(&format!("{start}: ."))?.fit(menu.intro.as_bytes())];
+        let intro =
+            &wording.intro[..limits.after(&format!("{start}: ."))?.fit(wording.intro.as_bytes())];
         list(
             start,
             Some(intro.trim_end_matches('.'))

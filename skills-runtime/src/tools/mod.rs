@@ -30,7 +30,7 @@ use skills_core::description::Routing;
 use skills_core::hosts::Mcp;
 use skills_core::routing::{Entry, Step};
 use skills_core::tables::{At, TreeCell};
-use skills_core::wording::{FROM, Menu, Tool, VERSION};
+use skills_core::wording::{FROM, Tool, VERSION, Wording};
 
 use self::arguments::Arguments;
 pub use self::definition::Definition;
@@ -159,7 +159,7 @@ impl Tools {
     pub(crate) fn tool(&self, name: &str) -> Option<Tool> {
         let stem = name.strip_prefix(self.catalog.get().tool_prefix())?;
         let tool = [Tool::Read, Tool::Search].into_iter().find(|tool| tool.stem() == stem)?;
-        (tool == Tool::Read || self.menu().is_searched()).then_some(tool)
+        (tool == Tool::Read || self.wording().is_searched()).then_some(tool)
     }
 
     /// Whether more skills could add the tool called `name`.
@@ -182,12 +182,12 @@ impl Tools {
     }
 
     /// The wording, at the step that the skills which are shown reach.
-    pub(crate) fn menu(&self) -> Menu<'_> {
+    pub(crate) fn wording(&self) -> Wording<'_> {
         let catalog = self.catalog.get();
         let can_change = catalog.lead().routing() == Routing::Auto;
         match can_change.then(|| self.described_anew()).flatten() {
-            Some((step, _)) => Menu { step, ..catalog.menu() },
-            None => catalog.menu(),
+            Some((step, _)) => Wording { step, ..catalog.wording() },
+            None => catalog.wording(),
         }
     }
 
@@ -243,7 +243,7 @@ impl Tools {
                 if miss.folder().is_none() && from == 0 {
                     self.observe(Event::Miss(miss.skill()));
                 }
-                let list = pages::miss(miss, &self.menu(), shown, from, self.limits);
+                let list = pages::miss(miss, &self.wording(), shown, from, self.limits);
                 if miss.folder().is_some() { Ok(list) } else { Err(list) }
             }
         };

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use std::fmt::{self, Write};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, Menu, VERSION};
+use skills_core::wording::{BREAK, LEAST_PAGE_TEXT, VERSION, Wording};
 use skills_core::{Limits, Printable, floor_boundary};
 
 use crate::error::MAX_LISTED;
@@ -36,7 +36,7 @@ pub(super) fn answer(
     limits: Limits,
     names_version: bool,
 ) -> Result<(String, bool), String> {
-    let (file, menu) = (answer.file, answer.menu);
+    let (file, wording) = (answer.file, answer.wording);
     let bytes = file.bytes();
     if !file.is_text() {
         return Ok((
@@ -55,7 +55,7 @@ pub(super) fn answer(
         written(|f| {
             answer.write_header(f)?;
             if is_paged {
-                menu.page_notice(f, from, bytes.len())?;
+                wording.page_notice(f, from, bytes.len())?;
             }
             f.write_str(note)
         })
@@ -67,7 +67,7 @@ pub(super) fn answer(
         true => format!("{file}{VERSION}{}", version(answer)),
         false => file.to_string(),
     });
-    let more = |next: usize| written(|f| menu.more(f, &*request, next));
+    let more = |next: usize| written(|f| wording.more(f, &*request, next));
 
     // Only a rest that may fit is copied, so that a page costs no more in a large file.
     if limits.fit(rest) == rest.len() {
@@ -112,25 +112,26 @@ fn cut(rest: &[u8], fits: usize) -> usize {
 /// The page of a miss, or of a folder's list, that starts at its entry `from`.
 pub(super) fn miss(
     miss: &ReadErrorRef,
-    menu: &Menu,
+    wording: &Wording,
     shown: Shown,
     from: usize,
     limits: Limits,
 ) -> String {
     if limits == Limits::NONE && from == 0 {
-        return written(|f| miss.write(f, menu, shown));
+        return written(|f| miss.write(f, wording, shown));
     }
     if let Some(folder) = miss.folder() {
         let lines = folder.files().skip(from).map(|file| format!("\n- {file}"));
-        let more = |listed: usize| written(|f| menu.more(f, folder, from.saturating_add(listed)));
+        let more =
+            |listed: usize| written(|f| wording.more(f, folder, from.saturating_add(listed)));
         return shorten(list(written(|f| folder.write_opening(f)), lines, limits, more), limits);
     }
     let lines = miss.lines(shown).skip(from).map(|line| line.to_string());
     let more = |listed: usize| {
-        written(|f| menu.more(f, Printable(miss.echo()), from.saturating_add(listed)))
+        written(|f| wording.more(f, Printable(miss.echo()), from.saturating_add(listed)))
     };
     let limits = Limits { lines: limits.lines.min(MAX_LISTED + BREAK.len()), ..limits };
-    shorten(list(written(|f| miss.write_opening(f, menu, shown)), lines, limits, more), limits)
+    shorten(list(written(|f| miss.write_opening(f, wording, shown)), lines, limits, more), limits)
 }
 
 /// `text`, then as many `lines` as fit and at least one. If some remain, `more` gets the number shown.

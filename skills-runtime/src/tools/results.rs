@@ -40,7 +40,7 @@ impl Tools {
         if rest.is_empty() {
             return format!("There are only {total} results. Use a smaller offset.");
         }
-        let prefix = catalog.menu().tool_prefix;
+        let prefix = catalog.wording().tool_prefix;
         let frame = |shown: usize| {
             let end = offset + shown;
             let more = format!("\nFor more, search again with offset {end}.");
