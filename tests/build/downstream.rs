@@ -65,6 +65,12 @@ impl Crate {
         assert!(succeeded, "{printed}");
         printed
     }
+
+    #[track_caller]
+    fn assert_builds_nothing(&self) {
+        let printed = self.cargo("build --verbose");
+        assert!(!printed.contains("Compiling"), "{printed}");
+    }
 }
 
 #[test]
@@ -73,7 +79,7 @@ fn every_change_shows_in_the_next_build_and_no_change_compiles_nothing() {
     krate.write("build.rs", BUILD_SCRIPT);
     krate.write("src/main.rs", PRINT_ALL);
     assert!(!krate.cargo("run").contains("warning"));
-    assert!(!krate.cargo("build").contains("Compiling"));
+    krate.assert_builds_nothing();
 
     krate.write("skills/one/deep/a.md", "first");
     assert!(krate.cargo("run").contains(
@@ -92,7 +98,7 @@ fn every_change_shows_in_the_next_build_and_no_change_compiles_nothing() {
         krate.write("skills/skills.toml", &format!("name = '{name}'"));
         assert!(krate.cargo("run").contains(&format!("Catalog {name}:")));
     }
-    assert!(!krate.cargo("build").contains("Compiling"));
+    krate.assert_builds_nothing();
 }
 
 #[test]
@@ -326,7 +332,7 @@ fn one_file_needs_no_build_script_and_a_second_build_does_nothing() {
         }
         assert!(!printed.contains("warning") && !printed.contains("Cargo.toml"), "{printed}");
     }
-    assert!(!krate.cargo("build").contains("Compiling"));
+    krate.assert_builds_nothing();
     program(r#"files = ["docs"]"#);
     assert!(krate.cargo("build").contains("rerun-if-changed=docs\""));
     program("");
@@ -341,9 +347,11 @@ fn a_whole_crate_as_the_tree_leaves_out_cargos_output() {
     krate.write("target/package/whole/skills/one/SKILL.md", "A copy.");
     assert!(krate.cargo("build").contains("fn main() {}"));
     krate.write("build.rs", "fn main() {}");
+    // Cargo remembers what the last run's build script watched, and then builds once too often.
+    krate.cargo("clean -p whole");
     assert!(!krate.cargo("build").contains("warning"));
     krate.write("target/debug/output", "");
-    assert!(!krate.cargo("build").contains("Compiling"));
+    krate.assert_builds_nothing();
     krate.skill("two");
     assert!(krate.cargo("run").contains("- two: s"));
     // The shared target folder lies beside the crate.
