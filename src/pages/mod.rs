@@ -11,6 +11,8 @@ use skills_runtime::{CatalogRef, FileRef, SkillRef};
 pub(crate) use self::layout::{ADDRESS, policy};
 
 pub(crate) const HOME: &str = "index.html";
+/// In bytes, on the usual file systems.
+const LONGEST_NAME: usize = 255;
 
 /// What a command does, and the command. [`ADDRESS`] in it stands for where the pages lie.
 pub(crate) type Command = (&'static str, String);
@@ -30,8 +32,16 @@ fn folder(skill: SkillRef) -> String {
 
 /// Where the page of `file` lies. A shipped HTML or SVG file gets a page with its source, like any other.
 fn path(file: FileRef) -> String {
+    // The name would be too long with its suffix, or a folder could have the name of another page.
+    let is_awkward = |path: &str| {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        name.len() + ".html".len() > LONGEST_NAME || path.to_lowercase().contains(".html/")
+    };
     match file.path() {
         skills_core::ENTRY => format!("{}/{HOME}", folder(file.skill())),
+        path if is_awkward(path) => {
+            format!("{}/{}.html", folder(file.skill()), skills_core::sha256_hex(path.as_bytes()))
+        }
         path => format!("{}/files/{path}.html", folder(file.skill())),
     }
 }

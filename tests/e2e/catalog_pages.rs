@@ -33,3 +33,21 @@ fn pages_are_reproducible_verified_and_hold_a_skills_text_as_text() {
     let home = scratch.read("one/index.html").replace("&#39;", "'");
     assert!(home.contains("&lt;b&gt;Bold") && home.contains(r"npx skills add 'it'\''s'"));
 }
+
+#[test]
+fn a_file_gets_a_page_even_if_its_name_leaves_no_room_for_one() {
+    let (scratch, long) = (Scratch::new(), "n".repeat(253));
+    scratch.skill("skills/a", "d", "");
+    let paths = [long.as_str(), "x", "x.html/y"];
+    for (number, path) in paths.iter().enumerate() {
+        scratch.write(&format!("skills/a/{path}"), format!("content {number}"));
+    }
+    scratch.run("pack --dir skills --pages --out out").ok();
+    scratch.run("verify out").ok();
+    let entry = scratch.read("out/pages/a/index.html");
+    let links = entry.split(r#"href="../../"#).skip(1).map(|rest| rest.split('"').next().unwrap());
+    let linked: String = links.map(|link| scratch.read(&format!("out/{link}"))).collect();
+    for number in 0..paths.len() {
+        assert!(linked.contains(&format!("content {number}")), "{number}");
+    }
+}

@@ -103,6 +103,8 @@ fn commands_are_found_wherever_a_shell_starts_them_and_values_are_checked() {
         "timeout -k 5 30s sudo -u me tool gone",
         "echo \"is $(tool gone \"a b\")\"",
         "echo $(echo $(tool gone))",
+        "echo \"$(echo ')' \")\" \\) | tool gone)\"",
+        "echo \"$(echo \"$(tool gone \"a\")\")\"",
         "tool show $(cat what) --gone",
         "tool show gone",
         "tool show --format gone",

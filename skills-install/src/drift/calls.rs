@@ -57,16 +57,20 @@ fn commands(code: &str, part: Range<usize>, depth: usize) -> Vec<Vec<Word>> {
 
 /// Each outermost `$(...)`.
 fn substitutions(code: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, mark) in code.match_indices(['(', ')']) {
+    let (mut spans, mut start, mut depth, mut quoted_until) = (Vec::new(), 0, 0, 0);
+    for (at, mark) in code.match_indices(['(', ')', '"', '\'', '\\']) {
         match (mark, depth) {
+            _ if at < quoted_until => {}
             ("(", 0) if code[..at].ends_with('$') => (start, depth) = (at - 1, 1),
             (_, 0) => {}
             ("(", _) => depth += 1,
-            _ => {
+            (")", _) => {
                 depth -= 1;
                 spans.extend((depth == 0).then_some(start..at + 1));
             }
+            ("\\", _) => quoted_until = at + 2,
+            // A quote that is never closed is an apostrophe.
+            _ => quoted_until = code[at + 1..].find(mark).map_or(0, |length| at + length + 2),
         }
     }
     spans
