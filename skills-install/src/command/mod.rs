@@ -60,22 +60,19 @@ impl SkillsCommand {
     /// The same for a program that adds hosts, or takes over its earlier installs.
     #[must_use = "return it from `main`, or every failure exits with 0"]
     pub fn run_with(&self, setup: &Setup) -> ExitCode {
-        match self.try_run(setup) {
-            Ok(has_passed) => u8::from(!has_passed).into(),
-            Err(error) => {
-                note(&format!("error: {error}"));
-                (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
-            }
-        }
+        self.try_run(setup).unwrap_or_else(|error| {
+            note(&format!("error: {error}"));
+            (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
+        })
     }
 
-    /// The same for a `main` that returns a `Result`. It is false only if `status` finds skills that
-    /// are not current.
+    /// The same for a `main` that returns a `Result<ExitCode, _>`. The code is 1 if `status` finds
+    /// skills that are not current.
     ///
     /// # Errors
     ///
     /// If the job fails. The error is not printed.
-    pub fn try_run(&self, setup: &Setup) -> Result<bool> {
+    pub fn try_run(&self, setup: &Setup) -> Result<ExitCode> {
         let (mut report, Mounted { action, inherited }) = (Report::default(), self.action.clone());
         let has_passed = match action {
             Action::Install(mut flags) => {
@@ -93,7 +90,7 @@ impl SkillsCommand {
             Action::List { json } => read::list(&setup.catalog, json, &mut report),
             Action::Read(flags) => flags.run(&setup.catalog, false, &mut report),
         };
-        print(&report).and(has_passed)
+        print(&report).and(has_passed).map(|has_passed| u8::from(!has_passed).into())
     }
 }
 
