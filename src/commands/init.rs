@@ -38,7 +38,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     }
     let known = outcome.known_findings();
     if !known.is_empty() {
-        lines.push(format!("\n{} found, and now in the baseline:", count(known.len(), "finding")));
+        lines.push(format!("\n{}, now in the baseline:", count(known.len(), "finding")));
     }
     for (rule, findings) in findings::by_rule(known) {
         lines.push(format!("  {} ({})", rule.id(), findings.len()));

@@ -105,9 +105,8 @@ impl Manifest<'_> {
         base: &Path,
         is_there: fn(&Path) -> bool,
     ) -> Option<PathBuf> {
-        let (text, normalize) =
-            (&*written.value, paths::normalize(&written.value.replace('\\', "/")));
-        let path = if normalize == "." { base.to_owned() } else { base.join(&normalize) };
+        let (text, clean) = (&*written.value, paths::normalize(&written.value.replace('\\', "/")));
+        let path = if clean == "." { base.to_owned() } else { base.join(&clean) };
         let is_outside =
             text.split(['/', '\\']).any(|part| part == "..") || !path.starts_with(base);
         let (cause, help) = if is_outside {
@@ -126,19 +125,19 @@ impl Manifest<'_> {
             sort::by(&mut beside, Ord::cmp);
             let names = beside.iter().map(String::as_str);
             self.meant.extend(
-                nearest(paths::file_name(&normalize), names.clone())
+                nearest(paths::file_name(&clean), names.clone())
                     .map(|name| path.with_file_name(name)),
             );
             (
                 "does not exist",
-                did_you_mean(paths::file_name(&normalize), names, "correct the path, or remove it"),
+                did_you_mean(paths::file_name(&clean), names, "correct the path, or remove it"),
             )
         } else if text.contains('\\') || !(text == "." || text.starts_with("./")) {
             self.report(
                 written,
                 [whose, text],
                 format!("`{text}` must start with `./`, and have no backslash"),
-                format!("write \"./{normalize}\""),
+                format!("write \"./{clean}\""),
             );
             return Some(path);
         } else {

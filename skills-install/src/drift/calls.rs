@@ -57,23 +57,33 @@ fn commands(code: &str, part: Range<usize>, depth: usize) -> Vec<Vec<Word>> {
 
 /// Each outermost `$(...)`.
 fn substitutions(code: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut start, mut depth, mut quoted_until) = (Vec::new(), 0, 0, 0);
-    for (at, mark) in code.match_indices(['(', ')', '"', '\'', '\\']) {
-        match (mark, depth) {
-            _ if at < quoted_until => {}
-            ("(", 0) if code[..at].ends_with('$') => (start, depth) = (at - 1, 1),
-            (_, 0) => {}
-            ("(", _) => depth += 1,
-            (")", _) => {
-                depth -= 1;
-                spans.extend((depth == 0).then_some(start..at + 1));
-            }
-            ("\\", _) => quoted_until = at + 2,
-            // A quote that is never closed is an apostrophe.
-            _ => quoted_until = code[at + 1..].find(mark).map_or(0, |length| at + length + 2),
-        }
+    let (mut spans, mut from) = (Vec::new(), 0);
+    while let Some(start) = code[from..].find("$(").map(|at| from + at) {
+        // Examples have apostrophes and here-documents, in which quotes do not pair up.
+        let length = |heeds_quotes| substitution_length(&code[start..], heeds_quotes);
+        let Some(length) = length(true).or_else(|| length(false)) else { break };
+        from = start + length;
+        spans.push(start..from);
     }
     spans
+}
+
+/// How far the `$(` at the start of `code` reaches. A quote ends with its line.
+fn substitution_length(code: &str, heeds_quotes: bool) -> Option<usize> {
+    let (mut depth, mut quote, mut chars) = (0, None, code.char_indices());
+    while let Some((at, c)) = chars.next() {
+        match (c, quote) {
+            ('\n', _) => quote = None,
+            ('\\', None | Some('"')) if heeds_quotes => _ = chars.next(),
+            (_, Some(open)) => quote = (c != open).then_some(open),
+            ('"' | '\'', _) if heeds_quotes => quote = Some(c),
+            ('(', _) => depth += 1,
+            (')', _) if depth == 1 => return Some(at + 1),
+            (')', _) => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 fn ends_in_single_quotes(text: &str) -> bool {

@@ -90,7 +90,7 @@ enum CatalogSource {
     Fixed(OwnedCatalog),
     #[cfg(feature = "disk")]
     Watched(crate::Watched),
-    /// Some groups of another supply.
+    /// Some groups of another source.
     #[cfg(feature = "disk")]
     View(Arc<(CatalogSource, Vec<String>)>),
 }

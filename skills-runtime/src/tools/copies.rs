@@ -23,10 +23,10 @@ const BY_PRODUCTS: [&str; 4] = [MARK, "__pycache__", "node_modules", ".venv"];
 pub(super) type Contents<'a> = BTreeMap<PathBuf, (&'a [u8], bool)>;
 
 /// A locked file, and the copy of each skill that its process last named.
-type Storage = (File, BTreeMap<String, String>);
+type Holder = (File, BTreeMap<String, String>);
 
 /// This process's in each cache.
-static HELD: Mutex<BTreeMap<PathBuf, Storage>> = Mutex::new(BTreeMap::new());
+static HELD: Mutex<BTreeMap<PathBuf, Holder>> = Mutex::new(BTreeMap::new());
 
 /// A copy that holds exactly `contents`, and stays until this process leases another for `name`.
 /// One that was changed is left to whoever changed it.
