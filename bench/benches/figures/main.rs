@@ -8,14 +8,16 @@ mod routing;
 mod serve;
 mod tokens;
 mod tree;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const SECTIONS: [(&str, fn()); 12] = [
+const SECTIONS: [(&str, fn()); 13] = [
     ("serve", serve::start_and_read),
+    ("watch", watch::idle_and_edited),
     ("check", serve::check),
     ("diff", serve::diff),
     ("rebuild", build::rebuild),
@@ -124,10 +126,20 @@ fn time_and_peak(command: &Command) -> [f64; 2] {
     std::array::from_fn(|_| numbers.next().unwrap())
 }
 
-/// The user and system seconds of the children that have ended, and of theirs.
-fn children_cpu() -> f64 {
+/// The user and system seconds in a process's `stat`, from the `field`th after its name.
+fn cpu_seconds(process: &str, field: usize) -> f64 {
     const TICKS_A_SECOND: f64 = 100.0;
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_A_SECOND
+    fields.skip(field).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
+        / TICKS_A_SECOND
+}
+
+fn own_cpu(process: &std::process::Child) -> f64 {
+    cpu_seconds(&process.id().to_string(), 11)
+}
+
+/// Of the children that have ended, and of theirs.
+fn children_cpu() -> f64 {
+    cpu_seconds("self", 13)
 }

@@ -13,7 +13,7 @@ const CALL: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"n
 const SEARCH: &str = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search_skills","arguments":{"query":"demo 00005"}}}"#;
 
 pub struct Session {
-    child: Child,
+    pub child: Child,
     output: BufReader<ChildStdout>,
 }
 
@@ -30,7 +30,7 @@ impl Session {
         (session, measures)
     }
 
-    fn ask(&mut self, request: &str) -> String {
+    pub fn ask(&mut self, request: &str) -> String {
         self.child.stdin.as_mut().unwrap().write_all(format!("{request}\n").as_bytes()).unwrap();
         let mut line = String::new();
         self.output.read_line(&mut line).unwrap();

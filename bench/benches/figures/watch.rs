@@ -1,0 +1,40 @@
+//! What `serve --watch` costs while nothing changes, and how soon it serves an edit.
+
+use std::process::Command;
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::serve::Session;
+use crate::{example, medians, own_cpu, time, tree};
+
+const READ: &str = r#"{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"skill://demo-00007/SKILL.md"}}"#;
+
+pub fn idle_and_edited() {
+    let binary = example("baked", 10);
+    for skills in [1000, 10_000] {
+        let root = tree::of(skills);
+        let (mut session, _) =
+            Session::start(Command::new(&binary).args(["serve", "--watch", "--dir"]).arg(&root));
+        let mut read = || {
+            let line = session.ask(READ);
+            assert!(line.contains("name: demo-00007"), "{line}");
+            line
+        };
+        let [delay] = medians(6, 1, |_| {
+            sleep(Duration::from_secs(4));
+            let before = read();
+            crate::build::edit(&root);
+            [time(|| {
+                while read() == before {
+                    sleep(Duration::from_millis(10));
+                }
+            })]
+        })[0];
+        sleep(Duration::from_secs(5));
+        // Long enough for a few of its looks at the whole tree, which come less often for a large one.
+        let (idle, before) = (skills as u64 / 40, own_cpu(&session.child));
+        sleep(Duration::from_secs(idle));
+        let share = (own_cpu(&session.child) - before) / idle as f64 * 100.0;
+        println!("{skills} skills: an edit is served in {delay:.2} s; idle, {share:.2}% of a core");
+    }
+}
