@@ -351,3 +351,12 @@ fn a_prompt_suits_what_its_host_does_with_it() {
         );
     }
 }
+
+#[test]
+fn a_script_keeps_the_callers_python_path() {
+    let scratch = script("", "import theirs\nprint(json.dumps({'found': theirs.VALUE}))");
+    scratch.write("elsewhere/theirs.py", "VALUE = 7\n");
+    let mut command = scratch.command("run s --dir skills --ledger ledger");
+    command.args(["--python", &PYTHON]).env("PYTHONPATH", scratch.path("elsewhere"));
+    assert_eq!(Ran::of(&mut command, "").json(), json!({"found": 7}));
+}

@@ -63,7 +63,10 @@ fn program() {
     const HOSTS: &[Agent] = &[Agent::new("acme", ".acme", ".config/acme")];
     let setup = Setup::new(catalog).take_over("tool deploy").agents(HOSTS);
     match Cli::parse_from(line.split(' ')).job {
-        Job::Skills(skills) => println!("failed: {}", skills.run_with(&setup) != 0.into()),
+        Job::Skills(skills) => {
+            let code = skills.run_with(&setup);
+            println!("failed: {}, wrong argument: {}", code != 0.into(), code == 2.into());
+        }
         Job::Refresh => {
             let done = setup.refresh();
             println!(
@@ -138,7 +141,8 @@ fn it_is_their_program() {
         ("read one/more.md --json", "\"text\": \"More.\\n\""),
         ("list --json", "\"name\": \"one\""),
         ("install --to agent", "this program did not install it"),
-        ("uninstall one --to agent", "failed: true"),
+        ("uninstall one --to agent", "failed: true, wrong argument: false"),
+        ("install --agent nobody", "failed: true, wrong argument: true"),
         ("install --help", "--prune"),
     ] {
         let printed = run(&scratch, &format!("tool skills {line}"), &[text]);
@@ -234,4 +238,14 @@ fn a_crates_own_source_outlives_uninstall_and_a_new_name_keeps_its_skills() {
     assert_eq!(unnamed.install_all().unwrap()[0].action(), Action::Adopt);
     assert_eq!(named.install_all().unwrap()[0].action(), Action::Keep);
     assert!(named.uninstall_all().unwrap()[0].kept_in().unwrap().join("SKILL.md.old").is_file());
+}
+
+#[test]
+fn a_damaged_receipt_among_other_peoples_skills_stops_nothing() {
+    let scratch = Scratch::new();
+    run(&scratch, "tool skills install --global --agent claude", &["failed: false"]);
+    scratch
+        .skill("home/.cursor/skills/theirs", "d", "")
+        .write(&format!("home/.cursor/skills/{}", skills_core::RECEIPT), "{");
+    run(&scratch, "tool skills status", &["1 of 1", "failed: false"]);
 }
