@@ -137,8 +137,9 @@ fn embedded_note(request: &Request) -> Option<String> {
     let for_those = format!("for those in ./{SKILLS}, pass --dir {SKILLS}");
     let advice = match request.baked {
         Some(baked) => {
-            let is_its_source = baked.skills().any(|skill| tree.join(skill.folder()).is_dir());
-            (tree.is_dir() && !is_its_source).then_some(for_those)?
+            // This runs at each start, so only where there is such a folder.
+            let is_its_source = || baked.skills().any(|skill| tree.join(skill.folder()).is_dir());
+            (tree.is_dir() && !is_its_source()).then_some(for_those)?
         }
         None if has_settings(tree) => {
             for_those + ", or write `default_tree = true` in its skills.toml"

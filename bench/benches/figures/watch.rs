@@ -31,10 +31,15 @@ pub fn idle_and_edited() {
             })]
         })[0];
         sleep(Duration::from_secs(5));
-        // Long enough for a few of its looks at the whole tree, which come less often for a large one.
-        let (idle, before) = (skills as u64 / 40, own_cpu(&session.child));
-        sleep(Duration::from_secs(idle));
-        let share = (own_cpu(&session.child) - before) / idle as f64 * 100.0;
+        // It looks at the whole tree now and then, so measure until one such look is over.
+        let before = own_cpu(&session.child);
+        let idle = time(|| {
+            while own_cpu(&session.child) < before + 0.03 {
+                sleep(Duration::from_secs(1));
+            }
+            sleep(Duration::from_secs(3));
+        });
+        let share = (own_cpu(&session.child) - before) / idle * 100.0;
         println!("{skills} skills: an edit is served in {delay:.2} s; idle, {share:.2}% of a core");
     }
 }
