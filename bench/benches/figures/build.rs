@@ -7,6 +7,8 @@ use std::process::Command;
 use crate::serve::Session;
 use crate::{WORKSPACE, example, medians, run, scratch, time, time_and_peak, tree};
 
+const EDITED_FILE: &str = "demo-00007/SKILL.md";
+
 /// Each one's name, its dependency, and a program that uses it on TREE.
 const USERS: [(&str, &str, &str); 3] = [
     (
@@ -55,13 +57,20 @@ fn user(index: usize, root: &Path, target: &Path) -> Command {
 
 /// Adds a line to one skill, or takes it away again.
 pub fn edit(root: &Path) {
-    let file = root.join("demo-00007/SKILL.md");
+    let file = root.join(EDITED_FILE);
     let text = fs::read_to_string(&file).unwrap();
     fs::write(
         &file,
         text.strip_suffix("Edited.\n").map_or(format!("{text}Edited.\n"), str::to_owned),
     )
     .unwrap();
+}
+
+/// Takes that line away, since other sections compare the tree with a binary that has it baked in.
+fn restore(root: &Path) {
+    if fs::read_to_string(root.join(EDITED_FILE)).unwrap().ends_with("Edited.\n") {
+        edit(root);
+    }
 }
 
 pub fn rebuild() {
@@ -72,6 +81,7 @@ pub fn rebuild() {
         edit(&root);
         [time(|| run(&mut builds[index]))]
     });
+    restore(&root);
     for ((name, ..), [seconds]) in USERS.iter().zip(&times) {
         println!("{name}: {seconds:.2} s (ours is {:.2}x)", times[0][0] / seconds);
     }
@@ -111,6 +121,7 @@ pub fn scale() {
             edit(&root);
             time_and_peak(&build)
         })[0];
+        restore(&root);
         let [check_time, check_peak] = medians(5, 1, |_| {
             time_and_peak(Command::new(&binary).args(["check", "--dir"]).arg(&root))
         })[0];
