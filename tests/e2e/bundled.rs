@@ -95,7 +95,7 @@ fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
             let has_heading = || {
                 let text =
                     std::fs::read_to_string(&target).unwrap().to_lowercase().replace(' ', "-");
-                text.replace(['(', ')', '`'], "").contains(&format!("#-{heading}\n"))
+                text.replace(['(', ')', '`', ','], "").contains(&format!("#-{heading}\n"))
             };
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{page}: {link}");
         }
