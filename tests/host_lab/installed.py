@@ -34,8 +34,8 @@ FLAGS = {
     "gemini-cli": ("--approval-mode", "yolo"),
     "copilot-cli": ("--allow-tool", "skill"),
 }
-# One conversation reads no more than this, so that no host's context overflows.
-BATCH_BYTES = 200_000
+# One conversation reads no more than this, so that no host drops earlier results to save room.
+BATCH_BYTES = 130_000
 
 
 class Reader(Model):
