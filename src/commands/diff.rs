@@ -42,21 +42,14 @@ pub(super) fn run(
     let (past, after) = std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(8 << 20);
         let past = thread.spawn_scoped(scope, || Past::compile(request, tree, revision));
-        let after = load().map(|after| {
-            let cases = Cases::read(&after.catalog, tree.source.root());
-            (after, cases)
-        });
+        let after = load();
         (past.ok().and_then(|past| past.join().ok()), after)
     });
-    let mut past = past.ok_or_else(|| Error::new(ErrorKind::Io, "cannot start a thread"))??;
-    let ((after, cases), before) = (after?, loaded(&mut past, revision)?);
-    let cases = cases?;
+    let past = past.ok_or_else(|| Error::new(ErrorKind::Io, "cannot start a thread"))??;
+    let (after, before) = (after?, loaded(past, revision)?);
+    let cases = Cases::read(&after.catalog, tree.source.root())?;
     terminal::warn(&cases.skipped);
-    let diff = std::thread::scope(|scope| {
-        // Deleting the revision's files takes as long as comparing. Without a thread, it is done at once.
-        let _ = std::thread::Builder::new().spawn_scoped(scope, || drop(past));
-        Diff::between(before.as_ref(), &after, cases)
-    });
+    let diff = Diff::between(before.as_ref(), &after, cases);
     match arguments.format {
         Format::Text => terminal::say(report::text(&diff, revision)),
         Format::Markdown => terminal::emit(&report::markdown(&diff, revision)),
@@ -71,8 +64,8 @@ pub(super) fn run(
     Ok(!is_denied)
 }
 
-fn loaded(past: &mut Past, revision: &str) -> Result<Option<Loaded>> {
-    let Some((source, outcome)) = past.compiled.take() else {
+fn loaded(past: Past, revision: &str) -> Result<Option<Loaded>> {
+    let Some((source, outcome)) = past.compiled else {
         terminal::note(format_args!(
             "note: this folder had no skills at {revision}, so every skill is new"
         ));
