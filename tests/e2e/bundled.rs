@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use skills_core::HeadingSlugs;
+
 use crate::support::{ROOT, Scratch, snapshot};
 
 fn flags(text: &str) -> BTreeSet<&str> {
@@ -93,9 +95,12 @@ fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
                 root.join(page).with_file_name(path)
             };
             let has_heading = || {
-                let text =
-                    std::fs::read_to_string(&target).unwrap().to_lowercase().replace(' ', "-");
-                text.replace(['(', ')', '`', ','], "").contains(&format!("#-{heading}\n"))
+                let (text, mut slugs) =
+                    (std::fs::read_to_string(&target).unwrap(), HeadingSlugs::default());
+                let titles = text.lines().filter_map(|line| line.strip_prefix('#'));
+                titles
+                    .map(|title| slugs.add(title.trim_start_matches('#')))
+                    .any(|slug| slug == heading)
             };
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{page}: {link}");
         }

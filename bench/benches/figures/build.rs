@@ -67,7 +67,7 @@ pub fn edit(root: &Path) {
 }
 
 /// Takes that line away, since other sections compare the tree with a binary that has it baked in.
-fn restore(root: &Path) {
+pub fn restore(root: &Path) {
     if fs::read_to_string(root.join(EDITED_FILE)).unwrap().ends_with("Edited.\n") {
         edit(root);
     }

@@ -30,6 +30,7 @@ pub fn idle_and_edited() {
                 }
             })]
         })[0];
+        crate::build::restore(&root);
         sleep(Duration::from_secs(5));
         // It looks at the whole tree now and then, so measure until one such look is over.
         let before = own_cpu(&session.child);

@@ -32,7 +32,10 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
     }
     meter.instructions();
     meter.pages(skills);
-    meter.wording(skills, if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] });
+    meter.description(
+        skills,
+        if settings.denies(Rule::LongSummary) { &long_summaries } else { &[] },
+    );
 }
 
 struct Meter<'a> {
@@ -123,7 +126,7 @@ impl Meter<'_> {
     }
 
     /// The description and the surface. Both hold the routing lines, so one error speaks for both.
-    fn wording(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
+    fn description(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
         let settings = self.settings;
         let (step, description) = wording::description(skills, settings);
         let (wording, size) = (Wording { step, ..settings.wording() }, Size::of(&description));
