@@ -11,7 +11,8 @@ const DOLLAR: char = '\u{FDD0}';
 /// The variables of all `files` in order, with each `${NAME}` and `${NAME:-default}` expanded, and
 /// a warning for each of those that is not set.
 pub(crate) fn read(files: &[PathBuf]) -> Result<(Variables, Vec<String>)> {
-    let (mut variables, mut warnings) = (Variables::new(), Vec::new());
+    let mut variables = Variables::new();
+    let mut warnings = Vec::new();
     for file in files {
         let text = std::fs::read_to_string(file).on("read", file)?;
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");

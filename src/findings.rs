@@ -26,9 +26,9 @@ pub(crate) fn by_rule<'a>(
     findings: impl IntoIterator<Item = &'a Finding>,
 ) -> Vec<(Rule, Vec<&'a Finding>)> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    findings
-        .into_iter()
-        .for_each(|finding| groups.entry(finding.rule()).or_default().push(finding));
+    for finding in findings {
+        groups.entry(finding.rule()).or_default().push(finding);
+    }
     let mut groups = Vec::from_iter(groups);
     groups.sort_by_key(|(_, findings)| Reverse(findings.len()));
     groups
@@ -80,13 +80,24 @@ pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {
     )
 }
 
-/// What a command that needs the catalog says of its tree: the errors, in colour, and one line about the warnings.
+/// What a command that needs the catalog says of its tree: the errors and what leaves its contents
+/// in doubt, in colour, and one line about the warnings.
 pub(crate) fn brief(source: &Source, outcome: &Outcome) -> String {
     let errors: Vec<_> =
         outcome.findings().iter().filter(|finding| finding.level() == Level::Error).collect();
     let mut text: String = excerpts(errors.iter().copied()).map(|text| text + "\n").collect();
     text += &summary(errors.iter().copied());
-    if let warnings @ 1.. = outcome.findings().len() - errors.len() {
+    let doubts = Vec::from_iter(
+        [&outcome.doubts().git, &outcome.doubts().marketplace].into_iter().flatten(),
+    );
+    let is_same = |a: &Finding, b: &Finding| a.path() == b.path() && a.message() == b.message();
+    for doubt in doubts.iter().filter(|doubt| !errors.iter().any(|error| is_same(error, doubt))) {
+        text += &(doubt.colored() + "\n\n");
+    }
+    let is_untold = |finding: &&Finding| {
+        finding.level() != Level::Error && !doubts.iter().any(|doubt| is_same(doubt, finding))
+    };
+    if let warnings @ 1.. = outcome.findings().iter().filter(is_untold).count() {
         let root = Printable(&source.root().to_string_lossy()).to_string();
         text +=
             &format!("warning: {root} has {}, which `check` shows\n", count(warnings, "warning"));

@@ -88,8 +88,9 @@ impl Skipped {
 /// Gives `visit` each line in turn, and holds no more than one.
 pub(crate) fn read<L: Line>(path: &Path, mut visit: impl FnMut(L)) -> Result<Skipped> {
     let mut read = || -> io::Result<Skipped> {
-        let (mut file, mut line, mut skipped) =
-            (BufReader::new(File::open(path)?), Vec::new(), Skipped::default());
+        let mut file = BufReader::new(File::open(path)?);
+        let mut line = Vec::new();
+        let mut skipped = Skipped::default();
         for number in 1_u64.. {
             line.clear();
             if file.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {

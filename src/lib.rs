@@ -30,6 +30,7 @@ pub mod manifest;
 mod markdown;
 pub mod pack;
 mod pages;
+mod past;
 mod program;
 mod project;
 mod routing;

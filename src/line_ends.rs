@@ -14,8 +14,8 @@ pub(crate) fn are_at_risk(folder: &Path) -> bool {
 /// Names the line for .gitattributes that keeps them.
 pub(crate) fn advice(folder: &Path) -> String {
     let way = || {
-        let (root, folder) =
-            (skills_disk::repository_of(folder)?, skills_disk::resolve(folder).ok()?);
+        let root = skills_disk::repository_of(folder)?;
+        let folder = skills_disk::resolve(folder).ok()?;
         Some(skills_disk::slashed(folder.strip_prefix(root).ok()?)).filter(|way| !way.is_empty())
     };
     // A pattern there ends at a space.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use skills_compiler::__private::{Forecast, Installed, forecast};
 use skills_core::Size;
 use skills_core::description::{Routing, RoutingStatus};
-use skills_core::hosts::{LONGEST_DESCRIPTION, Listing};
+use skills_core::hosts::{LONGEST_TOOL_DESCRIPTION, Listing};
 use skills_core::routing::Step;
 use skills_runtime::Catalog;
 
@@ -55,9 +55,9 @@ pub(crate) fn text(status: &RoutingStatus) -> String {
             text += &format!("\n  for {goal}, set {}", budgets.join(" and "));
         }
     }
-    if status.better.iter().any(|(_, needs)| needs.units > LONGEST_DESCRIPTION) {
+    if status.better.iter().any(|(_, needs)| needs.units > LONGEST_TOOL_DESCRIPTION) {
         text += &format!(
-            "\n  Claude Code cuts a description at {LONGEST_DESCRIPTION}; `skillbake index AGENTS.md` has more room"
+            "\n  Claude Code cuts a description at {LONGEST_TOOL_DESCRIPTION}; `skillbake index AGENTS.md` has more room"
         );
     }
     text

@@ -56,7 +56,9 @@ pub(crate) fn note_colored(text: &str) {
 }
 
 pub(crate) fn warn(warnings: impl IntoIterator<Item = impl Display>) {
-    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+    }
 }
 
 /// Runs a job of `skills-install`, and prints what it says even if it then fails.

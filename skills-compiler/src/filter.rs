@@ -1,11 +1,16 @@
 //! The one rule for what is left out of every output.
 
-use std::collections::HashSet;
+use skills_core::Litter;
+
+use crate::gitignore::Ignored;
 
 use crate::globs::{Glob, GlobSet};
 use crate::paths;
 
-const LEFT_OUT_NAMES: [&str; 3] = ["evals", "__pycache__", "node_modules"];
+/// Whether a file or folder of this name ships only if `include` names it.
+fn is_left_out_by_name(name: &str) -> bool {
+    name.starts_with('.') || name == "evals" || Litter::is_by_product(name)
+}
 
 /// What the filter says of a path whose folder it has already passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,16 +21,15 @@ pub(crate) enum Verdict {
     LeftOut,
 }
 
+/// The settings `exclude` and `include`.
 #[derive(Debug, Default)]
-pub(crate) struct Filter {
+pub(crate) struct Selection {
     pub exclude: GlobSet,
     include: GlobSet,
     include_folders: GlobSet,
-    /// What git ignores, under `gitignore = true`. A folder stands for all that it holds.
-    pub ignored: HashSet<String>,
 }
 
-impl Filter {
+impl Selection {
     pub fn set_include(&mut self, globs: Vec<Glob>) {
         self.include = GlobSet::new(globs);
         self.include_folders = self.include.folders();
@@ -34,28 +38,35 @@ impl Filter {
     pub fn include(&self) -> &GlobSet {
         &self.include
     }
+}
 
+#[derive(Clone, Copy)]
+pub(crate) struct Filter<'a> {
+    pub selection: &'a Selection,
+    /// Under `gitignore = true`.
+    pub ignored: Option<&'a Ignored>,
+}
+
+impl Filter<'_> {
     /// Whether `path` is left out on purpose. A glob that `include` has overruled for a folder, as
     /// `vendor/c` overrules `vendor/**`, does not apply inside that folder.
     pub fn excludes(&self, path: &str) -> bool {
+        let Selection { exclude, include, .. } = self.selection;
         let is_overruled = |glob: &Glob| {
             let mut above = paths::prefixes(paths::parent(path));
-            above.any(|folder| self.include.matches(folder) && glob.matches(folder))
+            above.any(|folder| include.matches(folder) && glob.matches(folder))
         };
-        let applies = |number: usize| !is_overruled(&self.exclude.globs()[number]);
-        (!self.ignored.is_empty() && self.ignored.contains(path))
-            || (!self.exclude.globs().is_empty() && self.exclude.matching(path).any(applies))
+        let applies = |number: usize| !is_overruled(&exclude.globs()[number]);
+        self.ignored.is_some_and(|ignored| ignored.contains(path))
+            || (!exclude.globs().is_empty() && exclude.matching(path).any(applies))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {
         let name = paths::file_name(path);
-        let ships = folder == Verdict::Ships
-            && !name.starts_with('.')
-            && !LEFT_OUT_NAMES.contains(&name)
-            && !self.excludes(path);
-        if ships || self.include.matches(path) {
+        let ships = folder == Verdict::Ships && !is_left_out_by_name(name) && !self.excludes(path);
+        if ships || self.selection.include.matches(path) {
             Verdict::Ships
-        } else if self.include_folders.matches(path) {
+        } else if self.selection.include_folders.matches(path) {
             Verdict::OnlyIncluded
         } else {
             Verdict::LeftOut
@@ -64,9 +75,13 @@ impl Filter {
 
     /// Whether a walk from the root would reach and ship `path`.
     pub fn ships(&self, path: &str) -> bool {
-        let step = |folder, prefix| {
-            Some(self.verdict(prefix, folder)).filter(|verdict| *verdict != Verdict::LeftOut)
-        };
-        paths::prefixes(path).try_fold(Verdict::Ships, step) == Some(Verdict::Ships)
+        let mut verdict = Verdict::Ships;
+        for prefix in paths::prefixes(path) {
+            verdict = self.verdict(prefix, verdict);
+            if verdict == Verdict::LeftOut {
+                break;
+            }
+        }
+        verdict == Verdict::Ships
     }
 }

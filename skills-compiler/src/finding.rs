@@ -23,20 +23,20 @@ pub struct Finding {
     /// No table can be made with this fault, whatever the settings say.
     pub(crate) is_fatal: bool,
     /// It is a warning even where its rule is denied.
-    pub(crate) is_mild: bool,
+    pub(crate) is_never_an_error: bool,
 }
 
 /// The parts of a finding that are data. They are boxed, since a finding is often a `Result`'s error.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Details {
     pub subjects: Vec<String>,
-    /// What a baseline without a version knows it by, where that is not its subjects.
-    pub unversioned_subjects: Option<Vec<String>>,
+    /// Its path in each identical copy of its skill.
+    pub in_copies: Vec<String>,
     pub size: Option<usize>,
     pub related: Vec<String>,
     pub fix: Option<Fix>,
-    /// It is likely false, and is never reported. An unversioned baseline may have an entry for it.
-    pub is_withdrawn: bool,
+    /// Its path is only an example, so it is never reported.
+    pub is_example: bool,
 }
 
 fn owned(texts: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
@@ -60,7 +60,7 @@ impl Finding {
             details: Box::default(),
             root: None,
             is_fatal: !rule.can_be_lowered(),
-            is_mild: false,
+            is_never_an_error: false,
         }
     }
 
@@ -75,14 +75,6 @@ impl Finding {
         self
     }
 
-    pub(crate) fn formerly_about(
-        mut self,
-        subjects: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Self {
-        self.details.unversioned_subjects = Some(owned(subjects));
-        self
-    }
-
     pub(crate) fn sized(mut self, size: usize) -> Self {
         self.details.size = Some(size);
         self
@@ -93,15 +85,20 @@ impl Finding {
         self
     }
 
-    pub(crate) fn withdrawn_if(mut self, is_withdrawn: bool) -> Self {
-        self.details.is_withdrawn = is_withdrawn;
+    pub(crate) fn example_if(mut self, is_example: bool) -> Self {
+        self.details.is_example = is_example;
         self
+    }
+
+    /// Its path, and that in each identical copy of its skill.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        [self.path()].into_iter().chain(self.details.in_copies.iter().map(String::as_str))
     }
 
     pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {
         if error.kind() == std::io::ErrorKind::ResourceBusy {
-            let (message, help) =
-                ("this file kept changing while it was read", "try again once it is saved");
+            let message = "this file kept changing while it was read";
+            let help = "try again once it is saved";
             return Self::new(Rule::UnreadableFile, Place::path(path), message, help);
         }
         let help = "correct its permissions, or name it in `exclude`";
@@ -257,10 +254,12 @@ impl<'a> Document<'a> {
 
         let boundary = |at: usize| floor_boundary(shown.as_bytes(), at.min(shown.len()));
         let start = boundary(span.start.saturating_sub(origin));
-        let (from, to) = (boundary(start.saturating_sub(WINDOW)), boundary(start + WINDOW));
+        let from = boundary(start.saturating_sub(WINDOW));
+        let to = boundary(start + WINDOW);
         let end = boundary(span.end.saturating_sub(origin)).clamp(start, to);
         let dots = |cut: bool| if cut { "..." } else { "" };
-        let (before, after) = (dots(from > 0), dots(to < shown.len()));
+        let before = dots(from > 0);
+        let after = dots(to < shown.len());
         let spot = Location {
             range: span.start.min(self.text.len())..span.end.min(self.text.len()),
             line,

@@ -1,13 +1,15 @@
 //! Applies fixes in memory until none is left, since fixing one fault can show another.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use crate::compiler::Compiler;
 use crate::finding::Finding;
 use crate::fix::Edit;
-use crate::read::Draft;
+use crate::listed::Purpose;
 use crate::source::Source;
+use crate::vfs::Entry;
 
 /// Each pass fixes at least one YAML fault of a file.
 const MAX_PASSES: usize = 100;
@@ -63,7 +65,8 @@ impl FixedFile {
     /// Applies the fixes that do not overlap. The next pass finds the others again.
     #[inline]
     fn apply(&mut self, findings: &[&Finding]) {
-        let (mut fixed, mut kept) = (Vec::new(), 0);
+        let mut fixed = Vec::new();
+        let mut kept = 0;
         let mut fixes: Vec<_> =
             findings.iter().filter_map(|finding| finding.details.fix.as_ref()).collect();
         fixes.sort_by_key(|fix| fix.edits.first().map(|edit| edit.range.start));
@@ -105,10 +108,10 @@ impl Source {
 
     #[inline]
     fn apply_fixes(&self, with_unsafe: bool) -> Vec<FixedFile> {
-        let (mut source, mut files) = (self.clone(), BTreeMap::<String, FixedFile>::new());
-        source.is_fixing = true;
+        let mut compiler = Compiler::default();
+        let mut files = BTreeMap::<String, FixedFile>::new();
         for _ in 0..MAX_PASSES {
-            let outcome = source.compile();
+            let outcome = compiler.compile(&self.with_fixed(&files), Purpose::Fix);
             let mut fixable = BTreeMap::<_, Vec<_>>::new();
             for finding in
                 outcome.findings().iter().chain(outcome.known_findings()).filter(|finding| {
@@ -127,11 +130,6 @@ impl Source {
                 } else {
                     continue;
                 }
-                let file = &files[path];
-                source.drafts.insert(
-                    path.into(),
-                    Draft { bytes: file.after.clone(), gains_executable: file.sets_executable },
-                );
                 is_done = false;
             }
             if is_done {
@@ -142,12 +140,28 @@ impl Source {
     }
 
     #[inline]
+    fn with_fixed(&self, files: &BTreeMap<String, FixedFile>) -> Self {
+        let mut overlay = self.vfs().overlay();
+        for file in files.values() {
+            let was_executable =
+                self.vfs().metadata(&file.path).is_ok_and(|metadata| metadata.executable);
+            let entry = Entry::File {
+                bytes: file.after.as_slice().into(),
+                executable: was_executable || file.sets_executable,
+            };
+            overlay.insert(&overlay.locate(&file.path), entry);
+        }
+        self.clone().with_overlay(Arc::new(overlay))
+    }
+
+    #[inline]
     fn open(&self, finding: &Finding) -> Option<FixedFile> {
         let path = self.root().join(finding.path());
-        let is_link = |prefix: &str| self.root().join(prefix).is_symlink();
-        let before = fs::read(&path)
-            .ok()
-            .filter(|_| !crate::paths::prefixes(finding.path()).any(is_link))?;
+        let is_link = |prefix: &str| self.vfs().is_symlink(&self.root().join(prefix));
+        if crate::paths::prefixes(finding.path()).any(is_link) {
+            return None;
+        }
+        let (before, _) = self.vfs().read(&path, u64::MAX).ok()?;
         Some(FixedFile {
             path,
             in_tree: finding.path().into(),

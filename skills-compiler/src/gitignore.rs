@@ -1,27 +1,30 @@
-//! Asks git what the repository's own .gitignore files leave out of a tree.
+//! What the .gitignore files of a tree's repositories leave out of it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::process::Output;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use skills_core::git::{Git, GitError};
 
 use crate::paths;
+use crate::vfs::Vfs;
 
 pub(crate) const GITIGNORE: &str = ".gitignore";
-
-fn git(folder: &Path, arguments: &[&str]) -> Result<Output, String> {
-    skills_core::git::command(folder)
-        .args(arguments)
-        .output()
-        .map_err(|error| error.kind().to_string())
-}
 
 /// The folders from `root`, which is canonical, up to its repository's own. There are none outside a
 /// repository or in a packaged crate, where Cargo has left out the ignored files already.
 fn up_to_repository(root: &Path) -> Vec<&Path> {
-    let is_packaged = |folder: &&Path| folder.join("Cargo.toml.orig").is_file();
-    let folders = Vec::from_iter(root.ancestors().take_while(|folder| !is_packaged(folder)));
-    let top = folders.iter().position(|folder| folder.join(".git").exists());
-    top.map_or(Vec::new(), |top| folders[..=top].to_vec())
+    let mut folders = Vec::new();
+    for folder in root.ancestors() {
+        if folder.join("Cargo.toml.orig").is_file() {
+            break;
+        }
+        folders.push(folder);
+        if folder.join(".git").exists() {
+            return folders;
+        }
+    }
+    Vec::new()
 }
 
 /// The .gitignore files above `root` that apply to it.
@@ -32,60 +35,72 @@ pub(crate) fn files_above(root: &Path) -> Vec<PathBuf> {
 }
 
 /// Under `target/package`, or in a home folder that is kept in git, every file counts as ignored.
-fn is_root_ignored(top: &Path, root: &Path) -> Result<bool, String> {
+fn is_root_ignored(top: &Path, root: &Path) -> Result<bool, GitError> {
     let path = format!("./{}", paths::relative(top, root));
-    let output =
-        git(top, &["-c", "core.excludesFile=", "check-ignore", "--no-index", "--verbose", &path])?;
+    let arguments = ["-c", "core.excludesFile=", "check-ignore", "--no-index", "--verbose", &path];
     // It prints `file:line:pattern`, for a pattern that un-ignores too.
-    let printed = String::from_utf8_lossy(&output.stdout);
+    let printed = Git::new(top, &arguments).may_match_nothing().text()?;
     let pattern = printed.split_once(GITIGNORE).and_then(|(_, rest)| rest.splitn(3, ':').nth(2));
     Ok(pattern.is_some_and(|pattern| !pattern.starts_with('!')))
 }
 
-/// The outermost files and folders that are ignored, or why git gave no answer.
-pub(crate) fn ignored(root: &Path) -> Result<HashSet<String>, String> {
-    let root = root.canonicalize().unwrap_or_default();
-    let folders = up_to_repository(&root);
-    let Some(top) = folders.last() else { return Ok(HashSet::new()) };
-    if folders.len() > 1 && is_root_ignored(top, &root)? {
-        return Ok(HashSet::new());
-    }
-    let mut listed = list(&root, "")?;
-    if top.join(".gitmodules").is_file() {
-        let output =
-            git(top, &["config", "--file", ".gitmodules", "--null", "--get-regexp", r"\.path$"])?;
-        for entry in String::from_utf8_lossy(&output.stdout).split_terminator('\0') {
-            let folder = top.join(entry.split_once('\n').unwrap_or_default().1);
-            if folder.starts_with(&root) && folder != root && folder.join(".git").exists() {
-                listed.extend(list(&folder, &paths::relative(&root, &folder))?);
-            }
-        }
-    }
-    let is_outermost =
-        |path: &&String| !paths::prefixes(paths::parent(path)).any(|above| listed.contains(above));
-    Ok(listed.iter().filter(is_outermost).cloned().collect())
+/// What git ignores below one folder, by the path in the tree. A folder stands for all that it holds.
+type Paths = Arc<HashSet<String>>;
+
+/// Asks each repository in a tree, submodules and clones too, when a path in it first comes up.
+pub(crate) struct Ignored {
+    vfs: Vfs,
+    root: PathBuf,
+    /// For each folder so far, the answer of the innermost repository.
+    by_folder: Mutex<HashMap<String, Paths>>,
+    failure: OnceLock<GitError>,
 }
 
-/// What is ignored in `folder`, which lies at `path` in the tree.
-fn list(folder: &Path, path: &str) -> Result<HashSet<String>, String> {
-    // Without --exclude-standard, no file of this user's own has a say.
-    let flags = [
-        "ls-files",
-        "-z",
-        "--others",
-        "--ignored",
-        "--directory",
-        "--exclude-per-directory=.gitignore",
-    ];
-    let output = git(folder, &flags)?;
-    if !output.status.success() {
-        return Err(String::from_utf8_lossy(&output.stderr)
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .into());
+impl Ignored {
+    pub fn new(vfs: &Vfs, root: &Path) -> Self {
+        let root = vfs.canonicalize(root).unwrap_or_default();
+        Self { vfs: vfs.clone(), root, by_folder: Mutex::default(), failure: OnceLock::new() }
     }
-    let printed = String::from_utf8_lossy(&output.stdout);
-    let entries = printed.split_terminator('\0').map(|entry| entry.trim_end_matches('/'));
-    Ok(entries.filter(|entry| *entry != ".").map(|entry| paths::join(path, entry)).collect())
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.in_folder(paths::parent(path)).contains(path)
+    }
+
+    /// Why git gave no answer for some repository.
+    pub fn failure(&self) -> Option<&GitError> {
+        self.failure.get()
+    }
+
+    fn in_folder(&self, folder: &str) -> Paths {
+        let known = || self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(paths) = known().get(folder) {
+            return paths.clone();
+        }
+        let paths = if folder.is_empty() || self.root.join(folder).join(".git").exists() {
+            Arc::new(self.ask(folder).unwrap_or_else(|failure| {
+                self.failure.get_or_init(|| failure);
+                HashSet::new()
+            }))
+        } else {
+            self.in_folder(paths::parent(folder))
+        };
+        known().insert(folder.into(), paths.clone());
+        paths
+    }
+
+    fn ask(&self, folder: &str) -> Result<HashSet<String>, GitError> {
+        let mut outermost = HashSet::new();
+        let Ok(real) = self.vfs.canonicalize(&self.root.join(folder)) else { return Ok(outermost) };
+        let Some(&top) = up_to_repository(&real).last() else { return Ok(outermost) };
+        if top != real && is_root_ignored(top, &real)? {
+            return Ok(outermost);
+        }
+        let listed = self.vfs.ignored(&real)?;
+        for path in &listed {
+            if !paths::prefixes(paths::parent(path)).any(|above| listed.contains(above)) {
+                outermost.insert(paths::join(folder, path));
+            }
+        }
+        Ok(outermost)
+    }
 }

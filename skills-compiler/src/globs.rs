@@ -1,11 +1,9 @@
 //! The globs of skills.toml, and sets of them that stay fast with thousands of entries.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use glob::{MatchOptions, Pattern};
-
-use skills_core::sort;
 
 use crate::paths;
 
@@ -39,6 +37,11 @@ impl Glob {
         }
         let at_any_depth = trimmed.starts_with('*') && !text.contains('/');
         Self::exactly(if at_any_depth { format!("**/{trimmed}") } else { trimmed.to_owned() }, span)
+    }
+
+    /// The glob for just this path, whatever characters it holds.
+    pub fn literal(path: &str) -> Self {
+        Self { text: path.into(), span: 0..0, patterns: Vec::new() }
     }
 
     fn exactly(text: String, span: Range<usize>) -> Result<Self, String> {
@@ -92,7 +95,8 @@ impl GlobSet {
         {
             *sharing[side].entry(end).or_default() += 1;
         }
-        let (mut by_start, mut by_end) = (Index::default(), Index::default());
+        let mut by_start = Index::default();
+        let mut by_end = Index::default();
         for (number, [start, end]) in globs.iter().map(Glob::literal_ends).enumerate() {
             let is_start_rarer = sharing[0][start] <= sharing[1][end];
             let (index, key) =
@@ -111,10 +115,18 @@ impl GlobSet {
 
     /// The folders on the way to its matches.
     pub fn folders(&self) -> Self {
-        let folders = sort::distinct(self.globs.iter().flat_map(Glob::folders).collect());
-        Self::new(
-            folders.into_iter().filter_map(|text| Glob::exactly(text.into(), 0..0).ok()).collect(),
-        )
+        let mut seen = HashSet::new();
+        let mut folders = Vec::new();
+        for glob in &self.globs {
+            for folder in glob.folders().filter(|folder| seen.insert(*folder)) {
+                if glob.patterns.is_empty() {
+                    folders.push(Glob::literal(folder));
+                } else {
+                    folders.extend(Glob::exactly(folder.into(), 0..0).ok());
+                }
+            }
+        }
+        Self::new(folders)
     }
 
     /// The position of each glob that matches `path`, some more than once.
@@ -139,7 +151,9 @@ impl GlobSet {
     pub fn first_matches<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Vec<Option<&'p str>> {
         let mut first = vec![None; self.globs.len()];
         for path in paths.take_while(|_| !self.globs.is_empty()) {
-            self.matching(path).for_each(|number| _ = first[number].get_or_insert(path));
+            for number in self.matching(path) {
+                first[number].get_or_insert(path);
+            }
         }
         first
     }

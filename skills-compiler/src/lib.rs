@@ -19,11 +19,11 @@ mod fix;
 mod listing;
 mod lookalike;
 mod paths;
-mod read;
 mod rule;
 mod text;
 mod tokens;
 mod variables;
+mod vfs;
 
 mod gitignore;
 mod globs;
@@ -47,7 +47,11 @@ mod tables;
 
 mod outcome;
 
+mod listed;
+
 mod source;
+
+mod compiler;
 
 mod fixer;
 
@@ -63,20 +67,26 @@ pub use source::Source;
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::compiler::Compiler;
+    pub use crate::listed::{Listed, Purpose};
     pub use crate::listing::{Forecast, Installed, forecast};
     pub use crate::marketplace::{
         Plugin, is_anthropics, marketplace_name_fault, plugin_name_fault,
     };
+    pub use crate::outcome::Doubts;
+    pub use crate::parse::Contents;
+    pub use crate::parse::anchors::{Anchor, Anchors};
+    pub use crate::parse::frontmatter::edit::{Position, Yaml, scalar};
     pub use crate::parse::frontmatter::{
-        Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
+        Fault, Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
     pub use crate::parse::markdown::is_too_dense;
-    pub use crate::read::fingerprint;
-    pub use crate::settings::{ARGUMENTS, Embedding, Settings};
+    pub use crate::settings::{ARGUMENTS, Embedding, Home, Packed, Settings};
     pub use crate::source::Snapshot;
     pub use crate::tables::Tables;
     pub use crate::text::toml_string;
     pub use crate::tokens::estimate as estimate_tokens;
     pub use crate::variables::expand_variables;
+    pub use crate::vfs::{Entry, Kind, Layer, Metadata, Overlay, Vfs, fingerprint};
     pub use crate::walk::installed_in;
 }

@@ -38,7 +38,8 @@ fn leading(costs: impl Iterator<Item = usize>, mut room: usize) -> usize {
 
 /// What a host that lists skills in this way makes of `skills`, which are sorted by name.
 pub fn forecast(listing: Listing, skills: &[Installed]) -> Forecast {
-    let (all, shortest) = (skills.len(), skills_core::routing::SHORTEST_SUMMARY);
+    let all = skills.len();
+    let shortest = skills_core::routing::SHORTEST_SUMMARY;
     match listing {
         Listing::Whole => Forecast { named: all, described: all, excess: 0, can_fit: true },
         Listing::NamesOnly { tokens, markup } => {

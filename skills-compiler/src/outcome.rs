@@ -1,6 +1,7 @@
 //! What compiling a tree found.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use skills_core::Budget;
 use skills_core::description::RoutingStatus;
@@ -17,6 +18,20 @@ pub struct Outcome {
     pub(crate) known: Vec<Finding>,
     pub(crate) resolved: Resolved,
     pub(crate) settings: Settings,
+    /// The settings, the baseline, and any manifests and .gitignore files.
+    pub(crate) settings_files: Vec<PathBuf>,
+    /// The baseline's lines for what git tracks but has not checked out.
+    pub(crate) absent_lines: Vec<String>,
+    pub(crate) doubts: Doubts,
+}
+
+/// Why a tree that compiles may not hold what its author meant, whatever level these findings have.
+#[derive(Clone, Debug, Default)]
+pub struct Doubts {
+    /// Git did not say what it ignores, so a secret could ship.
+    pub git: Option<Finding>,
+    /// The marketplace does not parse, so the groups are unknown.
+    pub marketplace: Option<Finding>,
 }
 
 impl Outcome {
@@ -33,7 +48,14 @@ impl Outcome {
     /// The text of a baseline that holds every finding that [can be lowered](Finding::can_be_lowered).
     #[inline]
     pub fn baseline(&self) -> String {
-        baseline::render(self.findings.iter().chain(&self.known))
+        baseline::render(self.findings.iter().chain(&self.known), &self.absent_lines)
+    }
+
+    /// The text of a baseline with only the lines about what git tracks but has not checked out.
+    #[doc(hidden)]
+    #[inline]
+    pub fn baseline_of_absent(&self) -> String {
+        baseline::render([].into_iter(), &self.absent_lines)
     }
 
     /// Whether the tree is refused.
@@ -59,6 +81,12 @@ impl Outcome {
         self.resolved.skills.iter().map(|skill| skill.name.as_str())
     }
 
+    /// What leaves its contents in doubt.
+    #[doc(hidden)]
+    pub fn doubts(&self) -> &Doubts {
+        &self.doubts
+    }
+
     /// The local plugins of the marketplace.
     #[doc(hidden)]
     pub fn plugins(&self) -> &[crate::marketplace::Plugin] {
@@ -77,20 +105,24 @@ impl Outcome {
     /// The tables, unless the tree is refused. This is where files are hashed.
     #[doc(hidden)]
     pub fn into_tables(self) -> Option<Tables> {
-        (!self.has_errors()).then(|| Tables::new(self.resolved, self.settings))
+        self.tables()
     }
 
-    /// The tables, or for a refused tree those of a catalog that says why it is empty.
+    /// The same, and the outcome is kept.
+    #[doc(hidden)]
+    pub fn tables(&self) -> Option<Tables> {
+        (!self.has_errors())
+            .then(|| Tables::new(&self.resolved, &self.settings, self.settings_files.clone()))
+    }
+
+    /// The tables of a catalog that says why it is empty.
     #[doc(hidden)]
     #[inline]
-    pub fn into_tables_or_empty(mut self) -> Tables {
-        if self.has_errors() {
-            self.resolved = Resolved::default();
-            self.settings.intro.text =
-                "No skills are served, since their tree has errors: `skillbake check` shows them."
-                    .into();
-        }
-        Tables::new(self.resolved, self.settings)
+    pub fn into_empty_tables(mut self) -> Tables {
+        self.settings.intro.text =
+            "No skills are served, since their tree has errors: `skillbake check` shows them."
+                .into();
+        Tables::new(&Resolved::default(), &self.settings, Vec::new())
     }
 
     /// Without the findings about budgets, so that a tree that overruns one can still be measured.

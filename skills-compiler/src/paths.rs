@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use skills_core::ROOT_PLACEHOLDERS;
-
 pub(crate) fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() || Path::new(name).is_absolute() {
         name.to_owned()
@@ -50,12 +48,4 @@ pub(crate) fn relative(from: &Path, to: &Path) -> String {
     let up = from.components().skip(shared).map(|_| "..".into());
     let down = to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
     up.chain(down).collect::<Vec<_>>().join("/")
-}
-
-/// Without the mark that says that it starts at the skill's folder, and whether it had one.
-pub(crate) fn strip_root(path: &str) -> (&str, bool) {
-    ROOT_PLACEHOLDERS
-        .iter()
-        .find_map(|root| path.strip_prefix(root))
-        .map_or((path, false), |rest| (rest, true))
 }

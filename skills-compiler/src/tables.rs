@@ -1,18 +1,20 @@
 //! Renders a checked tree into the tables that `skills_core::tables` describes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use skills_core::tables::{At, FileCell, SkillCell, Tree, TreeCell};
+use skills_core::tables::{At, FileCell, SkillCell, TreeCell};
 use skills_core::writer::Writer;
-use skills_core::{Budget, parallel, sha256_hex, sort};
+use skills_core::{Budget, parallel, sort};
 
 use crate::parse::{Contents, File};
 use crate::resolve::{Resolved, Skill, wording};
 use crate::settings::{Prompts, Settings};
 use crate::text::one_line;
+use crate::walk::Folder;
 use crate::{Rule, paths, tokens};
 
-/// The owned form of a [`Tree`].
+/// The owned form of a [`Tree`](skills_core::tables::Tree).
 #[derive(Debug)]
 pub struct Tables {
     /// All text but the files' own.
@@ -20,8 +22,8 @@ pub struct Tables {
     /// The cells.
     pub cells: Vec<u8>,
     /// Where each file row lies, and its bytes.
-    pub files: Vec<(PathBuf, Vec<u8>)>,
-    /// What [`fingerprint`](crate::read::fingerprint) gives for those files as they were read.
+    pub files: Vec<(PathBuf, Arc<Contents>)>,
+    /// What [`fingerprint`](crate::vfs::fingerprint) gives for those files as they were read.
     pub fingerprint: u64,
     /// The settings, the baseline, and any manifests and .gitignore files, which are read but not embedded.
     pub settings_files: Vec<PathBuf>,
@@ -48,6 +50,10 @@ fn write_tree(writer: &mut Writer, skills: &[Skill], settings: &Settings) {
     writer.text(at(TreeCell::Instructions), &wording::instructions(settings));
     writer.text(at(TreeCell::OwnInstructions), &settings.instructions.text);
     writer.text(at(TreeCell::ToolPrefix), &settings.tool_prefix);
+    let pack = settings.pack.as_deref();
+    writer.text(at(TreeCell::PackSource), pack.map_or("", |pack| &pack.source));
+    writer.list(at(TreeCell::PackGroups), pack.map_or(&[][..], |pack| &pack.groups));
+    writer.number(at(TreeCell::IsStamped), version.is_some().into());
     let groups = sort::distinct(skills.iter().flat_map(|skill| &skill.groups).collect());
     writer.list(at(TreeCell::Groups), &groups);
     writer.list(at(TreeCell::Topics), &wording::topics(skills));
@@ -81,8 +87,12 @@ fn write_skill(
     skill: &Skill,
     settings: &Settings,
 ) {
-    let (at, script) = (|cell| At::skill(row, cell), &skill.script);
+    let at = |cell| At::skill(row, cell);
+    let script = &skill.script;
     writer.text(at(SkillCell::Name), &skill.name);
+    writer.text(at(SkillCell::Home), skill.home.group.as_deref().unwrap_or(""));
+    writer.number(at(SkillCell::HasNamesake), skill.home.has_namesake.into());
+    writer.list(at(SkillCell::Copies), &skill.copies);
     writer.list(at(SkillCell::Groups), &skill.groups);
     writer.text(at(SkillCell::Summary), &skill.summary.text);
     writer.number(at(SkillCell::IsFallback), skill.summary.is_fallback.into());
@@ -100,7 +110,7 @@ fn write_skill(
     writer.text(at(SkillCell::FolderName), &skill.folder.name);
     writer.list(
         at(SkillCell::Headings),
-        &skill.outline.headings.iter().map(|heading| one_line(heading)).collect::<Vec<_>>(),
+        &skill.outline.headings.iter().map(|heading| one_line(&heading.text)).collect::<Vec<_>>(),
     );
     writer.list(at(SkillCell::Siblings), &skill.siblings);
     writer.number(at(SkillCell::Routed), skill.routed.into());
@@ -111,7 +121,8 @@ fn write_skill(
     writer.text(at(SkillCell::Parameters), &script.parameters);
     writer.number(at(SkillCell::RequiresVenv), script.requires_venv.into());
     writer.number(at(SkillCell::TimeoutMs), script.timeout_ms);
-    let estimate = script.estimated_tokens.unwrap_or_else(|| tokens::estimate(skill.entry().text));
+    let estimate =
+        script.estimated_tokens.unwrap_or_else(|| tokens::estimate(skill.shipped_entry()));
     writer.number(at(SkillCell::EstimatedTokens), estimate);
 }
 
@@ -142,75 +153,92 @@ fn open_folders(skills: &[Skill], settings: &Settings) -> Vec<String> {
     skills.iter().flat_map(of_skill).filter(|folder| !folder.is_empty()).collect()
 }
 
+/// A row of the files' table.
+struct Row<'a> {
+    /// `None` for a file of the shared package.
+    skill: Option<&'a Skill>,
+    folder: &'a Folder,
+    file: &'a File,
+}
+
+impl Row<'_> {
+    fn texts(&self, settings: &Settings) -> [(FileCell, String); 4] {
+        let Self { skill, folder, file } = self;
+        let (path, uri) = match skill {
+            Some(skill) => {
+                (file.path.clone(), wording::uri(skill.served_id(), &file.path, settings))
+            }
+            None => (paths::join(&folder.name, &file.path), String::new()),
+        };
+        let media_type = crate::media::media_type(&file.path, file.text().is_some());
+        [
+            (FileCell::Path, path),
+            (FileCell::Uri, uri),
+            (FileCell::MediaType, media_type.into()),
+            (FileCell::Sha256, file.digest().into()),
+        ]
+    }
+}
+
+fn stamped_entry(skill: &Skill) -> Option<File> {
+    let entry = skill.files.first()?;
+    Some(File::new(&entry.path, skill.stamped.clone()?.into(), entry.executable, entry.stamp))
+}
+
 impl Tables {
-    pub(crate) fn new(Resolved { mut skills, shared, .. }: Resolved, settings: Settings) -> Self {
-        let (mut writer, mut stamped) = (Writer::default(), Vec::new());
-        for skill in &mut skills {
-            if let (Some(text), Some(entry)) = (&skill.stamped, skill.files.first_mut()) {
-                entry.contents = Contents::Text(text.clone());
+    pub(crate) fn new(
+        resolved: &Resolved,
+        settings: &Settings,
+        settings_files: Vec<PathBuf>,
+    ) -> Self {
+        let skills = &resolved.skills;
+        let mut writer = Writer::default();
+        write_tree(&mut writer, skills, settings);
+
+        let stamped_entries = Vec::from_iter(skills.iter().map(stamped_entry));
+        let mut rows = Vec::new();
+        let mut stamped = Vec::new();
+        for (number, skill) in skills.iter().enumerate() {
+            let first = rows.len();
+            write_skill(&mut writer, number, first, skill, settings);
+            for file in skill.files.iter() {
+                rows.push(Row { skill: Some(skill), folder: &skill.folder, file });
+            }
+            if let Some(entry) = &stamped_entries[number] {
+                rows[first].file = entry;
+                stamped.push(first);
             }
         }
-        write_tree(&mut writer, &skills, &settings);
-        let mut rows: Vec<(Option<&Skill>, &File)> = Vec::new();
-        for (row, skill) in skills.iter().enumerate() {
-            write_skill(&mut writer, row, rows.len(), skill, &settings);
-            stamped.extend(skill.stamped.as_ref().map(|_| rows.len()));
-            rows.extend(skill.files.iter().map(|file| (Some(skill), file)));
+        if let Some((folder, files)) = &resolved.shared {
+            for file in files {
+                rows.push(Row { skill: None, folder, file });
+            }
         }
-        rows.extend(shared.iter().flat_map(|(_, files)| files).map(|file| (None, file)));
 
-        let fingerprint = rows.iter().map(|(_, file)| file.stamp).fold(0, u64::wrapping_add);
-        let package = shared.as_ref().map_or("", |(folder, _)| &folder.name);
-        let texts = parallel::map(rows.clone(), |(skill, file)| {
-            let (path, uri) = match skill {
-                Some(skill) => (file.path.clone(), wording::uri(skill, &file.path, &settings)),
-                None => (paths::join(package, &file.path), String::new()),
-            };
-            [
-                (FileCell::Path, path),
-                (FileCell::Uri, uri),
-                (
-                    FileCell::MediaType,
-                    crate::media::media_type(&file.path, file.text().is_some()).to_owned(),
-                ),
-                (FileCell::Sha256, sha256_hex(file.bytes())),
-            ]
-        });
-        for (row, ((_, file), texts)) in rows.into_iter().zip(texts).enumerate() {
-            let at = |cell| At::file(skills.len(), row, cell);
+        let texts = parallel::map(rows.iter().collect(), |row| row.texts(settings));
+        let mut files = Vec::new();
+        let mut fingerprint: u64 = 0;
+        for (Row { folder, file, .. }, texts) in rows.into_iter().zip(texts) {
+            let at = |cell| At::file(skills.len(), files.len(), cell);
             writer.number(at(FileCell::Executable), file.executable.into());
             writer.number(at(FileCell::IsText), file.text().is_some().into());
+            writer.number(at(FileCell::Kind), file.kind as u64);
             for (cell, text) in texts {
                 writer.text(at(cell), &text);
             }
+            fingerprint = fingerprint.wrapping_add(file.stamp);
+            files.push((folder.on_disk(&file.path), file.contents.clone()));
         }
-
-        let first_name = skills.first().map(|skill| skill.name.clone()).unwrap_or_default();
-        let (folders, mut files) = (sort::distinct(open_folders(&skills, &settings)), Vec::new());
-        for (folder, contents) in
-            skills.into_iter().map(|skill| (skill.folder, skill.files)).chain(shared)
-        {
-            files.extend(
-                contents.into_iter().map(|file| (folder.on_disk(&file.path), file.into_bytes())),
-            );
-        }
-        let shared = settings.shared_folder().map(str::to_owned);
         Self {
             strings: writer.strings,
             cells: writer.cells,
             files,
             fingerprint,
-            settings_files: settings.files().chain(&settings.also_read).cloned().collect(),
+            settings_files,
             stamped,
-            first_name,
-            shared,
-            folders,
+            first_name: skills.first().map(|skill| skill.name.clone()).unwrap_or_default(),
+            shared: settings.shared_folder().map(str::to_owned),
+            folders: sort::distinct(open_folders(skills, settings)),
         }
-    }
-
-    /// The tables as the runtime reads them.
-    pub fn into_tree(self) -> Tree {
-        let contents = self.files.into_iter().map(|(_, bytes)| bytes).collect();
-        Tree::Owned { strings: self.strings, cells: self.cells, contents }
     }
 }

@@ -52,7 +52,8 @@ pub(crate) fn has_odd_bytes(text: &str) -> bool {
     let (mut chunks, tail) = text.as_bytes().as_chunks::<16>();
     let mut last = [b' '; 16];
     last[..tail.len()].copy_from_slice(tail);
-    let (mut word, mut is_ascii) = (u128::from_ne_bytes(last), true);
+    let mut word = u128::from_ne_bytes(last);
+    let mut is_ascii = true;
     loop {
         let is_tab_or_lf = at_least!(word, 9) & !at_least!(word, 11);
         let is_cr = at_least!(word, 13) & !at_least!(word, 14);

@@ -5,7 +5,9 @@ pub fn expand_variables(
     path: &str,
     value_of: impl Fn(&str) -> Option<String>,
 ) -> Result<(String, Vec<String>), String> {
-    let (mut expanded, mut names, mut rest) = (String::new(), Vec::new(), path);
+    let mut expanded = String::new();
+    let mut names = Vec::new();
+    let mut rest = path;
     while let Some((before, after)) = rest.split_once('$') {
         expanded.push_str(before);
         if let Some(after) = after.strip_prefix('$') {

@@ -14,12 +14,6 @@ pub struct Code {
     pub is_inline: bool,
 }
 
-/// Whether the file at `path` is Markdown.
-pub fn is_markdown(path: &str) -> bool {
-    path.rsplit_once('.')
-        .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("md") || ending == "markdown")
-}
-
 /// The line that the byte `at` is on, counted from 1.
 pub fn line_of(text: &str, at: usize) -> usize {
     text.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1
@@ -27,7 +21,9 @@ pub fn line_of(text: &str, at: usize) -> usize {
 
 /// All such code in `text`, in order.
 pub fn shell_and_inline(text: &str) -> Vec<Code> {
-    let (mut found, mut at, mut paragraph) = (Vec::new(), 0, 0);
+    let mut found = Vec::new();
+    let mut at = 0;
+    let mut paragraph = 0;
     let mut open: Option<(&str, bool, usize)> = None;
     for line in text.split_inclusive('\n').chain([""]) {
         let bare = line.trim_start_matches([' ', '\t', '>']).trim_end();

@@ -36,7 +36,8 @@ pub struct Description<'a> {
 impl Description<'_> {
     /// The size of all but the list at `step`, with the whole surface as its JSON bytes.
     const fn frame(&self, step: Step) -> Size {
-        let (wording, mut text) = (Wording { step, ..self.wording }, Text::new(&mut []));
+        let wording = Wording { step, ..self.wording };
+        let mut text = Text::new(&mut []);
         wording.open(&mut text, self.entries.len());
         wording.close(&mut text);
         Size { json_bytes: wording.surface(text.size()), ..text.size() }
@@ -89,6 +90,15 @@ impl Description<'_> {
         (step, crate::render(write))
     }
 
+    /// What the description says of each skill at `step`.
+    #[cfg(feature = "alloc")]
+    pub fn mentions(&self, step: Step) -> alloc::vec::Vec<routing::Mention> {
+        let space = self.space();
+        let cut = routing::longest_cut(self.entries, space.lines)
+            .filter(|_| self.routing == Routing::Auto);
+        routing::mentions(self.entries, step, space, cut.unwrap_or(usize::MAX))
+    }
+
     /// Where the tree stands, and what each better step would take.
     #[cfg(feature = "alloc")]
     pub fn routing_status(&self) -> RoutingStatus {
@@ -108,9 +118,9 @@ impl Description<'_> {
         let better = Step::ALL.into_iter().filter(|other| *other < step.min(Step::Count));
         let mut better: alloc::vec::Vec<_> = better.map(least).collect();
         // One family for most of the catalog says little, so smaller ones are worth a budget too.
-        let telling = routing::telling_families_bytes(self.entries);
-        if step == Step::Families && telling > self.space().names {
-            better.push((step, self.frame(step).plus(plain(telling))));
+        let with_small_families = routing::bytes_of_small_families(self.entries);
+        if step == Step::Families && with_small_families > self.space().names {
+            better.push((step, self.frame(step).plus(plain(with_small_families))));
         }
         RoutingStatus { routing: self.routing, step, limits: self.limits, better }
     }

@@ -28,12 +28,3 @@ pub fn write_new(file: &Path, bytes: &[u8], is_executable: bool, most: u32) -> i
     let _ = mode;
     options.write(true).create_new(true).open(file)?.write_all(bytes)
 }
-
-/// Whether a file manager or an editor leaves files of this name in any folder that it opens.
-pub fn is_system_litter(name: &str) -> bool {
-    let names = [".DS_Store", "Thumbs.db", "ehthumbs.db", "ehthumbs_vista.db", "desktop.ini"];
-    names.iter().any(|litter| name.eq_ignore_ascii_case(litter))
-        || name.starts_with("._")
-        || name.starts_with("~$")
-        || (name.len() > 2 && name.starts_with('#') && name.ends_with('#'))
-}

@@ -31,7 +31,8 @@ fn split<'a>(
     depth: usize,
     separator: char,
 ) -> Vec<Group<'a>> {
-    let (mut groups, mut at) = (Vec::new(), members.start);
+    let mut groups = Vec::new();
+    let mut at = members.start;
     while at < members.end {
         let first = items[at];
         let count = first[depth..].find(separator).map_or(1, |word| {
@@ -57,7 +58,8 @@ pub fn fit<'a>(
 ) -> Vec<Group<'a>> {
     let mut fresh = split(items, 0..items.len(), 0, separator);
     let mut used: usize = fresh.iter().map(&cost).sum();
-    let (mut groups, mut queue) = (Vec::new(), BinaryHeap::new());
+    let mut groups = Vec::new();
+    let mut queue = BinaryHeap::new();
     loop {
         for group in fresh {
             let parts = group.parts(items, separator);

@@ -22,9 +22,12 @@ pub mod fold;
 #[cfg(feature = "std")]
 pub mod git;
 pub mod hosts;
+mod identity;
+mod kind;
 #[cfg(feature = "layout")]
 pub mod layout;
 mod limits;
+pub mod link;
 #[cfg(feature = "alloc")]
 mod name;
 #[cfg(feature = "near")]
@@ -45,12 +48,14 @@ pub mod writer;
 pub use budget::Budget;
 #[cfg(feature = "sha256")]
 pub use digest::{Hasher, sha256_hex};
+pub use identity::SkillId;
+pub use kind::{FileKind, Litter};
 pub use limits::{Limits, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
 pub use name::{HeadingSlugs, name_fault, slug};
 #[cfg(feature = "alloc")]
 pub use text::render;
-pub use text::{Printable, Size, Text, compare, strip_prefix};
+pub use text::{Printable, Size, Text, compare, split_once, strip_prefix};
 
 /// The file that makes a folder a skill.
 pub const ENTRY: &str = "SKILL.md";

@@ -96,7 +96,9 @@ const fn start_of(text: &str, cut: usize) -> &str {
     if bytes.len() <= cut {
         return text;
     }
-    let (mut at, mut characters, mut word_end) = (0, 0, 0);
+    let mut at = 0;
+    let mut characters = 0;
+    let mut word_end = 0;
     while at < bytes.len() {
         if text.is_char_boundary(at) {
             if characters >= SHORTEST_SUMMARY && bytes[at] == b' ' {
@@ -146,7 +148,8 @@ pub const fn longest_cut(entries: &[Entry], limits: Option<Limits>) -> Option<us
     if !lines_fit(entries, limits, SHORTEST_SUMMARY) {
         return None;
     }
-    let (mut fits, mut too_long) = (SHORTEST_SUMMARY, 2 * SHORTEST_SUMMARY);
+    let mut fits = SHORTEST_SUMMARY;
+    let mut too_long = 2 * SHORTEST_SUMMARY;
     while lines_fit(entries, limits, too_long) {
         (fits, too_long) = (too_long, 2 * too_long);
     }
@@ -171,7 +174,7 @@ pub const fn write_item(text: &mut Text, label: &str, count: usize) {
     }
 }
 
-/// Whether every name fits in `room` bytes.
+/// Whether every name fits in `limits` bytes.
 pub const fn names_fit(mut entries: &[Entry], mut limits: usize) -> bool {
     while let [entry, rest @ ..] = entries {
         let Some(left) = limits.checked_sub(item_bytes(entry.name, 1)) else { return false };
@@ -191,7 +194,9 @@ pub const fn write_names(mut entries: &[Entry], text: &mut Text) {
 
 /// The first word of the first name with its hyphen, and how many names start with that.
 const fn first_family<'a>(entries: &[Entry<'a>]) -> (&'a str, usize) {
-    let (name, mut length, mut count) = (entries[0].name, 0, 1);
+    let name = entries[0].name;
+    let mut length = 0;
+    let mut count = 1;
     while length < name.len() && name.as_bytes()[length] != b'-' {
         length += 1;
     }
@@ -202,20 +207,22 @@ const fn first_family<'a>(entries: &[Entry<'a>]) -> (&'a str, usize) {
     (start, count)
 }
 
-/// Writes the largest families that fit in `room` bytes, in the order of their names.
+/// Writes the largest families that fit in `limits` bytes, in the order of their names.
 pub const fn write_largest_families(mut entries: &[Entry], text: &mut Text, limits: usize) {
     const OPENING: &str = ", among them";
     const fn rank(count: usize) -> usize {
         if count < LARGE_FAMILY { count } else { LARGE_FAMILY }
     }
     // Const code cannot sort, so one pass totals the bytes that the families of each size take.
-    let (mut bytes_by_size, mut rest) = ([0; LARGE_FAMILY + 1], entries);
+    let mut bytes_by_size = [0; LARGE_FAMILY + 1];
+    let mut rest = entries;
     while !rest.is_empty() {
         let (start, count) = first_family(rest);
         bytes_by_size[rank(count)] += item_bytes(start, count);
         rest = rest.split_at(count).1;
     }
-    let (mut left, mut smallest) = (limits.saturating_sub(OPENING.len()), LARGE_FAMILY);
+    let mut left = limits.saturating_sub(OPENING.len());
+    let mut smallest = LARGE_FAMILY;
     while smallest > 2 && bytes_by_size[smallest] <= left {
         (left, smallest) = (left - bytes_by_size[smallest], smallest - 1);
     }
@@ -245,6 +252,31 @@ pub const fn unfolded_step(entries: &[Entry], space: Space) -> Step {
     }
 }
 
+/// How much of each skill a list says: at `step`, with fallback summaries `cut` as for [`write_lines`].
+#[cfg(feature = "alloc")]
+pub fn mentions(entries: &[Entry], step: Step, space: Space, cut: usize) -> Vec<Mention> {
+    let is_named = |names: &[(&str, usize)], entry: &Entry| names.contains(&(entry.name, 1));
+    let folded = if step == Step::Families { families(entries, space.names) } else { Vec::new() };
+    let mention = |entry: &Entry| match step {
+        Step::Lines => Mention::Line(entry.line_size(cut)),
+        Step::Names => Mention::Name,
+        Step::Families if is_named(&folded, entry) => Mention::Name,
+        _ => Mention::Nothing,
+    };
+    entries.iter().map(mention).collect()
+}
+
+/// What a list says of one skill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mention {
+    /// A routing line of this size.
+    Line(Size),
+    /// Its name.
+    Name,
+    /// At most its family.
+    Nothing,
+}
+
 /// Writes the list at a step that [`unfolded_step`] gave.
 pub const fn write_unfolded(entries: &[Entry], text: &mut Text, step: Step, space: Space) {
     match (step, longest_cut(entries, space.lines)) {
@@ -254,7 +286,7 @@ pub const fn write_unfolded(entries: &[Entry], text: &mut Text, step: Step, spac
     }
 }
 
-/// Names and families, each with how many skills it stands for. They fit in `room` bytes if any do.
+/// Names and families, each with how many skills it stands for. They fit in `limits` bytes if any do.
 #[cfg(feature = "alloc")]
 pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize)> {
     let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
@@ -274,7 +306,7 @@ pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize
 
 /// What the list takes when no family holds more than half of the skills.
 #[cfg(feature = "alloc")]
-pub fn telling_families_bytes(entries: &[Entry]) -> usize {
+pub fn bytes_of_small_families(entries: &[Entry]) -> usize {
     let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
     let cost = |group: &Group| item_bytes(group.label, group.members.len());
     let mut groups = fold::fit(&names, '-', 0, cost);

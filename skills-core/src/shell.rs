@@ -35,7 +35,9 @@ pub fn is_shell(info: &str) -> bool {
 
 /// Each command of `code`, never empty, without comments, prompts, redirections or here-documents.
 pub fn commands(code: &str) -> Vec<Vec<Word>> {
-    let (mut commands, mut words, mut at) = (Vec::new(), Vec::<Word>::new(), 0);
+    let mut commands = Vec::new();
+    let mut words = Vec::<Word>::new();
+    let mut at = 0;
     let mut here_document: Option<String> = None;
     while let Some(c) = code[at..].chars().next() {
         let rest = &code[at..];
@@ -83,7 +85,8 @@ fn redirection(rest: &str) -> Option<usize> {
 }
 
 fn word(code: &str, start: usize) -> Word {
-    let (mut text, mut at) = (String::new(), start);
+    let mut text = String::new();
+    let mut at = start;
     while let Some(c) = code[at..].chars().next() {
         let after = &code[at + c.len_utf8()..];
         // A placeholder may hold spaces and bars, but stays on its line. A quote that is never closed is an apostrophe.

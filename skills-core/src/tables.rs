@@ -35,6 +35,10 @@ pub enum TreeCell {
     ToolPrefix,
     /// List: the commonest words in the skills' names.
     Topics,
+    /// Text: `source` in index.json if the tree is a pack, or else empty.
+    PackSource,
+    /// List: the groups that were packed, if the tree is a pack of only some.
+    PackGroups,
     /// Number: the [`Routing`].
     Routing,
     /// Number: the [`Step`] of the description.
@@ -43,6 +47,8 @@ pub enum TreeCell {
     FooterLimit,
     /// Number: `page_bytes`, or 0.
     PageBytes,
+    /// Flag: `stamp` wrote the version into the skills.
+    IsStamped,
     /// Flag: `always_load`.
     AlwaysLoad,
     /// Number: how long caches may keep a result.
@@ -64,6 +70,10 @@ pub enum TreeCell {
 pub enum SkillCell {
     /// Text: the name that is served, which is `group:name` for a namesake.
     Name,
+    /// Text: its home group, or empty.
+    Home,
+    /// List: the folders of the identical copies that it stands for.
+    Copies,
     /// List: its groups.
     Groups,
     /// Text: the routing line.
@@ -92,6 +102,8 @@ pub enum SkillCell {
     Parameters,
     /// Flag: `summary_fallback` made that line.
     IsFallback,
+    /// Flag: its whole tree has another skill of its bare name, whether or not this view has.
+    HasNamesake,
     /// Flag: it is an MCP prompt.
     Prompted,
     /// Flag: the model may pick it.
@@ -121,6 +133,8 @@ pub enum FileCell {
     Sha256,
     /// Flag: it is UTF-8 text.
     IsText,
+    /// Number: its [`FileKind`](crate::FileKind).
+    Kind,
     /// Flag: it has an executable bit.
     Executable,
 }
@@ -156,7 +170,7 @@ impl At {
 }
 
 /// One compiled tree.
-pub enum Tree {
+pub enum Tree<'a> {
     /// Built into the program.
     Embedded {
         /// All text but the files' own.
@@ -164,7 +178,7 @@ pub enum Tree {
         /// The cells.
         cells: &'static [u8],
         /// The bytes of each file row.
-        contents: &'static [&'static [u8]],
+        contents: &'a [&'a [u8]],
         /// The crate that embeds it, and its folder there.
         origin: &'static str,
         /// The version of that crate.
@@ -177,12 +191,12 @@ pub enum Tree {
         strings: String,
         /// The cells.
         cells: Vec<u8>,
-        /// The bytes of each file row.
-        contents: Vec<Vec<u8>>,
+        /// The bytes of each file row, which other trees may share.
+        contents: Vec<&'a [u8]>,
     },
 }
 
-impl Tree {
+impl Tree<'_> {
     /// The strings and the cells, which together identify the tree.
     pub const fn tables(&self) -> (&str, &[u8]) {
         match self {
@@ -193,7 +207,7 @@ impl Tree {
     }
 
     /// Whether both have the same settings, skills and digests.
-    pub const fn is(&self, other: &Self) -> bool {
+    pub const fn is(&self, other: &Tree) -> bool {
         let ((strings, mut cells), (other_strings, mut other_cells)) =
             (self.tables(), other.tables());
         if strings.len() != other_strings.len() || cells.len() != other_cells.len() {
@@ -212,7 +226,7 @@ impl Tree {
         match self {
             Self::Embedded { contents, .. } => contents[row],
             #[cfg(feature = "alloc")]
-            Self::Owned { contents, .. } => contents.as_slice()[row].as_slice(),
+            Self::Owned { contents, .. } => contents.as_slice()[row],
         }
     }
 

@@ -111,7 +111,8 @@ pub fn render(write: impl Fn(&mut Text)) -> alloc::string::String {
 
 /// `Ord::cmp`, bytewise.
 pub const fn compare(left: &str, right: &str) -> Ordering {
-    let (mut left, mut right) = (left.as_bytes(), right.as_bytes());
+    let mut left = left.as_bytes();
+    let mut right = right.as_bytes();
     loop {
         match (left, right) {
             ([a, left_tail @ ..], [b, right_tail @ ..]) if *a == *b => {
@@ -131,6 +132,18 @@ pub const fn strip_prefix<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
         Some((head, rest)) if compare(head, prefix).is_eq() => Some(rest),
         _ => None,
     }
+}
+
+/// Splits at the first `separator`, which is ASCII.
+pub const fn split_once(text: &str, separator: u8) -> (&str, Option<&str>) {
+    let mut at = 0;
+    while at < text.len() {
+        if text.as_bytes()[at] == separator {
+            return (text.split_at(at).0, Some(text.split_at(at + 1).1));
+        }
+        at += 1;
+    }
+    (text, None)
 }
 
 /// Displays users' text on one line, escaping whatever a terminal would obey instead of show.

@@ -32,11 +32,6 @@ pub const SCRIPT_HINT: &str = "\n(Its scripts are not on your disk. To run one, 
 /// After a skill's name and a slash, this asks for the list of all of its files.
 pub const ALL_FILES: &str = "*";
 
-/// Whether a skill's file is there to be run.
-pub fn is_script(path: &str) -> bool {
-    path.starts_with("scripts/") || [".py", ".sh"].iter().any(|end| path.ends_with(end))
-}
-
 /// The annotations of both tools, as JSON.
 pub const HINTS: &str =
     r#"{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,"openWorldHint":false}"#;
@@ -219,7 +214,8 @@ impl Wording<'_> {
     /// The bytes that the tools add to `tools/list`, each with the comma that joins it. `_meta`
     /// reaches no model, and is not counted.
     pub const fn surface(&self, description: Size) -> usize {
-        let (mut text, mut tools) = (Text::new(&mut []), self.tools());
+        let mut text = Text::new(&mut []);
+        let mut tools = self.tools();
         while let [tool, rest @ ..] = tools {
             self.tool_name(
                 text.push(

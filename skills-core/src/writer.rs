@@ -57,7 +57,8 @@ impl Writer {
 
     fn copy(&mut self, tree: &Tree, from: At, to: At, texts: usize, cells: usize) {
         for cell in 0..cells {
-            let (from, to) = (At(from.0 + cell), At(to.0 + cell));
+            let from = At(from.0 + cell);
+            let to = At(to.0 + cell);
             if cell < texts {
                 self.text(to, tree.text(from))
             } else {

@@ -10,6 +10,5 @@ pub fn repository_of(path: &Path) -> Option<PathBuf> {
 
 /// What git prints for `arguments` in `folder`, unless it fails.
 pub fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    let output = skills_core::git::command(folder).args(arguments).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+    skills_core::git::Git::new(folder, arguments).text().ok()
 }

@@ -7,8 +7,8 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use skills_core::Printable;
-use skills_core::disk::{is_executable, is_system_litter};
+use skills_core::disk::is_executable;
+use skills_core::{Litter, Printable};
 use skills_runtime::SkillRef;
 use walkdir::WalkDir;
 
@@ -80,11 +80,9 @@ pub fn is_work(difference: &Difference) -> bool {
 }
 
 fn is_litter(Difference { path, kind, .. }: &Difference) -> bool {
-    // What an editor leaves may hold text that was never saved.
     let name = path.rsplit('/').next().unwrap_or(path);
-    let is_from_system = is_system_litter(name) && !name.starts_with(['#', '~']);
-    *kind == DifferenceKind::Extra
-        && (is_from_system || path.split('/').any(|part| part == "__pycache__"))
+    let is_bytecode = path.split('/').any(|part| Litter::of(part) == Some(Litter::Bytecode));
+    *kind == DifferenceKind::Extra && (is_bytecode || Litter::of(name) == Some(Litter::System))
 }
 
 impl fmt::Display for Difference {
@@ -121,7 +119,8 @@ pub fn scan(folder: &Path) -> Result<Listing> {
     let mut entries = WalkDir::new(folder).follow_root_links(false).into_iter();
     while let Some(entry) = entries.next() {
         let entry = entry.on("read", folder)?;
-        let (path, kind) = (entry.path(), entry.file_type());
+        let path = entry.path();
+        let kind = entry.file_type();
         if kind.is_dir() && entry.file_name() != ".git" {
             continue;
         }
@@ -140,8 +139,8 @@ pub fn scan(folder: &Path) -> Result<Listing> {
 
 /// In pieces, since somebody's own file may be of any size.
 fn digest(file: &Path) -> std::io::Result<String> {
-    let (mut reader, mut hasher) =
-        (BufReader::new(fs::File::open(file)?), skills_core::Hasher::default());
+    let mut reader = BufReader::new(fs::File::open(file)?);
+    let mut hasher = skills_core::Hasher::default();
     while let piece @ [_, ..] = reader.fill_buf()? {
         let length = piece.len();
         hasher.update(piece);
@@ -194,10 +193,11 @@ pub fn differences(found: &Listing, expected: &Listing) -> Vec<Difference> {
 
 /// The same for what `folder` holds, with those that are only in line ends marked.
 pub fn differences_in(folder: &Path, found: &Listing, expected: &Listing) -> Vec<Difference> {
-    let (mut all, converted) =
-        (differences(found, expected), with_line_ends_of(folder, found, expected));
-    all.iter_mut()
-        .for_each(|one| one.is_in_line_ends = converted.get(&one.path) != found.get(&one.path));
+    let mut all = differences(found, expected);
+    let converted = with_line_ends_of(folder, found, expected);
+    for one in all.iter_mut() {
+        one.is_in_line_ends = converted.get(&one.path) != found.get(&one.path);
+    }
     all
 }
 

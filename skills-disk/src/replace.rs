@@ -21,7 +21,8 @@ pub fn edit_file(file: &Path, before: &[u8], after: &[u8]) -> Result<()> {
 
 fn write(named: &Path, before: Option<&[u8]>, bytes: &[u8]) -> Result<()> {
     let file = resolve(named)?;
-    let (parent, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default());
+    let parent = file.parent().unwrap_or(&file);
+    let name = file.file_name().unwrap_or_default();
     let staging = Staging::open(parent, "file")?;
     let draft = staging.draft(name);
     write_new(&draft, bytes, false)?;

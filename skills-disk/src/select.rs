@@ -27,8 +27,9 @@ pub fn skill<'a>(catalog: &CatalogRef<'a>, name: &str) -> Result<SkillRef<'a>> {
 
 /// The groups that `written` means, or an error that lists those there are.
 pub fn groups(catalog: &CatalogRef, written: &[String]) -> Result<Vec<String>> {
+    let known = Vec::from_iter(catalog.groups());
     let find = |written: &String| {
-        let (group, known) = (skills_core::slug(written), Vec::from_iter(catalog.groups()));
+        let group = skills_core::slug(written);
         let help = match &known[..] {
             _ if known.contains(&group.as_str()) => return Ok(group),
             [] => "these skills have no groups, which `[groups]` or `marketplace` in the settings would give".into(),
@@ -42,9 +43,9 @@ pub fn groups(catalog: &CatalogRef, written: &[String]) -> Result<Vec<String>> {
 /// Refuses `skills` that cannot lie side by side under their bare names.
 pub fn refuse_namesakes<'a>(skills: impl IntoIterator<Item = SkillRef<'a>>) -> Result<()> {
     let mut names = BTreeMap::<_, Vec<_>>::new();
-    skills
-        .into_iter()
-        .for_each(|skill| names.entry(skill.bare_name()).or_default().push(skill.name()));
+    for skill in skills {
+        names.entry(skill.bare_name()).or_default().push(skill.name());
+    }
     let clashes: Vec<_> =
         names.values().filter(|same| same.len() > 1).map(|same| same.join(" and ")).collect();
     if clashes.is_empty() {

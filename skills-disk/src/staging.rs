@@ -34,13 +34,20 @@ impl Staging {
     }
 
     fn under(lock: Lock, parent: &Path, label: &str) -> Result<Self> {
-        let staging = Self {
+        let mut staging = Self {
             kept: RefCell::default(),
             parent: parent.to_owned(),
             scratch: parent.join(format!(".skillbake-{label}.tmp")),
             _lock: lock,
         };
-        staging.clear().on("clear", &staging.scratch)?;
+        // A leftover that cannot be deleted, such as a file that a script wrote as root, blocks nothing.
+        for number in 2.. {
+            staging.restore().on("clear", &staging.scratch)?;
+            if staging.delete() {
+                break;
+            }
+            staging.scratch = parent.join(format!(".skillbake-{label}.{number}.tmp"));
+        }
         for part in ["", "new", "old", "removed"] {
             fs::create_dir(staging.scratch.join(part)).on("create", &staging.scratch)?;
         }
@@ -55,7 +62,8 @@ impl Staging {
     /// Puts the draft of `name` in place, in one step where the system can, with the permissions of
     /// what was there. A folder that was there held `found` when the run decided to replace it.
     pub fn replace(&self, name: impl AsRef<OsStr>, found: &Listing) -> Result<()> {
-        let (draft, target) = (self.draft(&name), self.parent.join(name.as_ref()));
+        let draft = self.draft(&name);
+        let target = self.parent.join(name.as_ref());
         let Ok(old) = target.symlink_metadata() else {
             return fs::rename(&draft, &target).on("write", &target);
         };
@@ -66,11 +74,13 @@ impl Staging {
         }
         if old.is_dir() {
             fs::set_permissions(&draft, old.permissions()).on("write", &draft)?;
-            [&draft, &target].into_iter().for_each(|folder| unlock(folder));
+            for folder in [&draft, &target] {
+                unlock(folder);
+            }
         }
         let mut aside = draft.clone();
         if !exchange(&draft, &target) {
-            // `clear` moves this back if the run ends before the next step.
+            // `restore` moves this back if the run ends before the next step.
             aside = self.scratch.join("old").join(name.as_ref());
             fs::rename(&target, &aside)
                 .and_then(|()| fs::rename(&draft, &target))
@@ -86,7 +96,8 @@ impl Staging {
 
     /// Takes `name` away in one step. If it is a folder, it held `found` when the run decided so.
     pub fn remove(&self, name: &str, found: &Listing) -> Result<()> {
-        let (target, aside) = (self.parent.join(name), self.scratch.join("removed").join(name));
+        let target = self.parent.join(name);
+        let aside = self.scratch.join("removed").join(name);
         unlock(&target);
         match fs::rename(&target, &aside) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -133,7 +144,8 @@ impl Staging {
         Err(Error::new(crate::ErrorKind::ChangedMeanwhile, message))
     }
 
-    fn clear(&self) -> io::Result<()> {
+    /// Moves back the folders that a killed run had put aside.
+    fn restore(&self) -> io::Result<()> {
         match self.scratch.symlink_metadata() {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             Ok(metadata) if !metadata.is_dir() => return Err(ErrorKind::NotADirectory.into()),
@@ -146,13 +158,21 @@ impl Staging {
                 fs::rename(entry.path(), home)?;
             }
         }
-        fs::remove_dir_all(&self.scratch).or_else(|_| {
-            WalkDir::new(&self.scratch)
-                .into_iter()
-                .flatten()
-                .for_each(|entry| unlock(entry.path()));
-            fs::remove_dir_all(&self.scratch)
-        })
+        Ok(())
+    }
+
+    /// Deletes all of the scratch folder that it can, and says whether that was everything.
+    fn delete(&self) -> bool {
+        if fs::remove_dir_all(&self.scratch).is_err() {
+            for entry in WalkDir::new(&self.scratch).into_iter().flatten() {
+                unlock(entry.path());
+            }
+            // One by one, so that no host finds a SKILL.md in what stays.
+            for entry in WalkDir::new(&self.scratch).contents_first(true).into_iter().flatten() {
+                let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir(entry.path()));
+            }
+        }
+        self.scratch.symlink_metadata().is_err()
     }
 }
 
@@ -173,7 +193,9 @@ fn unlock(folder: &Path) {
 impl Drop for Staging {
     fn drop(&mut self) {
         // The next run tries again, and reports what stops it.
-        let _ = self.clear();
+        if self.restore().is_ok() {
+            self.delete();
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub enum Action {
     Remove,
     /// An identical copy was there without a receipt, and now has one.
     Adopt,
-    /// This program no longer needs it, but it stays for another that does.
+    /// It stays, since another program or group needs it, or since it is a tree's source.
     Leave,
 }
 
@@ -43,11 +43,25 @@ pub struct Change {
     pub(crate) kept_in: Option<PathBuf>,
     /// The version that was there, if it is newer than the catalog's.
     pub(crate) newer: Option<String>,
+    /// Why it stays, as the end of a sentence about it.
+    #[cfg_attr(not(feature = "clap"), allow(dead_code))]
+    pub(crate) reason: &'static str,
 }
 
 impl Change {
     pub(crate) fn new(skill: &str, action: Action) -> Self {
-        Self { skill: skill.into(), action, lost: Vec::new(), kept_in: None, newer: None }
+        Self {
+            skill: skill.into(),
+            action,
+            lost: Vec::new(),
+            kept_in: None,
+            newer: None,
+            reason: "",
+        }
+    }
+
+    pub(crate) fn leave(skill: &str, reason: &'static str) -> Self {
+        Self { reason, ..Self::new(skill, Action::Leave) }
     }
 
     /// Where the files of an earlier install are kept, if it [took one over](crate::Installer::take_over).

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use skills_core::SkillId;
 use skills_core::near::did_you_mean;
 use skills_disk::{Staging, select, skill};
 use skills_runtime::__private::Provenance;
@@ -10,9 +11,11 @@ use skills_runtime::{Catalog, Skill};
 
 use crate::origin::Origin;
 use crate::owner::{Owner, Release};
-use crate::plan::{Plan, Terms};
+use crate::plan::Plan;
 use crate::receipt::{Installed, Receipt};
 use crate::state::Ownership;
+use crate::target::{Target, beside_settings};
+use crate::wanted::Offer;
 use crate::{Action, Change, Error, ErrorKind, Result};
 
 /// Installs a catalog's skills into one folder, and keeps a receipt there.
@@ -20,7 +23,7 @@ use crate::{Action, Change, Error, ErrorKind, Result};
 #[must_use]
 pub struct Installer {
     pub(crate) catalog: Catalog,
-    pub(crate) terms: Terms,
+    pub(crate) target: Target,
     dry_run: bool,
     prune: bool,
 }
@@ -29,26 +32,32 @@ impl Installer {
     /// An installer for the folder that holds an agent's skills, such as `.claude/skills`.
     pub fn new(catalog: &Catalog, dir: impl Into<PathBuf>) -> Self {
         let owner = Owner::new(catalog, || catalog.origin().map(Origin::of_crate));
-        let terms = Terms { dir: dir.into(), owner, force: false, phrase: None };
-        Self { catalog: *catalog, terms, dry_run: false, prune: false }
+        let target = Target {
+            dir: dir.into(),
+            owner,
+            force: false,
+            phrase: None,
+            find_sources: beside_settings,
+        };
+        Self { catalog: *catalog, target, dry_run: false, prune: false }
     }
 
     /// Names the tree of a catalog that was loaded from disk. Its repository, or else its folder,
     /// then tells it from other catalogs with the default name, as its crate does for an embedded one.
     pub fn loaded_from(mut self, tree: impl AsRef<Path>) -> Self {
-        self.terms.owner = Owner::new(&self.catalog, || Some(Origin::of_folder(tree.as_ref())));
+        self.target.owner = Owner::new(&self.catalog, || Some(Origin::of_folder(tree.as_ref())));
         self
     }
 
     /// The same for another folder.
     pub(crate) fn at(&self, dir: PathBuf) -> Self {
-        Self { terms: Terms { dir, ..self.terms.clone() }, ..*self }
+        Self { target: Target { dir, ..self.target.clone() }, ..*self }
     }
 
     /// Whether to go ahead even where edits, a newer version or a skill from elsewhere would be lost.
     /// [`Change::lost_files`] names the files.
     pub fn force(mut self, force: bool) -> Self {
-        self.terms.force = force;
+        self.target.force = force;
         self
     }
 
@@ -57,7 +66,7 @@ impl Installer {
     ///
     /// Choose words that every release of the skill has, and a stranger's skill of that name would not.
     pub fn take_over(mut self, phrase: &str) -> Self {
-        self.terms.phrase = Some(phrase.into());
+        self.target.phrase = Some(phrase.into());
         self
     }
 
@@ -87,7 +96,15 @@ impl Installer {
     ///
     /// If any of them is there edited or from elsewhere. Nothing at all is changed then.
     pub fn install_all(&self) -> Result<Vec<Change>> {
-        self.write(&self.catalog.skills().collect::<Vec<_>>())
+        let mut offer = Offer::default();
+        let groups = self.pack_groups();
+        if groups.is_empty() {
+            offer.add(&self.catalog, self.catalog.skills().collect(), None);
+        }
+        for group in &groups {
+            offer.add(&self.catalog, self.catalog.skills().collect(), Some(group));
+        }
+        self.write(&offer)
     }
 
     /// Installs or updates the skills called `names`, and those that they refer to. No names is no skills.
@@ -97,9 +114,32 @@ impl Installer {
     /// If a name is unknown, or any of these skills is there edited or from elsewhere. Nothing at
     /// all is changed then.
     pub fn install_only(&self, names: &[&str]) -> Result<Vec<Change>> {
+        self.install_some(names, &[])
+    }
+
+    /// The same for the members of some `groups` too.
+    pub(crate) fn install_some(&self, names: &[&str], groups: &[String]) -> Result<Vec<Change>> {
+        self.write(&self.offer(names, groups)?)
+    }
+
+    pub(crate) fn offer(&self, names: &[&str], groups: &[String]) -> Result<Offer> {
+        let mut offer = Offer::default();
         let named =
             names.iter().map(|name| select::skill(&self.catalog, name)).collect::<Result<_>>()?;
-        self.write(&self.catalog.with_siblings(named))
+        offer.add(&self.catalog, named, None);
+        for group in groups {
+            offer.add(
+                &self.catalog,
+                self.catalog.members(std::slice::from_ref(group)),
+                Some(group),
+            );
+        }
+        Ok(offer)
+    }
+
+    /// A pack of some groups stands for those alone, and spares the catalog's others.
+    fn pack_groups(&self) -> Vec<String> {
+        Provenance::of_lead(&self.catalog).pack_groups().map(str::to_owned).collect()
     }
 
     /// [`uninstall_only`](Self::uninstall_only), or **with no names** [`uninstall_all`](Self::uninstall_all).
@@ -117,7 +157,10 @@ impl Installer {
     ///
     /// If one is edited, or is referred to by a skill that stays. Nothing at all is changed then.
     pub fn uninstall_all(&self) -> Result<Vec<Change>> {
-        self.remove(|receipt| Ok(self.recorded(receipt).map(str::to_owned).collect()))
+        match &self.pack_groups()[..] {
+            [] => self.remove(|plan| Ok(self.recorded(&plan.receipt).map(str::to_owned).collect())),
+            groups => self.uninstall_some(&[], groups),
+        }
     }
 
     /// Removes the skills called `names`. No names is no skills.
@@ -127,27 +170,75 @@ impl Installer {
     /// If one was not installed from this catalog, is edited, or is referred to by a skill that
     /// stays. Nothing at all is changed then. Even by force, only what the receipt names is removed.
     pub fn uninstall_only(&self, names: &[&str]) -> Result<Vec<Change>> {
-        self.remove(|receipt| {
-            match names.iter().find(|name| self.record_of(name, receipt).is_none()) {
-                None => Ok(names
-                    .iter()
-                    .filter_map(|name| self.record_of(name, receipt))
-                    .map(str::to_owned)
-                    .collect()),
-                Some(name) => {
-                    let help = did_you_mean(
-                        name,
-                        receipt.skills.keys().map(String::as_str),
-                        "if it is there, remove it by hand",
-                    );
-                    let message = format!(
-                        "this program did not install `{name}` in {}; {help}",
-                        self.terms.dir.display()
-                    );
-                    Err(Error::new(ErrorKind::UnknownSkill, message))
+        self.uninstall_some(names, &[])
+    }
+
+    /// The same for some `groups` too, with the skills that only they brought along.
+    pub(crate) fn uninstall_some(&self, names: &[&str], groups: &[String]) -> Result<Vec<Change>> {
+        self.remove(|plan| {
+            let mut going = BTreeSet::new();
+            for name in names {
+                let record = self
+                    .record_of(name, &plan.receipt)
+                    .ok_or_else(|| self.not_installed(name, &plan.receipt))?;
+                going.insert(record.to_owned());
+            }
+            let mut brought_along = BTreeSet::new();
+            let mut staying = Vec::new();
+            for name in self.recorded_for(groups, &plan.receipt) {
+                let installed = &plan.receipt.skills[name];
+                let is_member = self.is_member(name, installed, groups);
+                if going.contains(name) {
+                    continue;
+                } else if installed.wanted.has_other_than(groups)
+                    || (!is_member && installed.wanted.is_by_name())
+                {
+                    staying.push(name.to_owned());
+                } else if is_member {
+                    going.insert(name.to_owned());
+                } else {
+                    brought_along.insert(name.to_owned());
                 }
             }
+            staying.extend(plan.spare_needed(&mut brought_along, &going));
+            for name in staying {
+                plan.release(&name, groups);
+            }
+            Ok(&going | &brought_along)
         })
+    }
+
+    /// The names that the receipt has for these `groups`: their members, and what they brought along.
+    pub(crate) fn recorded_for<'a>(&self, groups: &[String], receipt: &'a Receipt) -> Vec<&'a str> {
+        let is_for_groups = |name: &&str| {
+            let installed = &receipt.skills[*name];
+            installed.wanted.has_any(groups) || self.is_member(name, installed, groups)
+        };
+        self.recorded(receipt).filter(is_for_groups).collect()
+    }
+
+    fn is_member(&self, name: &str, installed: &Installed, groups: &[String]) -> bool {
+        let Some(skill) = installed.skill(name, &self.catalog) else { return false };
+        let is_asked = |group: &str| groups.iter().any(|asked| asked == group);
+        if self.pack_groups().is_empty() {
+            skill.groups().any(is_asked)
+        } else {
+            // A pack knows no other group of a skill than its home.
+            !groups.is_empty() && skill.id().group.is_none_or(is_asked)
+        }
+    }
+
+    fn not_installed(&self, name: &str, receipt: &Receipt) -> Error {
+        let help = did_you_mean(
+            name,
+            receipt.skills.keys().map(String::as_str),
+            "if it is there, remove it by hand",
+        );
+        let message = format!(
+            "this program did not install `{name}` in {}; {help}",
+            self.target.dir.display()
+        );
+        Error::new(ErrorKind::UnknownSkill, message)
     }
 
     /// What a user may not expect after `changes`, one sentence each.
@@ -156,7 +247,8 @@ impl Installer {
     ///
     /// If the receipt cannot be read.
     pub fn warnings(&self, changes: &[Change]) -> Result<Vec<String>> {
-        let (dir, receipt) = (&self.terms.dir, Receipt::read(&self.terms.dir)?);
+        let dir = &self.target.dir;
+        let receipt = Receipt::read(&self.target.dir)?;
         let skill_of = |change: &Change| {
             let recorded =
                 || receipt.skills.get(&change.skill)?.skill(&change.skill, &self.catalog);
@@ -166,7 +258,8 @@ impl Installer {
                 .filter(|_| !matches!(change.action, Action::Remove | Action::Leave))
         };
         let versions = changes.iter().filter_map(|change| {
-            let (name, newer) = (&change.skill, change.newer.as_ref()?);
+            let name = &change.skill;
+            let newer = change.newer.as_ref()?;
             let ours = Provenance::of(skill_of(change)?).version?;
             Some(match change.action {
                 Action::Keep => format!("{name} stays at version {newer}, which another program installed; this one has {ours}"),
@@ -174,8 +267,12 @@ impl Installer {
             })
         });
         let changed: HashSet<_> = changes.iter().map(Change::skill).collect();
+        let groups = self.pack_groups();
         let left = receipt.skills.iter().filter(|(name, installed)| {
-            installed.may_belong_to(&self.terms.owner)
+            let may_be_of_this_pack = installed.wanted.has_any(&groups)
+                || (installed.wanted.is_by_name() && installed.group.is_none());
+            installed.may_belong_to(&self.target.owner)
+                && (groups.is_empty() || may_be_of_this_pack)
                 && installed.skill(name, &self.catalog).is_none()
                 && !changed.contains(name.as_str())
                 && dir.join(name).exists()
@@ -189,7 +286,7 @@ impl Installer {
 
     /// What the receipt calls the skill `name`, which may have a group before it.
     pub(crate) fn record_of<'a>(&self, name: &str, receipt: &'a Receipt) -> Option<&'a str> {
-        let (bare, installed) = receipt.skills.get_key_value(name.rsplit(':').next()?)?;
+        let (bare, installed) = receipt.skills.get_key_value(SkillId::parse(name).name)?;
         let name_of = |skill: Option<Skill>| skill.map(|skill| skill.name());
         let is_meant = || {
             name_of(self.catalog.skill(name))
@@ -200,9 +297,11 @@ impl Installer {
 
     /// The names that the receipt has from this catalog.
     pub(crate) fn recorded<'a>(&self, receipt: &'a Receipt) -> impl Iterator<Item = &'a str> {
-        let owner = &self.terms.owner;
-        let is_ours = |(name, installed): &(&String, &Installed)| {
-            installed.surely_belongs_to(owner)
+        let owner = &self.target.owner;
+        let groups = self.pack_groups();
+        let is_ours = move |(name, installed): &(&String, &Installed)| {
+            (installed.surely_belongs_to(owner)
+                && (groups.is_empty() || installed.wanted.has_any(&groups)))
                 || (installed.may_belong_to(owner)
                     && installed.skill(name, &self.catalog).is_some())
         };
@@ -218,50 +317,56 @@ impl Installer {
         }
     }
 
-    fn write(&self, skills: &[Skill]) -> Result<Vec<Change>> {
-        select::refuse_namesakes(skills.iter().copied())?;
+    fn write(&self, offer: &Offer) -> Result<Vec<Change>> {
+        select::refuse_namesakes(offer.skills())?;
         let staging = self.stage()?;
-        let mut plan = Plan::new(&self.terms)?;
-        skills.iter().try_for_each(|skill| plan.install(&self.catalog, *skill))?;
+        let mut plan = Plan::new(&self.target)?;
+        for (skill, wanted) in offer.0.values() {
+            plan.install(*skill, Some(wanted))?;
+        }
         if self.prune {
-            plan.remove(&self.prunable(&plan)?)?;
+            let dropped = self.prunable(&mut plan)?;
+            plan.remove(&dropped)?;
         }
         plan.carry_out(staging, "move those folders away, or replace them by force")
     }
 
-    fn prunable(&self, plan: &Plan) -> Result<BTreeSet<String>> {
-        let (receipt, mut names) = (&plan.receipt, BTreeSet::new());
-        let has_left = |name: &&str| self.catalog.skills().all(|skill| skill.bare_name() != *name);
-        for name in self
-            .recorded(receipt)
-            .filter(|name| self.catalog.skill(name).is_none())
-            .filter(has_left)
-        {
-            let ownership = self.terms.state(name, receipt, None)?.ownership;
+    fn prunable(&self, plan: &mut Plan) -> Result<BTreeSet<String>> {
+        let receipt = plan.receipt.clone();
+        let groups = self.pack_groups();
+        let offered: HashSet<_> = self.catalog.skills().map(|skill| skill.bare_name()).collect();
+        let mut names = BTreeSet::new();
+        for name in self.recorded(&receipt).filter(|name| !offered.contains(name)) {
+            let installed = &receipt.skills[name];
+            if !groups.is_empty()
+                && (installed.wanted.has_other_than(&groups) || installed.wanted.is_by_name())
+            {
+                plan.release(name, &groups);
+                continue;
+            }
+            let ownership = self.target.state(name, &receipt, None)?.ownership;
             if matches!(ownership, Ownership::Absent | Ownership::Ours)
-                && !self.is_behind(name, &receipt.skills[name])
+                && !self.is_behind(name, installed)
             {
                 names.insert(name.to_owned());
             }
         }
-        // A skill that is spared may refer to another.
-        while let needed @ [_, ..] = &plan.needs(&names)[..] {
-            needed.iter().for_each(|(name, _)| _ = names.remove(name));
-        }
+        plan.spare_needed(&mut names, &BTreeSet::new());
         Ok(names)
     }
 
     fn remove(
         &self,
-        choose: impl FnOnce(&Receipt) -> Result<BTreeSet<String>>,
+        choose: impl FnOnce(&mut Plan) -> Result<BTreeSet<String>>,
     ) -> Result<Vec<Change>> {
-        let staging = if self.terms.dir.exists() { self.stage()? } else { None };
-        let mut plan = Plan::new(&self.terms)?;
-        plan.remove(&choose(&plan.receipt)?)?;
+        let staging = if self.target.dir.exists() { self.stage()? } else { None };
+        let mut plan = Plan::new(&self.target)?;
+        let going = choose(&mut plan)?;
+        plan.remove(&going)?;
         plan.carry_out(staging, "keep them, or remove them by force")
     }
 
     fn stage(&self) -> Result<Option<Staging>> {
-        (!self.dry_run).then(|| Staging::open(&self.terms.dir, "install")).transpose()
+        (!self.dry_run).then(|| Staging::open(&self.target.dir, "install")).transpose()
     }
 }

@@ -15,6 +15,7 @@ mod agent;
 mod change;
 #[cfg(feature = "clap")]
 mod command;
+mod decision;
 #[cfg(feature = "clap")]
 mod drift;
 mod installer;
@@ -28,6 +29,8 @@ mod setup;
 mod state;
 mod status;
 mod takeover;
+mod target;
+mod wanted;
 
 pub use agent::Agent;
 pub use change::{Action, Change};

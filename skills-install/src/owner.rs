@@ -22,6 +22,9 @@ pub(crate) struct Owner {
     /// The origin under which it installed before it set a `name`. It is never recorded.
     #[serde(skip)]
     pub unnamed: Option<Origin>,
+    /// A pack's `source`, under which it installed before packs had their catalog's name. It is never recorded.
+    #[serde(skip)]
+    pub pack_source: Option<String>,
 }
 
 impl Owner {
@@ -31,6 +34,10 @@ impl Owner {
             origin: (catalog.name() == DEFAULT_NAME).then(origin).flatten(),
             program: merged_by(catalog).map(str::to_owned),
             unnamed: catalog.origin().map(Origin::of_crate),
+            pack_source: Provenance::of_lead(catalog)
+                .pack_source
+                .filter(|source| *source != catalog.name())
+                .map(str::to_owned),
         }
     }
 
@@ -38,13 +45,14 @@ impl Owner {
     pub fn has_catalog_of(&self, other: &Self) -> bool {
         let origins = self.origin.as_ref().zip(other.origin.as_ref());
         (self.catalog == other.catalog && origins.is_none_or(|(ours, theirs)| ours.is(theirs)))
+            || self.pack_source.as_ref() == Some(&other.catalog)
             || (other.catalog == DEFAULT_NAME
                 && self.unnamed.is_some()
                 && self.unnamed == other.origin)
     }
 
     pub fn for_receipt(&self) -> Self {
-        Self { unnamed: None, ..self.clone() }
+        Self { unnamed: None, pack_source: None, ..self.clone() }
     }
 }
 

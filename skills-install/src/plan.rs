@@ -1,39 +1,30 @@
 //! Decides what a run does to each skill of one folder, and carries that out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use skills_disk::listing::{self, Listing};
 use skills_disk::{Staging, skill};
 use skills_runtime::__private::Provenance;
-use skills_runtime::{Catalog, Skill};
+use skills_runtime::Skill;
 
-use crate::owner::{Owner, Release};
+use crate::decision::{Decision, Newer, Standing, decide};
+use crate::owner::Release;
 use crate::receipt::{Installed, Receipt};
 use crate::state::{Ownership, State};
+use crate::target::Target;
+use crate::wanted::Wanted;
 use crate::{Action, Change, Error, ErrorKind, Result, takeover};
 
-/// Who changes which folder, and how boldly.
-#[derive(Clone, Debug)]
-pub(crate) struct Terms {
-    pub dir: PathBuf,
-    pub owner: Owner,
-    pub force: bool,
-    /// What the SKILL.md of an earlier install holds.
-    pub phrase: Option<String>,
-}
-
-impl Terms {
-    pub fn state(&self, name: &str, receipt: &Receipt, offered: Option<&Release>) -> Result<State> {
-        State::read(&self.dir.join(name), receipt.skills.get(name), &self.owner, offered)
-    }
-}
+const IS_SOURCE: &str = ", which is the source of a tree's skill";
 
 pub(crate) struct Plan<'a> {
-    terms: &'a Terms,
+    target: &'a Target,
     before: Receipt,
     /// As it will be, but with the skills that are to be removed.
     pub receipt: Receipt,
+    /// The skills here that are a tree's source.
+    pub sources: HashSet<String>,
     changes: Vec<Change>,
     /// Each with what is there, and where that is to be kept.
     writes: Vec<(Skill, State, Option<PathBuf>)>,
@@ -42,126 +33,186 @@ pub(crate) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(terms: &'a Terms) -> Result<Self> {
-        let receipt = Receipt::read(&terms.dir)?;
-        let (changes, writes, removals, refusals) = Default::default();
-        Ok(Self { terms, before: receipt.clone(), receipt, changes, writes, removals, refusals })
+    pub fn new(target: &'a Target) -> Result<Self> {
+        let receipt = Receipt::read(&target.dir)?;
+        Ok(Self {
+            target,
+            before: receipt.clone(),
+            sources: target.sources(&receipt),
+            receipt,
+            changes: Vec::new(),
+            writes: Vec::new(),
+            removals: Vec::new(),
+            refusals: Vec::new(),
+        })
     }
 
-    pub fn install(&mut self, catalog: &Catalog, skill: Skill) -> Result<()> {
-        let Terms { dir, owner, force, phrase } = self.terms;
-        let (name, files, tree) =
-            (skill.bare_name(), listing::listing_of(skill), Provenance::of(skill));
+    fn standing(&self, skill: Skill, state: &State, files: &Listing) -> Standing {
+        let name = skill.bare_name();
+        let is_identical = state.holds(files);
+        match state.ownership {
+            Ownership::Absent => return Standing::Absent,
+            _ if self.sources.contains(name) => return Standing::Source { is_identical },
+            Ownership::Unrecorded if is_identical => return Standing::Copy,
+            Ownership::Ours | Ownership::Edited(_) if is_identical => return Standing::Current,
+            _ => {}
+        }
+        let namesake = self
+            .before
+            .skills
+            .get(name)
+            .filter(|old| state.is_recorded() && old.is_namesake_of(skill));
+        let namesake =
+            namesake.map(|old| format!("`{}` is installed under this name", old.id(name)));
+        match state.objection(files).or(namesake) {
+            None => Standing::Outdated,
+            Some(_) if takeover::is_earlier_install(state, self.target.phrase.as_deref()) => {
+                Standing::EarlierInstall
+            }
+            Some(why) => Standing::Protected(why),
+        }
+    }
+
+    /// With no reason why it is `wanted`, the recorded one stays.
+    pub fn install(&mut self, skill: Skill, wanted: Option<&Wanted>) -> Result<()> {
+        let Target { dir, owner, force, .. } = self.target;
+        let name = skill.bare_name();
+        let files = listing::listing_of(skill);
+        let tree = Provenance::of(skill);
         let release = Release::of(tree);
-        let state = self.terms.state(name, &self.before, Some(&release))?;
+        let state = self.target.state(name, &self.before, Some(&release))?;
+        let standing = self.standing(skill, &state, &files);
         let old = self.before.skills.get(name).filter(|old| {
             state.is_recorded()
-                || (matches!(state.ownership, Ownership::Absent)
-                    && release.has_tree_of(&old.release))
+                || (standing == Standing::Absent && release.has_tree_of(&old.release))
         });
-        let newer = old.filter(|old| state.is_recorded() && old.release.is_newer_than(&release));
-        let is_shared = old.is_some_and(|old| !old.owners_but(owner).is_empty());
-        let namesake = old
-            .and_then(|old| old.skill(name, catalog))
-            .filter(|other| other.name() != skill.name() && state.is_recorded());
-        let objection = state
-            .objection(&files)
-            .or(namesake.map(|other| format!("`{}` is installed under this name", other.name())));
-        let is_earlier =
-            objection.is_some() && takeover::is_earlier_install(&state, phrase.as_deref());
+        let newer_record =
+            old.filter(|old| state.is_recorded() && old.release.is_newer_than(&release));
+        let newer_version = match standing {
+            Standing::EarlierInstall => takeover::newer_stamp(&state, skill, &release),
+            Standing::Current => None,
+            _ => newer_record.and_then(|old| old.release.version.clone()),
+        };
+        let newer = newer_version.clone().map(|installed| Newer {
+            installed,
+            offered: tree.version.filter(|_| tree.is_versioned).map(str::to_owned),
+            is_shared: old.is_some_and(|old| !old.owners_but(owner).is_empty()),
+        });
 
-        let mut change = Change::new(name, Action::Update);
-        match &state.ownership {
-            Ownership::Absent => change.action = Action::Install,
-            Ownership::Unrecorded if state.holds(&files) => change.action = Action::Adopt,
-            Ownership::Ours | Ownership::Edited(_) if state.holds(&files) => {
-                change.action = Action::Keep
+        let mut change = Change { newer: newer_version, ..Change::new(name, Action::Update) };
+        match decide(standing, newer.as_ref(), *force) {
+            Decision::Install => change.action = Action::Install,
+            Decision::Adopt => change.action = Action::Adopt,
+            Decision::Keep => change.action = Action::Keep,
+            Decision::Update => change.lost = state.lost(name, &files),
+            Decision::TakeOver => change.kept_in = Some(takeover::free_place(dir, name)),
+            Decision::LeaveAlone => {
+                self.receipt.skills.remove(name);
+                self.changes.push(Change::leave(name, IS_SOURCE));
+                return Ok(());
             }
-            _ => {
-                change.newer = match is_earlier {
-                    true => takeover::newer_stamp(&state, skill, &release),
-                    false => newer.and_then(|old| old.release.version.clone()),
-                };
-                let downgrade = change.newer.as_ref().filter(|_| tree.is_versioned).map(|newer| {
-                    format!(
-                        "version {newer} is installed, and this is {}",
-                        tree.version.unwrap_or_default()
-                    )
-                });
-                match objection.filter(|_| !is_earlier).or(downgrade).filter(|_| !force) {
-                    _ if newer.is_some() && is_shared && !force => change.action = Action::Keep,
-                    Some(why) => self.refusals.push(format!("{name}: {why}")),
-                    None if is_earlier => change.kept_in = Some(takeover::free_place(dir, name)),
-                    None => change.lost = state.lost(name, &files),
-                }
+            Decision::Refuse(why) => {
+                self.refusals.push(format!("{name}: {why}"));
+                return Ok(());
             }
         }
 
         let is_written = matches!(change.action, Action::Install | Action::Update);
-        let mut installed = match newer.filter(|_| !is_written) {
-            Some(newer) => newer.clone(),
-            None => Installed {
-                owner: old.map_or(owner, |old| &old.owner).for_receipt(),
-                also: old.map(|old| old.also.clone()).unwrap_or_default(),
-                release: old.map(|old| old.release.clone()).unwrap_or_default(),
-                group: skill
-                    .name()
-                    .split_once(':')
-                    .map(|(group, _)| group)
-                    .or(skill.groups().next())
-                    .map(str::to_owned),
-                adopted: change.action == Action::Adopt
-                    || (!is_written && old.is_some_and(|old| old.adopted)),
-                siblings: skill
-                    .siblings()
-                    .filter_map(|name| Some(name.rsplit(':').next()?.to_owned()))
-                    .collect(),
-                previous: state.replaceable().filter(|_| is_written),
-                files,
-            },
-        };
+        let kept_record = newer_record.filter(|_| !is_written);
+        let mut installed = kept_record.cloned().unwrap_or_else(|| Installed {
+            adopted: change.action == Action::Adopt
+                || (!is_written && old.is_some_and(|old| old.adopted)),
+            previous: state.replaceable().filter(|_| is_written),
+            ..Installed::new(skill, files, owner, old)
+        });
         // Joining reads the record as it was written, so the release changes after it.
         installed.join(owner);
-        if is_written || newer.is_none() {
+        if kept_record.is_none() {
             installed.release = release;
         }
+        match wanted {
+            Some(wanted) if old.is_some_and(|old| !old.is_namesake_of(skill)) => {
+                installed.wanted.add(wanted)
+            }
+            Some(wanted) => installed.wanted = wanted.clone(),
+            None => {}
+        }
         self.receipt.skills.insert(name.into(), installed);
-        self.writes.extend(is_written.then(|| (skill, state, change.kept_in.clone())));
+        if is_written {
+            self.writes.push((skill, state, change.kept_in.clone()));
+        }
         self.changes.push(change);
         Ok(())
     }
 
+    /// The skill `name` stays, but no longer for these `groups`.
+    pub fn release(&mut self, name: &str, groups: &[String]) {
+        if let Some(installed) = self.receipt.skills.get_mut(name) {
+            installed.wanted.remove(groups);
+            self.changes.push(Change::leave(
+                name,
+                ", which is also installed by name or for another skill",
+            ));
+        }
+    }
+
     pub fn remove(&mut self, names: &BTreeSet<String>) -> Result<()> {
-        let (mut refusals, mut going) = (Vec::new(), BTreeSet::new());
+        let mut refusals = Vec::new();
+        let mut going = BTreeSet::new();
         for name in names {
             let installed = self.receipt.skills.get_mut(name);
-            if installed.is_some_and(|installed| installed.leave(&self.terms.owner)) {
-                self.changes.push(Change::new(name, Action::Leave));
+            if installed.is_some_and(|installed| installed.leave(&self.target.owner)) {
+                self.changes.push(Change::leave(name, ", which another program still needs"));
                 continue;
             }
-            let state = self.terms.state(name, &self.receipt, None)?;
+            if self.sources.contains(name) {
+                self.receipt.skills.remove(name);
+                self.changes.push(Change::leave(name, IS_SOURCE));
+                continue;
+            }
+            let state = self.target.state(name, &self.receipt, None)?;
             refusals.extend(state.objection(&Listing::new()).map(|why| format!("{name}: {why}")));
             let lost = state.lost(name, &Listing::new());
             let is_adopted =
                 self.receipt.skills.get(name).is_some_and(|installed| installed.adopted);
-            let is_kept = is_adopted && takeover::may_be_source(&state);
-            let kept_in = is_kept.then(|| takeover::free_place(&self.terms.dir, name));
+            let is_kept = is_adopted && takeover::may_be_embedded(&state);
+            let kept_in = is_kept.then(|| takeover::free_place(&self.target.dir, name));
             self.removals.push((name.clone(), state, kept_in.clone()));
             self.changes.push(Change { lost, kept_in, ..Change::new(name, Action::Remove) });
             going.insert(name.clone());
         }
-        let needs = self.needs(&going);
-        refusals.extend(
-            needs.iter().map(|(name, other)| format!("{name}: {other} stays, and refers to it")),
-        );
-        self.refusals.extend(refusals.into_iter().filter(|_| !self.terms.force));
+        for (name, other) in self.needs(&going) {
+            refusals.push(format!("{name}: {other} stays, and refers to it"));
+        }
+        if !self.target.force {
+            self.refusals.extend(refusals);
+        }
         Ok(())
     }
 
+    /// Takes out of `optional` each skill that one which stays refers to, and returns those.
+    pub fn spare_needed(
+        &self,
+        optional: &mut BTreeSet<String>,
+        going: &BTreeSet<String>,
+    ) -> Vec<String> {
+        let mut spared = Vec::new();
+        // A skill that is spared may refer to another.
+        loop {
+            let before = spared.len();
+            for (name, _) in self.needs(&(&*optional | going)) {
+                spared.extend(optional.take(&name));
+            }
+            if spared.len() == before {
+                return spared;
+            }
+        }
+    }
+
     /// Each of `going` that a skill which stays refers to, and that skill.
-    pub fn needs(&self, going: &BTreeSet<String>) -> Vec<(String, String)> {
+    fn needs(&self, going: &BTreeSet<String>) -> Vec<(String, String)> {
         let is_there = |name: &String| {
-            self.terms.dir.join(name).exists()
+            self.target.dir.join(name).exists()
                 || self.writes.iter().any(|(skill, ..)| skill.bare_name() == name)
         };
         let staying = self.receipt.skills.iter().filter(|(other, _)| !going.contains(*other));
@@ -177,14 +228,16 @@ impl<'a> Plan<'a> {
     /// Without a `staging` it only says what would happen. `help` ends a refusal.
     pub fn carry_out(mut self, staging: Option<Staging>, help: &str) -> Result<Vec<Change>> {
         if !self.refusals.is_empty() {
-            return Err(refusal(&self.terms.dir, &self.refusals, help));
+            return Err(refusal(&self.target.dir, &self.refusals, help));
         }
         let has_work =
             self.receipt != self.before || !self.writes.is_empty() || !self.removals.is_empty();
         let Some(staging) = staging.filter(|_| has_work) else { return Ok(self.changes) };
         for (skill, state, kept_in) in &self.writes {
             skill::write(&staging.draft(skill.bare_name()), *skill)?;
-            kept_in.iter().try_for_each(|place| takeover::keep(state, place))?;
+            if let Some(place) = kept_in {
+                takeover::keep(state, place)?;
+            }
         }
         // Written first and naming both versions, it holds wherever the run is killed.
         self.receipt.write(&staging)?;
@@ -196,7 +249,9 @@ impl<'a> Plan<'a> {
                 .and_modify(|new| new.previous = None);
         }
         for (name, state, kept_in) in &self.removals {
-            kept_in.iter().try_for_each(|place| takeover::keep(state, place))?;
+            if let Some(place) = kept_in {
+                takeover::keep(state, place)?;
+            }
             staging.remove(name, &state.found)?;
             self.receipt.skills.remove(name);
         }

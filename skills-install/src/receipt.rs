@@ -7,12 +7,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use skills_core::{RECEIPT, name_fault};
+use skills_core::{RECEIPT, SkillId, name_fault};
 use skills_disk::listing::Listing;
 use skills_disk::{self as disk, Context, Staging};
 use skills_runtime::{Catalog, Skill};
 
 use crate::owner::{DEFAULT_NAME, Owner, Release};
+use crate::wanted::Wanted;
 use crate::{Error, ErrorKind, Result};
 
 const VERSION: u64 = 1;
@@ -32,9 +33,14 @@ pub(crate) struct Installed {
     pub also: Vec<Owner>,
     #[serde(flatten)]
     pub release: Release,
-    /// The skill's first group, which tells it from any namesake.
+    /// The skill's home group, which tells it from any namesake.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Its folder in its tree, which does so if a new namesake changes that group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    #[serde(flatten)]
+    pub wanted: Wanted,
     /// Its files were there before, and we have not written them since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
@@ -46,10 +52,40 @@ pub(crate) struct Installed {
 }
 
 impl Installed {
-    /// The skill of `catalog` that this record, which is called `name`, is of.
+    /// The record of `skill`, with the owners and the release of the `old` one.
+    pub fn new(skill: Skill, files: Listing, owner: &Owner, old: Option<&Self>) -> Self {
+        let group = skill.id().group;
+        Self {
+            owner: old.map_or(owner, |old| &old.owner).for_receipt(),
+            also: old.map(|old| old.also.clone()).unwrap_or_default(),
+            release: old.map(|old| old.release.clone()).unwrap_or_default(),
+            group: group.map(str::to_owned),
+            folder: Some(skill.folder())
+                .filter(|folder| *folder != skill.bare_name())
+                .map(str::to_owned),
+            wanted: old.map(|old| old.wanted.clone()).unwrap_or_default(),
+            adopted: false,
+            siblings: skill.siblings().map(|name| SkillId::parse(name).name.into()).collect(),
+            files,
+            previous: None,
+        }
+    }
+
+    /// Which skill this record, which is called `name`, is of.
+    pub fn id<'a>(&'a self, name: &'a str) -> SkillId<'a> {
+        SkillId { name, group: self.group.as_deref() }
+    }
+
+    /// That skill in `catalog`.
     pub fn skill(&self, name: &str, catalog: &Catalog) -> Option<Skill> {
-        let in_group = || catalog.skill(&format!("{}:{name}", self.group.as_ref()?));
-        catalog.skill(name).or_else(in_group)
+        catalog.identify(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
+    }
+
+    /// Whether it is of another skill with the name of `skill`.
+    pub fn is_namesake_of(&self, skill: Skill) -> bool {
+        let name = skill.bare_name();
+        self.group.is_some()
+            && !skill.is(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
     }
 
     fn owners(&self) -> impl Iterator<Item = &Owner> {
@@ -68,7 +104,11 @@ impl Installed {
 
     pub fn surely_belongs_to(&self, owner: &Owner) -> bool {
         let is_known = |recorded: &Owner| {
-            owner.catalog != DEFAULT_NAME || (owner.origin.is_some() && recorded.origin.is_some())
+            // Several catalogs may have been packed with one `source`.
+            let is_by_source = owner.pack_source.as_ref() == Some(&recorded.catalog);
+            !is_by_source
+                && (owner.catalog != DEFAULT_NAME
+                    || (owner.origin.is_some() && recorded.origin.is_some()))
         };
         self.owners().any(|recorded| self.is(recorded, owner) && is_known(recorded))
     }

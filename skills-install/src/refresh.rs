@@ -41,30 +41,32 @@ impl Refreshed {
     }
 
     fn visit(&mut self, installer: &Installer, is_global: bool) -> Result<()> {
-        let terms = &installer.terms;
-        let stale = installer.stale(&Receipt::read(&terms.dir)?);
-        let folders = stale.iter().map(|skill| terms.dir.join(skill.bare_name()));
+        let target = &installer.target;
+        let stale = installer.stale(&Receipt::read(&target.dir)?);
+        let folders = stale.iter().map(|skill| target.dir.join(skill.bare_name()));
         if stale.is_empty() || !is_global {
             self.in_project.extend(folders);
             return Ok(());
         }
-        let is_ours = !skills_disk::is_another_users(&terms.dir);
-        let staging = is_ours.then(|| Staging::try_open(&terms.dir, "install")).transpose()?;
+        let is_ours = !skills_disk::is_another_users(&target.dir);
+        let staging = is_ours.then(|| Staging::try_open(&target.dir, "install")).transpose()?;
         let Some(staging) = staging.flatten() else {
             self.skipped.extend(folders);
             return Ok(());
         };
         // Another program may have written the receipt before we held the folder.
-        let mut plan = Plan::new(terms)?;
+        let mut plan = Plan::new(target)?;
         for skill in installer.stale(&plan.receipt) {
-            match terms.state(skill.bare_name(), &plan.receipt, None)?.ownership {
-                Ownership::Ours => plan.install(&installer.catalog, skill)?,
-                _ => self.skipped.push(terms.dir.join(skill.bare_name())),
+            match target.state(skill.bare_name(), &plan.receipt, None)?.ownership {
+                Ownership::Ours if !plan.sources.contains(skill.bare_name()) => {
+                    plan.install(skill, None)?
+                }
+                _ => self.skipped.push(target.dir.join(skill.bare_name())),
             }
         }
         let changes = plan.carry_out(Some(staging), "install them again")?;
         let updated = changes.iter().filter(|change| change.action == Action::Update);
-        self.updated.extend(updated.map(|change| terms.dir.join(change.skill())));
+        self.updated.extend(updated.map(|change| target.dir.join(change.skill())));
         Ok(())
     }
 }
@@ -72,7 +74,8 @@ impl Refreshed {
 impl Setup {
     /// [`refresh()`], in the added hosts' folders too. It takes nothing over.
     pub fn refresh(&self) -> Refreshed {
-        let (installer, mut refreshed) = (self.installer(""), Refreshed::default());
+        let installer = self.installer("");
+        let mut refreshed = Refreshed::default();
         for (folders, is_global) in self.existing_folders().into_iter().zip([false, true]) {
             for folder in folders {
                 let visited = refreshed.visit(&installer.at(folder), is_global);

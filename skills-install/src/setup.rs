@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use skills_runtime::Catalog;
 
 use crate::places::{self, Project};
+use crate::target::{FindSources, beside_settings};
 use crate::{Agent, Installer};
 
 /// A catalog, with the hosts that a program adds and the earlier installs that it claims.
@@ -23,12 +24,19 @@ pub struct Setup {
     pub(crate) catalog: Catalog,
     agents: &'static [Agent],
     phrase: Option<&'static str>,
+    find_sources: FindSources,
 }
 
 impl Setup {
     /// For `catalog`, with the hosts that this crate knows.
     pub const fn new(catalog: &Catalog) -> Self {
-        Self { catalog: *catalog, agents: &[], phrase: None }
+        Self { catalog: *catalog, agents: &[], phrase: None, find_sources: beside_settings }
+    }
+
+    /// For a program that reads trees, and so knows better which skills in a folder are one's source.
+    #[doc(hidden)]
+    pub const fn finding_sources(self, find_sources: FindSources) -> Self {
+        Self { find_sources, ..self }
     }
 
     /// Adds these hosts. One with the name of a known host takes its place.
@@ -43,7 +51,8 @@ impl Setup {
 
     /// An installer for the folder that holds an agent's skills.
     pub fn installer(&self, dir: impl Into<PathBuf>) -> Installer {
-        let installer = Installer::new(&self.catalog, dir);
+        let mut installer = Installer::new(&self.catalog, dir);
+        installer.target.find_sources = self.find_sources;
         match self.phrase {
             Some(phrase) => installer.take_over(phrase),
             None => installer,

@@ -68,8 +68,8 @@ impl Installer {
     ///
     /// If the folder or its receipt cannot be read.
     pub fn status(&self) -> Result<Vec<Status>> {
-        let receipt = Receipt::read(&self.terms.dir)?;
-        let recorded = self.recorded(&receipt).filter(|name| self.terms.dir.join(name).exists());
+        let receipt = Receipt::read(&self.target.dir)?;
+        let recorded = self.recorded(&receipt).filter(|name| self.target.dir.join(name).exists());
         let names: BTreeSet<&str> = recorded
             .chain(self.catalog.skills().map(|skill| -> &str { skill.bare_name() }))
             .collect();
@@ -82,19 +82,17 @@ impl Installer {
     /// The status of the skills that are `meant`, or with none of all. A namesake in the place of one is foreign.
     #[cfg(feature = "clap")]
     pub(crate) fn status_of(&self, meant: &[Skill]) -> Result<Vec<Status>> {
-        let (mut all, receipt) = (self.status()?, Receipt::read(&self.terms.dir)?);
-        all.retain(|status| {
-            meant.is_empty() || meant.iter().any(|skill| skill.bare_name() == status.skill)
-        });
-        for status in all
-            .iter_mut()
-            .filter(|status| !meant.is_empty() && status.condition != Condition::Missing)
-        {
-            let there = receipt
-                .skills
-                .get(&status.skill)
-                .and_then(|old| old.skill(&status.skill, &self.catalog));
-            if there.is_some_and(|there| meant.iter().all(|skill| skill.name() != there.name())) {
+        let mut all = self.status()?;
+        if meant.is_empty() {
+            return Ok(all);
+        }
+        let receipt = Receipt::read(&self.target.dir)?;
+        all.retain(|status| meant.iter().any(|skill| skill.bare_name() == status.skill));
+        for status in all.iter_mut().filter(|status| status.condition != Condition::Missing) {
+            let mut of_this_name = meant.iter().filter(|skill| skill.bare_name() == status.skill);
+            let record = receipt.skills.get(&status.skill);
+            if record.is_some_and(|record| of_this_name.all(|skill| record.is_namesake_of(*skill)))
+            {
                 status.condition = Condition::Foreign;
             }
         }
@@ -109,16 +107,22 @@ impl Installer {
             .or_else(recorded)
             .or_else(|| self.catalog.namesakes(name).next());
         let release = skill.map(|skill| Release::of(Provenance::of(skill)));
-        let state = self.terms.state(name, receipt, release.as_ref())?;
+        let state = self.target.state(name, receipt, release.as_ref())?;
         let files = skill.map_or_else(Listing::new, listing::listing_of);
         let is_behind = || receipt.skills.get(name).is_some_and(|old| self.is_behind(name, old));
         Ok(match state.ownership {
             _ if skill.is_some() && state.holds(&files) => Condition::Current,
             Ownership::Absent => Condition::Missing,
+            _ if skill
+                .zip(receipt.skills.get(name))
+                .is_some_and(|(skill, old)| old.is_namesake_of(skill)) =>
+            {
+                Condition::Foreign
+            }
             Ownership::Ours if is_behind() => Condition::Newer,
             Ownership::Edited(_) => Condition::Edited,
             _ if state.objection(&files).is_none() => Condition::Stale,
-            _ if takeover::is_earlier_install(&state, self.terms.phrase.as_deref()) => {
+            _ if takeover::is_earlier_install(&state, self.target.phrase.as_deref()) => {
                 Condition::Stale
             }
             _ => Condition::Foreign,
@@ -128,16 +132,17 @@ impl Installer {
     /// Whether installing again would update a skill that this catalog installed here. It reads only
     /// the receipt, and is false if that cannot be read.
     pub fn is_stale(&self) -> bool {
-        Receipt::read(&self.terms.dir).is_ok_and(|receipt| !self.stale(&receipt).is_empty())
+        Receipt::read(&self.target.dir).is_ok_and(|receipt| !self.stale(&receipt).is_empty())
     }
 
     /// The skills whose records differ from the catalog's, and are not newer.
     pub(crate) fn stale(&self, receipt: &Receipt) -> Vec<Skill> {
         let is_stale = |skill: &Skill| {
-            let (name, installed) = (skill.bare_name(), &receipt.skills[skill.bare_name()]);
+            let name = skill.bare_name();
+            let installed = &receipt.skills[skill.bare_name()];
             (installed.previous.is_some() || listing::listing_of(*skill) != installed.files)
                 && !self.is_behind(name, installed)
-                && self.terms.dir.join(name).exists()
+                && self.target.dir.join(name).exists()
         };
         self.recorded(receipt)
             .filter_map(|name| receipt.skills[name].skill(name, &self.catalog))
@@ -148,7 +153,7 @@ impl Installer {
     /// Whether it has installed here. With `or_copied`, a copy that it would adopt or take over counts.
     #[cfg(feature = "clap")]
     pub(crate) fn is_installed(&self, or_copied: bool) -> Result<bool> {
-        let dir = &self.terms.dir;
+        let dir = &self.target.dir;
         let is_there = |name: &&str| {
             !dir.join(name).is_symlink() && dir.join(name).join(skills_core::ENTRY).is_file()
         };
@@ -158,8 +163,10 @@ impl Installer {
             Err(_) if there.clone().next().is_none() => return Ok(false),
             receipt => receipt?,
         };
+        let sources = self.target.sources(&receipt);
         let is_copy = |name: &str| {
-            !receipt.skills.contains_key(name)
+            !sources.contains(name)
+                && !receipt.skills.contains_key(name)
                 && matches!(
                     self.condition(name, &receipt),
                     Ok(Condition::Current | Condition::Stale)

@@ -38,7 +38,7 @@ pub(crate) fn newer_stamp(state: &State, skill: Skill, release: &Release) -> Opt
 }
 
 /// A crate may embed the very folder in which a host finds its skill.
-pub(crate) fn may_be_source(state: &State) -> bool {
+pub(crate) fn may_be_embedded(state: &State) -> bool {
     let folder = state.folder.canonicalize();
     matches!(state.ownership, Ownership::Ours)
         && folder

@@ -30,7 +30,8 @@ impl Parse for Arguments {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let runtime;
         syn::bracketed!(runtime in input);
-        let (runtime, tree) = (runtime.parse()?, input.parse()?);
+        let runtime = runtime.parse()?;
+        let tree = input.parse()?;
         let mut arguments = Self { runtime, tree, config: None, settings: Vec::new() };
         while !input.is_empty() {
             input.parse::<Token![,]>()?;

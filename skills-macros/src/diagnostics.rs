@@ -23,7 +23,9 @@ pub fn warning(span: Span, name: &str, note: &str) -> TokenStream {
 
 /// The warnings, and each error. A finding about an argument stands at that argument.
 pub fn of(findings: &[Finding], arguments: &Arguments) -> (TokenStream, Vec<TokenStream>) {
-    let (mut warnings, mut errors, mut gathered) = (TokenStream::new(), Vec::new(), String::new());
+    let mut warnings = TokenStream::new();
+    let mut errors = Vec::new();
+    let mut gathered = String::new();
     let at_tree = arguments.tree.span();
     for finding in findings {
         let argument = || arguments.settings.get(finding.line()? - 1)?.span_at(finding.column()?);

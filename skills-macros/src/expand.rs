@@ -14,9 +14,11 @@ use crate::{unchanged, watching};
 
 /// With `is_single`, the path is that of one SKILL.md.
 pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStream> {
-    let (runtime, tree) = (&arguments.runtime, PathArgument::new(&arguments.tree)?);
+    let runtime = &arguments.runtime;
+    let tree = PathArgument::new(&arguments.tree)?;
     let config = arguments.config.as_ref().map(PathArgument::new).transpose()?;
-    let (span, version) = (tree.span, env::var("CARGO_PKG_VERSION").ok());
+    let span = tree.span;
+    let version = env::var("CARGO_PKG_VERSION").ok();
     let embedding =
         Embedding { arguments: arguments.toml(), crate_version: version.clone(), entry: None };
     let outcome = Source::embedded(&tree.absolute, is_single, embedding)
@@ -31,7 +33,8 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
         None => error(span, "rustc cannot embed a file whose path is not UTF-8: move the crate"),
     };
     let contents = tables.files.iter().enumerate().map(|(row, (path, bytes))| {
-        let literal = tables.stamped.binary_search(&row).map(|_| Literal::byte_string(bytes));
+        let literal =
+            tables.stamped.binary_search(&row).map(|_| Literal::byte_string(bytes.bytes()));
         literal.map_or_else(|_| embed(path), |literal| quote!(#literal))
     });
     let stamped = tables.stamped.iter().map(|row| &tables.files[*row].0);
@@ -39,9 +42,10 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
     let variables = tree.variables.iter().chain(config.iter().flat_map(|file| &file.variables));
     let unwatched = watching::advice(&tree, is_single, &tables)
         .map(|note| warning(span, "skills_need_a_build_script", &note));
-    let (unchanged, origin) =
-        (unchanged::call(runtime, &tables, span), origin(&tree, is_single, &tables));
-    let (strings, cells) = (&tables.strings, Literal::byte_string(&tables.cells));
+    let unchanged = unchanged::call(runtime, &tables, span);
+    let origin = origin(&tree, is_single, &tables);
+    let strings = &tables.strings;
+    let cells = Literal::byte_string(&tables.cells);
     let version = version.unwrap_or_default();
     Ok(quote!({
         #warnings

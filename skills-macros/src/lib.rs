@@ -38,8 +38,11 @@ pub fn include_skill(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn quote_arguments(input: TokenStream) -> TokenStream {
     with_arguments(input, |arguments| {
-        let (tree, config, toml) = (&arguments.tree, arguments.config.iter(), arguments.toml());
-        let (tree, config) = (tree.value(), config.map(syn::LitStr::value));
+        let tree = &arguments.tree;
+        let config = arguments.config.iter();
+        let toml = arguments.toml();
+        let tree = tree.value();
+        let config = config.map(syn::LitStr::value);
         Ok(quote::quote!((#tree, &[#(#config)*], #toml)))
     })
 }

@@ -14,8 +14,8 @@ const SEPARATOR: &str = "\0";
 
 pub fn call(runtime: &TokenStream, tables: &Tables, span: Span) -> TokenStream {
     let paths: Vec<_> = tables.files.iter().filter_map(|(path, _)| path.to_str()).collect();
-    let (paths, mut fingerprint) =
-        (paths.join(SEPARATOR), Literal::u64_unsuffixed(tables.fingerprint));
+    let paths = paths.join(SEPARATOR);
+    let mut fingerprint = Literal::u64_unsuffixed(tables.fingerprint);
     fingerprint.set_span(span);
     quote!(#runtime::__private::assert_unchanged!(#fingerprint #paths))
 }

@@ -2,8 +2,9 @@
 
 use core::fmt;
 
+use skills_core::FileKind;
 use skills_core::tables::SkillCell;
-use skills_core::wording::{BREAK, Header, SCRIPT_HINT, Wording, is_script};
+use skills_core::wording::{BREAK, Header, SCRIPT_HINT, Wording};
 
 use crate::FileRef;
 use crate::request::Form;
@@ -30,7 +31,8 @@ impl<'a> AnswerRef<'a> {
 
     pub(crate) fn write_header(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         let file = self.file;
-        let (skill, path) = (file.skill().name(), file.path());
+        let skill = file.skill().name();
+        let path = file.path();
         self.wording.header(f, Header { skill, path, bytes: file.bytes().len(), uri: file.uri() })
     }
 
@@ -42,7 +44,7 @@ impl<'a> AnswerRef<'a> {
     }
 
     pub(crate) fn hint_at_scripts(&self, f: &mut dyn fmt::Write) -> fmt::Result {
-        if !self.is_on_disk && self.others().any(|file| is_script(file.path())) {
+        if !self.is_on_disk && self.others().any(|file| file.kind() == FileKind::Script) {
             f.write_str(SCRIPT_HINT)?;
         }
         Ok(())
@@ -68,7 +70,8 @@ impl fmt::Display for AnswerRef<'_> {
         self.write_header(f)?;
         f.write_str(BREAK)?;
         let Some(text) = file.text() else {
-            let (media_type, uri) = (file.media_type(), file.uri());
+            let media_type = file.media_type();
+            let uri = file.uri();
             return write!(
                 f,
                 "This is a binary file ({media_type}). Read the resource {uri} for its bytes."

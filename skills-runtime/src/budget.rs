@@ -7,7 +7,7 @@ use skills_core::{Budget, Size, Text};
 
 use crate::Catalog;
 
-/// Limits for the message of a failed const check.
+/// The room for the message of a failed const check.
 pub const MESSAGE_BYTES: usize = 2048;
 
 /// The limit of one of the catalog's budgets.
@@ -32,6 +32,37 @@ pub fn routing_status(catalog: &Catalog) -> skills_core::description::RoutingSta
     let routing_status = catalog.lead().description(&entries).routing_status();
     // A merged catalog folds no names.
     skills_core::description::RoutingStatus { step: catalog.wording().step, ..routing_status }
+}
+
+/// What the tool's description says of each skill that the model may pick, in order.
+#[cfg(feature = "alloc")]
+pub fn mentions(
+    catalog: &Catalog,
+) -> alloc::vec::Vec<(&'static str, skills_core::routing::Mention)> {
+    let entries = alloc::vec::Vec::from_iter(routing_entries(catalog));
+    let mentions = catalog.lead().description(&entries).mentions(catalog.wording().step);
+    entries.iter().map(|entry| entry.name).zip(mentions).collect()
+}
+
+/// The UTF-16 units of the tool's description before its list.
+#[cfg(feature = "alloc")]
+pub fn description_opening(catalog: &Catalog) -> usize {
+    let mut text = Text::new(&mut []);
+    catalog.wording().open(&mut text, routing_entries(catalog).count());
+    text.size().units
+}
+
+/// The tool's description, but for any routing lines.
+#[cfg(feature = "alloc")]
+pub fn description_without_lines(catalog: &Catalog) -> alloc::string::String {
+    let wording = catalog.wording();
+    if wording.is_searched() {
+        return catalog.tool_description().into();
+    }
+    skills_core::render(|text| {
+        wording.open(text, 0);
+        wording.close(text);
+    })
 }
 
 /// What the catalog spends of a budget, or `None` for one that each skill has to itself.

@@ -6,7 +6,7 @@ use core::fmt;
 use skills_core::routing::Step;
 use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::Wording;
-use skills_core::{Text, compare};
+use skills_core::{SkillId, Text, compare};
 
 use crate::{FileRef, SkillRef};
 
@@ -19,17 +19,17 @@ pub type Catalog = CatalogRef<'static>;
 
 /// A [`Catalog`] whose tables last for `'a`, as those of a tree that was loaded at run time do.
 #[derive(Clone, Copy)]
-pub struct CatalogRef<'a>(pub(crate) &'a Parts);
+pub struct CatalogRef<'a>(pub(crate) &'a Parts<'a>);
 
 /// What a catalog points at.
-pub enum Parts {
+pub enum Parts<'a> {
     /// One tree, which is sorted already.
-    Single(Tree),
+    Single(Tree<'a>),
     /// Several trees.
     Merged(Merged),
     /// One tree that was compiled at run time, and what is derived from it.
     #[cfg(feature = "disk")]
-    Loaded(Tree, Box<Derived>),
+    Loaded(Tree<'a>, Box<Derived>),
 }
 
 /// What is worked out from a loaded tree when it is first needed, and freed with it.
@@ -38,19 +38,13 @@ pub enum Parts {
 pub struct Derived {
     #[cfg(feature = "search")]
     pub(crate) index: std::sync::OnceLock<crate::ranking::Index>,
-    pub(crate) views: Views,
 }
-
-/// Views of some groups, by the address of their catalog and by those groups.
-#[cfg(feature = "disk")]
-pub(crate) type Views =
-    std::sync::Mutex<std::collections::BTreeMap<(usize, Vec<String>), std::sync::Arc<Parts>>>;
 
 /// The parts of a merged catalog.
 #[derive(Clone, Copy)]
 pub struct Merged {
     /// Never empty. The first one's settings hold.
-    pub(crate) trees: &'static [&'static Tree],
+    pub(crate) trees: &'static [&'static Tree<'static>],
     /// The skills by name.
     pub(crate) order: &'static [Slot],
     pub(crate) step: Step,
@@ -68,7 +62,7 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub(crate) const fn skill(self, trees: &[&'static Tree]) -> SkillRef<'static> {
+    pub(crate) const fn skill(self, trees: &[&'static Tree<'static>]) -> SkillRef<'static> {
         SkillRef { tree: trees[self.tree as usize], row: self.row as usize }
     }
 }
@@ -83,7 +77,7 @@ impl Merged {
     }
 }
 
-impl Parts {
+impl Parts<'_> {
     /// The handle to these parts.
     pub const fn catalog(&self) -> CatalogRef<'_> {
         CatalogRef(self)
@@ -93,7 +87,7 @@ impl Parts {
         if let Self::Merged(merged) = self { merged.trees.len() } else { 1 }
     }
 
-    pub(crate) const fn tree(&self, index: usize) -> &Tree {
+    pub(crate) const fn tree(&self, index: usize) -> &Tree<'_> {
         match self {
             Self::Single(tree) => tree,
             Self::Merged(merged) => merged.trees[index],
@@ -115,7 +109,8 @@ impl Parts {
 
     /// Where the skill called `name` is, or else where it would be.
     pub(crate) const fn position(&self, name: &str) -> Result<usize, usize> {
-        let (mut low, mut high) = (0, self.len());
+        let mut low = 0;
+        let mut high = self.len();
         while low < high {
             let middle = low.midpoint(high);
             match compare(self.at(middle).name(), name) {
@@ -130,7 +125,7 @@ impl Parts {
 
 impl<'a> CatalogRef<'a> {
     /// The tree whose settings hold.
-    pub(crate) const fn lead(&self) -> &'a Tree {
+    pub(crate) const fn lead(&self) -> &'a Tree<'a> {
         self.0.tree(0)
     }
 
@@ -141,7 +136,7 @@ impl<'a> CatalogRef<'a> {
         }
     }
 
-    pub(crate) fn trees(&self) -> impl Iterator<Item = &'a Tree> + use<'a> {
+    pub(crate) fn trees(&self) -> impl Iterator<Item = &'a Tree<'a>> + use<'a> {
         let parts = self.0;
         (0..parts.tree_count()).map(|index| parts.tree(index))
     }
@@ -209,8 +204,8 @@ impl<'a> CatalogRef<'a> {
         if let Ok(index) = self.0.position(name) {
             return Some(self.0.at(index));
         }
-        match split_at(name, b':') {
-            (group, Some(name)) => self.skill_in(group, name),
+        match SkillId::parse(name) {
+            SkillId { name, group: Some(group) } => self.skill_in(group, name),
             _ => None,
         }
     }
@@ -262,17 +257,5 @@ const fn write_title(tree: &Tree, other: &Tree, text: &mut Text) {
 
 /// Splits at the first slash.
 pub(crate) const fn split_name(text: &str) -> (&str, Option<&str>) {
-    split_at(text, b'/')
-}
-
-/// Splits at the first `separator`, which is ASCII.
-pub(crate) const fn split_at(text: &str, separator: u8) -> (&str, Option<&str>) {
-    let mut at = 0;
-    while at < text.len() {
-        if text.as_bytes()[at] == separator {
-            return (text.split_at(at).0, Some(text.split_at(at + 1).1));
-        }
-        at += 1;
-    }
-    (text, None)
+    skills_core::split_once(text, b'/')
 }

@@ -126,10 +126,8 @@ impl<'a> ReadErrorRef<'a> {
         wording: &Wording,
         shown: Shown,
     ) -> fmt::Result {
-        let (echo, dots) = (
-            Printable(self.echo()),
-            if usize::from(self.echo_len) > ECHO_BYTES { "..." } else { "" },
-        );
+        let echo = Printable(self.echo());
+        let dots = if usize::from(self.echo_len) > ECHO_BYTES { "..." } else { "" };
         if let Some(skill) = self.skill() {
             return write!(
                 f,
@@ -195,7 +193,9 @@ impl<'a> ReadErrorRef<'a> {
         }
         self.write_opening(f, wording, shown)?;
         let mut lines = self.lines(shown);
-        lines.by_ref().take(MAX_LISTED).try_for_each(|line| write!(f, "{line}"))?;
+        for line in lines.by_ref().take(MAX_LISTED) {
+            write!(f, "{line}")?;
+        }
         match lines.count() {
             0 => Ok(()),
             more => write!(f, "\n...and {more} more."),

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use skills_core::compare;
 use skills_core::tables::{At, FileCell, SkillCell, TreeCell};
+use skills_core::{FileKind, compare};
 
 use crate::SkillRef;
 
@@ -74,6 +74,12 @@ impl<'a> FileRef<'a> {
         }
     }
 
+    /// What it is for.
+    #[doc(hidden)]
+    pub const fn kind(&self) -> FileKind {
+        FileKind::ALL[self.skill.tree.count(self.at(FileCell::Kind))]
+    }
+
     /// Whether its owner could execute it on disk.
     pub const fn is_executable(&self) -> bool {
         self.skill.tree.flag(self.at(FileCell::Executable))
@@ -104,7 +110,8 @@ impl<'a> SkillRef<'a> {
 
     /// The file at exactly this path within the skill.
     pub const fn file(&self, path: &str) -> Option<FileRef<'a>> {
-        let (mut index, count) = (0, self.file_count());
+        let mut index = 0;
+        let count = self.file_count();
         while index < count {
             let file = self.file_at(index);
             if compare(file.path(), path).is_eq() {

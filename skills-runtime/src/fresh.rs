@@ -31,7 +31,8 @@ fn compare(
         expand_variables(path, |name| std::env::var(name).ok())
             .map(|(path, _)| manifest_dir.join(path))
     };
-    let (path, crate_version) = (locate(tree)?, embedded.crate_version().map(str::to_owned));
+    let path = locate(tree)?;
+    let crate_version = embedded.crate_version().map(str::to_owned);
     let embedding = Embedding { arguments: settings.into(), crate_version, entry: None };
     let outcome = Source::embedded(&path, path.is_file(), embedding)
         .with_config(config.first().copied().map(locate).transpose()?)
@@ -48,7 +49,8 @@ fn compare(
             .map(|file| (file.to_string(), file.sha256().to_owned(), file.is_executable()))
             .collect()
     };
-    let (old, new) = (files(embedded), files(&on_disk));
+    let old = files(embedded);
+    let new = files(&on_disk);
     let paths: BTreeSet<_> =
         old.symmetric_difference(&new).map(|(path, ..)| path.as_str()).collect();
     let (what, or_config) = match paths.is_empty() {

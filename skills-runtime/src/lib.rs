@@ -39,6 +39,8 @@ mod fresh;
 mod groups;
 #[cfg(feature = "disk")]
 mod load;
+#[cfg(feature = "disk")]
+mod loaded;
 mod macros;
 #[cfg(feature = "mcp")]
 pub mod mcp;
@@ -92,10 +94,12 @@ pub mod __private {
     pub use skills_core::tables::Tree;
     pub use skills_macros::{assert_unchanged, include_skill, include_skills, quote_arguments};
 
-    #[cfg(feature = "alloc")]
-    pub use crate::budget::routing_status;
     pub use crate::budget::{
         MESSAGE_BYTES, footer_limit, host_overrun, limit, routing_entries, used,
+    };
+    #[cfg(feature = "alloc")]
+    pub use crate::budget::{
+        description_opening, description_without_lines, mentions, routing_status,
     };
     pub use crate::catalog::{Parts, Slot};
     pub use crate::citation::unknown_citation;

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use skills_compiler::__private::Tables;
 use skills_compiler::{Finding, Level, Outcome, Source};
 
-use crate::catalog::Parts;
+use crate::loaded::{Bytes, Loaded};
 use crate::owned::Storage;
 use crate::{Catalog, OwnedCatalog};
 
@@ -35,8 +36,9 @@ impl fmt::Display for LoadError {
 impl std::error::Error for LoadError {}
 
 impl OwnedCatalog {
-    pub(crate) fn of(tree: skills_core::tables::Tree) -> Self {
-        Self(Storage::Loaded(Parts::Loaded(tree, Box::default()).into()))
+    pub(crate) fn of(tables: Tables) -> Self {
+        let files = tables.files.into_iter().map(|(_, contents)| Bytes::Read(contents)).collect();
+        Self(Storage::Loaded(Loaded::new(tables.strings, tables.cells, files)))
     }
 
     /// Compiles the tree at `root` now, exactly as [`include_skills!`](crate::include_skills) would.
@@ -62,8 +64,18 @@ impl TryFrom<Outcome> for OwnedCatalog {
     type Error = LoadError;
 
     fn try_from(outcome: Outcome) -> Result<Self, LoadError> {
-        let findings = if outcome.has_errors() { outcome.findings().to_vec() } else { Vec::new() };
-        let tables = outcome.into_tables().ok_or(LoadError { findings })?;
-        Ok(Self::of(tables.into_tree()))
+        Self::try_from(&outcome)
+    }
+}
+
+/// The outcome is kept, and shares the files' bytes with the catalog.
+impl TryFrom<&Outcome> for OwnedCatalog {
+    type Error = LoadError;
+
+    fn try_from(outcome: &Outcome) -> Result<Self, LoadError> {
+        outcome
+            .tables()
+            .map(Self::of)
+            .ok_or_else(|| LoadError { findings: outcome.findings().to_vec() })
     }
 }

@@ -64,7 +64,7 @@ macro_rules! merge_catalogs {
     ($($catalog:expr),+ $(,)?) => {{
         const __SKILLS_ALL: &[$crate::Catalog] = &[$($catalog),+];
         #[allow(long_running_const_eval)]
-        const __SKILLS_TREES: [&$crate::__private::Tree; $crate::__private::tree_count(__SKILLS_ALL)] =
+        const __SKILLS_TREES: [&$crate::__private::Tree<'static>; $crate::__private::tree_count(__SKILLS_ALL)] =
             $crate::__private::trees(__SKILLS_ALL);
         #[allow(long_running_const_eval)]
         const __SKILLS_ORDER: [$crate::__private::Slot; $crate::__private::skill_count(&__SKILLS_TREES)] =

@@ -10,7 +10,7 @@ pub struct OwnedCatalog(pub(crate) Storage);
 pub(crate) enum Storage {
     Embedded(Catalog),
     #[cfg(feature = "disk")]
-    Loaded(std::sync::Arc<crate::catalog::Parts>),
+    Loaded(std::sync::Arc<crate::loaded::Loaded>),
 }
 
 impl OwnedCatalog {
@@ -28,7 +28,7 @@ impl OwnedCatalog {
         match &self.0 {
             Storage::Embedded(catalog) => *catalog,
             #[cfg(feature = "disk")]
-            Storage::Loaded(parts) => parts.catalog(),
+            Storage::Loaded(loaded) => loaded.tables.borrow_dependent().catalog(),
         }
     }
 }

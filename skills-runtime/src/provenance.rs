@@ -16,10 +16,15 @@ pub struct Provenance<'a> {
     pub version: Option<&'a str>,
     /// It sets `version` or `stamp`.
     pub is_versioned: bool,
+    /// `stamp` wrote that version into its skills.
+    pub is_stamped: bool,
+    /// `source` in index.json, if it is a pack.
+    pub pack_source: Option<&'a str>,
+    pack_groups: &'a str,
 }
 
 impl<'a> Provenance<'a> {
-    fn new(tree: &'a Tree) -> Self {
+    fn new(tree: &'a Tree<'a>) -> Self {
         let own = Some(tree.text(At::tree(TreeCell::Version))).filter(|own| !own.is_empty());
         let (origin, of_crate) = match tree {
             Tree::Embedded { origin, version, .. } => (Some(*origin), Some(*version)),
@@ -27,7 +32,26 @@ impl<'a> Provenance<'a> {
             _ => (None, None),
         };
         let version = own.or(of_crate).filter(|version| !version.is_empty());
-        Self { name: tree.wording().name, origin, version, is_versioned: own.is_some() }
+        Self {
+            name: tree.wording().name,
+            origin,
+            version,
+            is_versioned: own.is_some(),
+            is_stamped: tree.flag(At::tree(TreeCell::IsStamped)),
+            pack_source: Some(tree.text(At::tree(TreeCell::PackSource)))
+                .filter(|source| !source.is_empty()),
+            pack_groups: tree.text(At::tree(TreeCell::PackGroups)),
+        }
+    }
+
+    /// The groups that were packed, if it is a pack of only some.
+    pub fn pack_groups(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.pack_groups.split_terminator('\n')
+    }
+
+    /// That of the tree whose settings hold.
+    pub fn of_lead(catalog: &CatalogRef<'a>) -> Self {
+        Self::new(catalog.lead())
     }
 
     /// That of the tree which has `skill`.

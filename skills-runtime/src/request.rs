@@ -25,7 +25,7 @@ pub(crate) struct Request<'a, 'c> {
     pub skill: Option<SkillRef<'c>>,
 }
 
-pub(crate) const fn uri_prefix(tree: &Tree) -> &str {
+pub(crate) const fn uri_prefix<'a>(tree: &'a Tree) -> &'a str {
     tree.text(At::tree(TreeCell::UriPrefix))
 }
 
@@ -64,15 +64,8 @@ impl<'a, 'c> Request<'a, 'c> {
         match path.strip_prefix("../") {
             Some(beside) if self.skill.is_some() => {
                 let cited = Self::parse(catalog, beside);
-                // Of namesakes, it means the one that the compiler found for it.
-                let siblings = self.skill.into_iter().flat_map(|skill| skill.siblings());
-                let mut known =
-                    self.skill.into_iter().chain(siblings.filter_map(|name| catalog.skill(name)));
-                Self {
-                    skill: known.find(|skill| skill.bare_name() == cited.name).or(cited.skill),
-                    ..cited
-                }
-                .among(shown)
+                let sibling = self.skill.and_then(|skill| catalog.sibling(skill, cited.name));
+                Self { skill: sibling.or(cited.skill), ..cited }.among(shown)
             }
             _ => Self { path, ..self },
         }
@@ -140,7 +133,8 @@ impl<'a> CatalogRef<'a> {
         &self,
         request: &'r str,
     ) -> impl Iterator<Item = FileRef<'a>> + use<'a, 'r> {
-        let (whole, path) = (Request::trim(request), Request::normalize(request));
+        let whole = Request::trim(request);
+        let path = Request::normalize(request);
         let is_marked = Request::strip_root(whole).len() < whole.len();
         let request = Request::parse(self, path);
         let names_a_skill = whole.contains("../")

@@ -42,7 +42,8 @@ impl<'a> CatalogRef<'a> {
     /// Finds the best skill for a query by names and descriptions alone, for `eval --menu descriptions`.
     #[doc(hidden)]
     pub fn __by_description(&self) -> impl Fn(&str) -> Option<SkillRef<'a>> + use<'a> {
-        let (catalog, index) = (*self, Index::new(self.skills(), DESCRIPTION));
+        let catalog = *self;
+        let index = Index::new(self.skills(), DESCRIPTION);
         move |query| catalog.ranked(&index, query).first().map(HitRef::skill)
     }
 

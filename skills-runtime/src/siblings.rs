@@ -21,7 +21,8 @@ impl<'a> CatalogRef<'a> {
     /// The same for one folder that holds them all: of namesakes, only the nearest to `skill`.
     #[doc(hidden)]
     pub fn beside(&self, skill: SkillRef<'a>) -> Vec<SkillRef<'a>> {
-        let (mut all, mut pending) = (BTreeMap::new(), VecDeque::from([skill]));
+        let mut all = BTreeMap::new();
+        let mut pending = VecDeque::from([skill]);
         while let Some(skill) = pending.pop_front() {
             if let Entry::Vacant(place) = all.entry(skill.bare_name()) {
                 pending.extend(place.insert(skill).siblings().filter_map(|name| self.skill(name)));

@@ -12,7 +12,7 @@ pub type Skill = SkillRef<'static>;
 /// A [`Skill`] whose tables last for `'a`.
 #[derive(Clone, Copy)]
 pub struct SkillRef<'a> {
-    pub(crate) tree: &'a Tree,
+    pub(crate) tree: &'a Tree<'a>,
     pub(crate) row: usize,
 }
 
@@ -25,7 +25,7 @@ impl<'a> SkillRef<'a> {
         self.tree.number(At::skill(self.row, cell))
     }
 
-    const fn optional(&self, cell: SkillCell) -> Option<&'a str> {
+    pub(crate) const fn optional(&self, cell: SkillCell) -> Option<&'a str> {
         let text = self.text(cell);
         if text.is_empty() { None } else { Some(text) }
     }

@@ -13,7 +13,9 @@ pub struct WithoutTools<T>(pub T);
 impl fmt::Display for WithoutTools<AnswerRef<'_>> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.0.file;
-        let (skill, path, bytes) = (file.skill().name(), file.path(), file.bytes().len());
+        let skill = file.skill().name();
+        let path = file.path();
+        let bytes = file.bytes().len();
         write!(f, "[read: {skill} path={path} bytes={bytes}]{BREAK}")?;
         let Some(text) = file.text() else {
             return write!(f, "This is a binary file ({}). --raw prints it.", file.media_type());

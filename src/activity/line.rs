@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use skills_runtime::__private::Event;
+use skills_runtime::SkillRef;
 
 const VERSION: u64 = 1;
 const MAX_WORDS: usize = 8;
@@ -21,11 +22,15 @@ pub(super) struct Line {
 pub(super) enum Action {
     Read {
         skill: String,
+        #[serde(flatten)]
+        home: Home,
         path: String,
         page: Page,
     },
     Miss {
         skill: Option<String>,
+        #[serde(flatten)]
+        home: Home,
     },
     Search {
         unmatched: Vec<String>,
@@ -34,6 +39,22 @@ pub(super) enum Action {
     Dropped {
         count: u64,
     },
+}
+
+/// What tells a skill from a namesake, where a view served it under its bare name.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct Home {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+}
+
+impl Home {
+    fn of(skill: SkillRef) -> Self {
+        let folder = Some(skill.folder()).filter(|folder| *folder != skill.bare_name());
+        Self { group: skill.id().group.map(str::to_owned), folder: folder.map(str::to_owned) }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -75,9 +96,17 @@ impl Action {
                     (_, true) => Page::Middle,
                     (_, false) => Page::Last,
                 };
-                Self::Read { skill: file.skill().name().into(), path: file.path().into(), page }
+                Self::Read {
+                    skill: file.skill().name().into(),
+                    home: Home::of(file.skill()),
+                    path: file.path().into(),
+                    page,
+                }
             }
-            Event::Miss(skill) => Self::Miss { skill: skill.map(|skill| skill.name().into()) },
+            Event::Miss(skill) => Self::Miss {
+                skill: skill.map(|skill| skill.name().into()),
+                home: skill.map(Home::of).unwrap_or_default(),
+            },
             Event::Search { query, unmatched } => {
                 Self::Search { unmatched: plain_words(query, unmatched) }
             }
@@ -87,7 +116,8 @@ impl Action {
 
 /// Those of `unmatched` that stood alone in `query`, and not as a part of an address, a path or a key.
 fn plain_words(query: &str, unmatched: &[String]) -> Vec<String> {
-    let (mut plain, mut kept) = (Vec::new(), Vec::new());
+    let mut plain = Vec::new();
+    let mut kept = Vec::new();
     for token in query.split_whitespace() {
         let token = token.trim_matches(|c| "\"'`()[],.;:!?，。！？".contains(c));
         // "PostgreSQL" changes to capitals once, and a key does so again and again.

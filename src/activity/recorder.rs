@@ -31,8 +31,10 @@ impl Recorder {
         let dropped = Arc::<AtomicU64>::default();
         let lost = dropped.clone();
         let write = move || {
-            let (_running, mut lines, mut is_last, mut has_warned) =
-                (running, Vec::new(), false, false);
+            let _running = running;
+            let mut lines = Vec::new();
+            let mut is_last = false;
+            let mut has_warned = false;
             loop {
                 let count = lost.swap(0, Relaxed);
                 lines.extend((count > 0).then(|| Line::now(Action::Dropped { count })));
@@ -56,7 +58,8 @@ impl Recorder {
     }
 
     pub fn observer(&self) -> impl Fn(Event) + Send + Sync + use<> {
-        let (queue, dropped) = (self.queue.clone(), self.dropped.clone());
+        let queue = self.queue.clone();
+        let dropped = self.dropped.clone();
         move |event| {
             if Action::of(event)
                 .is_some_and(|action| queue.try_send(Some(Line::now(action))).is_err())

@@ -1,12 +1,14 @@
 //! Sums an activity log line by line.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Serialize;
+use skills_core::SkillId;
 use skills_runtime::Catalog;
 
 use super::Tally;
-use super::line::{Action, Line, Page};
+use super::line::{Action, Home, Line, Page};
 use crate::Result;
 use crate::json_lines::{self, Skipped};
 
@@ -31,28 +33,57 @@ pub(crate) struct Report {
     pub skipped: Skipped,
 }
 
+/// Finds what the catalog calls the skills in the log.
+struct Names<'a> {
+    catalog: &'a Catalog,
+    known: HashMap<(String, Home), String>,
+}
+
+impl Names<'_> {
+    /// A skill that is gone keeps the name that was logged.
+    fn today(&mut self, logged: String, home: Home) -> String {
+        if self.known.len() > MAX_FILES {
+            self.known.clear();
+        }
+        let find = |(logged, home): &(String, Home)| {
+            let served = SkillId::parse(logged);
+            let id = SkillId { group: home.group.as_deref().or(served.group), ..served };
+            let skill = self.catalog.identify(id, Some(home.folder.as_deref().unwrap_or(id.name)));
+            skill.map_or(logged.clone(), |skill| skill.name().into())
+        };
+        self.known.entry((logged, home)).or_insert_with_key(find).clone()
+    }
+}
+
 impl Report {
     pub fn read(path: &Path, catalog: &Catalog) -> Result<Self> {
         let [mut reads, mut files, mut abandoned, mut finished, mut misses] =
             [MAX_FILES; 5].map(Tally::of_at_most);
-        let (mut unmatched_words, mut searches, mut dropped_lines) =
-            (Tally::of_at_most(MAX_WORDS), 0, 0_u64);
+        let mut unmatched_words = Tally::of_at_most(MAX_WORDS);
+        let mut searches = 0;
+        let mut dropped_lines = 0_u64;
+        let mut names = Names { catalog, known: HashMap::new() };
         let skipped = json_lines::read(path, |line: Line| match line.action {
             Action::Read { page: Page::Middle, .. } => {}
-            Action::Read { skill, path, page: Page::Last } => {
-                finished.add(format!("{skill}/{path}"))
+            Action::Read { skill, home, path, page: Page::Last } => {
+                finished.add(format!("{}/{path}", names.today(skill, home)))
             }
-            Action::Read { skill, path, page } => {
+            Action::Read { skill, home, path, page } => {
+                let skill = names.today(skill, home);
                 if page == Page::First {
                     abandoned.add(format!("{skill}/{path}"));
                 }
                 files.add(format!("{skill}/{path}"));
                 reads.add(skill);
             }
-            Action::Miss { skill } => misses.add(skill.unwrap_or(NO_SKILL.into())),
+            Action::Miss { skill, home } => {
+                misses.add(skill.map_or(NO_SKILL.into(), |skill| names.today(skill, home)))
+            }
             Action::Search { unmatched } => {
                 searches += 1;
-                unmatched.into_iter().for_each(|word| unmatched_words.add(word));
+                for word in unmatched {
+                    unmatched_words.add(word);
+                }
             }
             Action::Dropped { count } => dropped_lines = dropped_lines.saturating_add(count),
         })?;

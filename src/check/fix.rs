@@ -32,8 +32,10 @@ pub(crate) fn write(file: &FixedFile) -> Result<()> {
 /// up, where a general diff takes quadratic time.
 fn signed<'a>(before: &'a str, after: &'a str) -> Vec<(char, &'a str)> {
     let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-    let (mut deleted, mut new) = (old.len().saturating_sub(new.len()), new.into_iter().peekable());
-    let (mut lines, mut added) = (Vec::new(), Vec::new());
+    let mut deleted = old.len().saturating_sub(new.len());
+    let mut new = new.into_iter().peekable();
+    let mut lines = Vec::new();
+    let mut added = Vec::new();
     for line in old {
         if new.next_if_eq(&line).is_some() {
             lines.append(&mut added);
@@ -55,7 +57,8 @@ pub(crate) fn diff(file: &FixedFile, path: &str) -> String {
         path if path.contains([' ', '"']) => format!("\"{}\"", path.replace('"', "\\\"")),
         path => path,
     };
-    let (old, new) = (quoted("a"), quoted("b"));
+    let old = quoted("a");
+    let new = quoted("b");
     let mode = if file.sets_executable() { "old mode 100644\nnew mode 100755\n" } else { "" };
     let mut patch = format!("diff --git {old} {new}\n{mode}");
     let [before, after] = [file.before(), file.after()].map(String::from_utf8_lossy);
@@ -64,14 +67,16 @@ pub(crate) fn diff(file: &FixedFile, path: &str) -> String {
     if !changed.is_empty() {
         patch += &format!("--- {old}\n+++ {new}\n");
     }
-    let (mut done, mut passed) = (0, [0, 0]);
+    let mut done = 0;
+    let mut passed = [0, 0];
     let counts = |lines: &[(char, &str)]| {
         ['+', '-'].map(|other| lines.iter().filter(|line| line.0 != other).count())
     };
     for hunk in changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
         let start = hunk[0].saturating_sub(CONTEXT);
         let end = (hunk[hunk.len() - 1] + 1 + CONTEXT).min(lines.len());
-        let (skipped, shown) = (counts(&lines[done..start]), counts(&lines[start..end]));
+        let skipped = counts(&lines[done..start]);
+        let shown = counts(&lines[start..end]);
         let [from, to] = [0, 1].map(|side| {
             let first = passed[side] + skipped[side] + usize::from(shown[side] > 0);
             passed[side] += skipped[side] + shown[side];

@@ -111,7 +111,8 @@ fn uri(file: &str) -> String {
 
 pub(crate) fn annotation(&(finding, is_known): &Shown, tree: &Tree) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let (file, rule) = (tree.in_repository(finding.path()), finding.rule().id());
+    let file = tree.in_repository(finding.path());
+    let rule = finding.rule().id();
     let (position, place) = match finding.line().zip(finding.column()) {
         Some((line, column)) => {
             (format!(",line={line},col={column}"), format!("{file}:{line}:{column}"))

@@ -67,32 +67,44 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     if (arguments.fix && !arguments.diff) || arguments.write_baseline {
         tree.refuse_pack()?;
     }
+    let mut has_written_all = true;
     if arguments.fix || arguments.diff {
         let fixed = if arguments.unsafe_fixes {
             source.fixed_files_with_unsafe()
         } else {
             source.fixed_files()
         };
-        let tally = format!(
-            "{} in {}",
-            count(fixed.iter().map(FixedFile::fixes).sum(), "finding"),
-            count(fixed.len(), "file")
-        );
         if arguments.diff {
-            return show_diff(&fixed, tree, &tally);
+            return show_diff(&fixed, tree);
         }
-        fixed.iter().try_for_each(fix::write)?;
-        terminal::note(format_args!("fixed {tally}"));
+        let mut written = Vec::new();
+        for file in fixed {
+            match fix::write(&file) {
+                Ok(()) => written.push(file),
+                Err(error) => {
+                    terminal::note(format_args!("error: {error}"));
+                    has_written_all = false;
+                }
+            }
+        }
+        terminal::note(format_args!("fixed {}", tally(&written)));
     }
     if arguments.write_baseline {
         write_baseline(source)?;
     }
     let outcome = source.compile();
     show(arguments, &outcome, tree)?;
-    Ok(!outcome.has_errors() && (outcome.findings().is_empty() || !arguments.deny_warnings))
+    Ok(has_written_all
+        && !outcome.has_errors()
+        && (outcome.findings().is_empty() || !arguments.deny_warnings))
 }
 
-fn show_diff(fixed: &[FixedFile], tree: &Tree, tally: &str) -> Passed {
+fn tally(fixed: &[FixedFile]) -> String {
+    let findings = count(fixed.iter().map(FixedFile::fixes).sum(), "finding");
+    format!("{findings} in {}", count(fixed.len(), "file"))
+}
+
+fn show_diff(fixed: &[FixedFile], tree: &Tree) -> Passed {
     // No fixes must mean a tree that needs none, and not one that could not be read.
     if fixed.is_empty()
         && let Some(why) = tree.source.why_unreadable()
@@ -102,12 +114,13 @@ fn show_diff(fixed: &[FixedFile], tree: &Tree, tally: &str) -> Passed {
     }
     let patch = |file: &FixedFile| fix::diff(file, &tree.in_repository(file.path_in_tree()));
     terminal::emit(&fixed.iter().map(patch).collect::<String>())?;
-    terminal::note(format_args!("--fix would fix {tally}"));
+    terminal::note(format_args!("--fix would fix {}", tally(fixed)));
     Ok(fixed.is_empty())
 }
 
 fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
-    let (new, tally) = (outcome.findings(), findings::tally(&tree.source, outcome));
+    let new = outcome.findings();
+    let tally = findings::tally(&tree.source, outcome);
     let known = if arguments.show_known { outcome.known_findings() } else { &[] };
     let all = Vec::from_iter(
         known
@@ -121,23 +134,27 @@ fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
         Format::Text => {
             if !known.is_empty() {
                 terminal::say("Known, in the baseline:\n")?;
-                known
-                    .iter()
-                    .try_for_each(|finding| terminal::say_colored(&(finding.colored() + "\n")))?;
+                for finding in known.iter() {
+                    terminal::say_colored(&(finding.colored() + "\n"))?;
+                }
                 terminal::say(if new.is_empty() {
                     "No other findings.\n\n"
                 } else {
                     "Not in the baseline:\n\n"
                 })?;
             }
-            findings::excerpts(new).try_for_each(|text| terminal::say_colored(&text))?;
+            for text in findings::excerpts(new) {
+                terminal::say_colored(&text)?;
+            }
             let standing = (!outcome.has_errors()).then(|| outcome.routing());
             let standing = standing.filter(|standing| standing.routing == Routing::Auto);
             let step = standing.map_or(String::new(), |standing| routing::text(&standing) + "\n");
             terminal::say(findings::summary(new) + &step + &tally)
         }
         Format::Github => {
-            all.iter().try_for_each(|shown| terminal::say(formats::annotation(shown, tree)))?;
+            for shown in all.iter() {
+                terminal::say(formats::annotation(shown, tree))?;
+            }
             terminal::note(tally);
             Ok(())
         }

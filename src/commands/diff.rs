@@ -1,11 +1,10 @@
 //! `diff`
 
-use skills_runtime::OwnedCatalog;
-
-use crate::diff::{Diff, Past, report};
+use crate::diff::{Diff, report};
 use crate::eval::Cases;
+use crate::past::{Comparison, Past, Revision};
 use crate::program::Passed;
-use crate::project::{Loaded, Request, Tree};
+use crate::project::{Loaded, Tree};
 use crate::{Error, ErrorKind, Result, findings, flags, terminal};
 
 #[derive(clap::Args)]
@@ -30,23 +29,17 @@ enum Format {
     Json,
 }
 
-/// `request` gave `tree`, which `load` compiles.
-pub(super) fn run(
-    arguments: &Arguments,
-    request: &Request,
-    tree: &Tree,
-    load: impl FnOnce() -> Result<Loaded>,
-) -> Passed {
+pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     let revision = &arguments.revision;
-    // Git and the compiler each wait for the disk, so the two sides overlap well.
-    let (past, after) = std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(8 << 20);
-        let past = thread.spawn_scoped(scope, || Past::compile(request, tree, revision));
-        let after = load();
-        (past.ok().and_then(|past| past.join().ok()), after)
-    });
-    let past = past.ok_or_else(|| Error::new(ErrorKind::Io, "cannot start a thread"))??;
-    let (after, before) = (after?, loaded(past, revision)?);
+    let comparison = Comparison::new(&tree.source, revision)?;
+    terminal::note_colored(&findings::brief(&tree.source, &comparison.now));
+    let after = Loaded::new(tree.clone(), &comparison.now)?;
+    let before = loaded(comparison.then.as_ref(), tree, revision)?;
+    for note in
+        comparison.revision.notes().iter().chain(&not_compared(&after, &comparison.revision))
+    {
+        terminal::note(format_args!("note: {note}"));
+    }
     let cases = Cases::read(&after.catalog, tree.source.root())?;
     terminal::warn(&cases.skipped);
     let diff = Diff::between(before.as_ref(), &after, cases);
@@ -64,35 +57,45 @@ pub(super) fn run(
     Ok(!is_denied)
 }
 
-fn loaded(past: Past, revision: &str) -> Result<Option<Loaded>> {
-    let Some((source, outcome)) = past.compiled else {
+fn loaded(past: Option<&Past>, tree: &Tree, revision: &str) -> Result<Option<Loaded>> {
+    let Some(Past { source, outcome, has_borrowed_settings }) = past else {
         terminal::note(format_args!(
             "note: this folder had no skills at {revision}, so every skill is new"
         ));
         return Ok(None);
     };
-    if past.has_borrowed_settings {
+    if *has_borrowed_settings {
         terminal::note(format_args!(
             "note: {revision} has no settings and does not compile without, so it is given today's"
         ));
     }
     if outcome.has_errors() {
-        let copy = format!("{}/", past.revision.copy.display());
-        terminal::note_colored(
-            &findings::brief(&source, &outcome)
-                .replace(&copy, &format!("{:.12}:", past.revision.commit)),
-        );
-    }
-    let plugins = outcome.plugins().to_vec();
-    let catalog = OwnedCatalog::try_from(outcome).map_err(|_| {
+        terminal::note(format_args!("at {revision}:"));
+        terminal::note_colored(&findings::brief(source, outcome));
         let help = "compare with a revision at which `check` finds no error";
-        Error::new(
+        return Err(Error::new(
             ErrorKind::BadTree,
-            format!(
-                "the tree did not compile at {revision} ({:.12}): {help}",
-                past.revision.commit
-            ),
-        )
-    })?;
-    Ok(Some(Loaded { catalog: catalog.leak(), tree: None, plugins }))
+            format!("the tree did not compile at {revision}: {help}"),
+        ));
+    }
+    Loaded::new(Tree { source: source.clone(), ..tree.clone() }, outcome).map(Some)
+}
+
+/// Names the files that ship though git ignores them.
+fn not_compared(skills: &Loaded, revision: &Revision) -> Option<String> {
+    const MAX_NAMED: usize = 10;
+    let root = skills.root()?.canonicalize().ok()?;
+    let files = skills.catalog.skills().flat_map(|skill| skill.files());
+    let ignored =
+        files.filter(|file| revision.ignores(&root.join(file.skill().folder()).join(file.path())));
+    let paths = Vec::from_iter(ignored.map(|file| file.to_string()));
+    let more = if paths.len() > MAX_NAMED {
+        format!(" and {} more", paths.len() - MAX_NAMED)
+    } else {
+        String::new()
+    };
+    let named = paths[..paths.len().min(MAX_NAMED)].join(", ");
+    (!paths.is_empty()).then(|| {
+        format!("git ignores these files, so they ship but are not compared: {named}{more}")
+    })
 }

@@ -29,7 +29,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
-    let (file, catalog) = (&arguments.file, &skills.catalog);
+    let file = &arguments.file;
+    let catalog = &skills.catalog;
     let name = file.display();
     let (holds, text) = match (arguments.table, skills.root()) {
         (false, _) => {

@@ -26,7 +26,9 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
         .map(|file| format!("wrote {}", file.strip_prefix(".").unwrap_or(file).display()))
         .collect();
     lines.push(format!("{} will be served", count(outcome.skill_folders().len(), "skill")));
-    let namesakes = Vec::from_iter(outcome.skill_names().filter(|name| name.contains(':')));
+    let namesakes = Vec::from_iter(
+        outcome.skill_names().filter(|name| skills_core::SkillId::parse(name).group.is_some()),
+    );
     lines.extend(
         (!namesakes.is_empty())
             .then(|| format!("namesakes go by their group: {}", namesakes.join(", "))),

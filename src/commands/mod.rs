@@ -22,10 +22,9 @@ mod verify;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use skills_runtime::OwnedCatalog;
 
 use crate::program::{Passed, Program};
-use crate::project::{self, Loaded, Request, Resolved, Tree};
+use crate::project::{self, Loaded, Need, Request, Resolved, Tree};
 use crate::{Error, ErrorKind, Result, findings, terminal};
 
 /// The command line, under the name that the program was started by.
@@ -106,10 +105,12 @@ pub(crate) fn main(program: Program) -> ExitCode {
 }
 
 fn run(command: Command, program: &Program) -> Passed {
-    let skills = |flags: &crate::flags::Tree| load(resolve(&flags.request(program))?, program);
-    let view = |tree: &crate::flags::Tree, groups: &crate::flags::Groups| -> Result<Loaded> {
-        let all = skills(tree)?;
-        Ok(Loaded { catalog: groups.narrow(&all.catalog)?, ..all })
+    let needing = |flags: &crate::flags::Tree, need: Need| {
+        load(resolve(&flags.request(program))?, program, need)
+    };
+    let skills = |flags: &crate::flags::Tree| needing(flags, Need::default());
+    let view = |tree: &crate::flags::Tree, groups: &crate::flags::Groups| {
+        narrow(needing(tree, Need::for_groups(groups.are_given()))?, groups)
     };
     let sources = |request: Request| {
         resolve(&request)?
@@ -122,17 +123,14 @@ fn run(command: Command, program: &Program) -> Passed {
         }
         Command::Serve(given) => {
             let Resolved { tree, note } = project::resolve(&given.tree.request(program))?;
-            serve::run(given, program, &load(tree, program)?.catalog, note)
+            let need = Need { ignored_files: true, groups: given.groups.are_given() };
+            serve::run(given, program, &load(tree, program, need)?.catalog, note)
         }
         Command::List(given) => list::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Read(given) => read::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Search(given) => search::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Check(given) => check::run(given, &sources(given.request(program))?),
-        Command::Diff(given) => {
-            let request = given.sources.request(program);
-            let tree = sources(request.clone())?;
-            diff::run(given, &request, &tree, || load(Some(tree.clone()), program))
-        }
+        Command::Diff(given) => diff::run(given, &sources(given.sources.request(program))?),
         Command::Activity(given) => activity::run(given, &skills(&given.tree)?.catalog),
         Command::Budget(given) => {
             budget::run(given, program, resolve(&given.tree.request(program))?)
@@ -141,17 +139,29 @@ fn run(command: Command, program: &Program) -> Passed {
         Command::New(given) => new::run(given, &sources(given.sources.request(program))?),
         Command::Eval(given) => {
             let tree = sources(given.sources.request(program))?;
-            eval::run(given, &load(Some(tree.clone()), program)?.catalog, tree.source.root())
+            eval::run(
+                given,
+                &load(Some(tree.clone()), program, Need::default())?.catalog,
+                tree.source.root(),
+            )
         }
-        Command::Pack(given) => pack::run(given, &view(&given.tree, &given.groups)?),
+        Command::Pack(given) => {
+            let tree = resolve(&given.tree.request(program))?.map(|tree| given.versioned(tree));
+            pack::run(given, &narrow(load(tree, program, Need::ALL)?, &given.groups)?)
+        }
         Command::Verify(given) => match given.request(program) {
             Some((repository, request)) => verify::source(repository, &sources(request)?),
             None => verify::pack(given),
         },
         Command::Init(given) => init::run(given),
-        Command::Install(given) => install::install(given, &skills(&given.tree)?),
-        Command::Uninstall(given) => install::uninstall(given, &skills(&given.tree)?),
-        Command::Status(given) => install::status(given, &skills(&given.tree)?),
+        Command::Install(given) => install::install(given, &needing(&given.tree, Need::ALL)?),
+        Command::Uninstall(given) => install::uninstall(
+            given,
+            &needing(&given.tree, Need::for_groups(given.own.has_groups()))?,
+        ),
+        Command::Status(given) => {
+            install::status(given, &needing(&given.tree, Need::for_groups(given.own.has_groups()))?)
+        }
         Command::Manifest(given) => {
             manifest::run(given, &view(&given.tree, &given.groups)?.catalog)
         }
@@ -168,22 +178,24 @@ fn resolve(request: &Request) -> Result<Option<Tree>> {
 }
 
 /// Compiles the tree, if there is one, and says what is wrong with it.
-fn load(tree: Option<Tree>, program: &Program) -> Result<Loaded> {
-    let Some(Tree { source, .. }) = &tree else {
-        return Ok(Loaded { catalog: program.embedded, tree, plugins: Vec::new() });
+fn load(tree: Option<Tree>, program: &Program, need: Need) -> Result<Loaded> {
+    let Some(tree) = tree else {
+        return Ok(Loaded { catalog: program.embedded, tree: None, plugins: Vec::new() });
     };
-    let outcome = source.compile();
-    terminal::note_colored(&findings::brief(source, &outcome));
-    let plugins = outcome.plugins().to_vec();
-    let catalog = OwnedCatalog::try_from(outcome).map_err(|error| {
-        let message = format!("the tree {} does not compile", source.root().display());
-        Error::new(ErrorKind::BadTree, message).caused_by(error)
-    })?;
-    Ok(Loaded { catalog: catalog.leak(), tree, plugins })
+    let outcome = tree.source.compile();
+    terminal::note_colored(&findings::brief(&tree.source, &outcome));
+    let loaded = Loaded::new(tree, &outcome)?;
+    project::refuse_doubts(outcome.doubts(), need)?;
+    Ok(loaded)
+}
+
+fn narrow(all: Loaded, groups: &crate::flags::Groups) -> Result<Loaded> {
+    Ok(Loaded { catalog: groups.narrow(&all.catalog)?, ..all })
 }
 
 fn completions(shell: clap_complete::Shell, mut command: clap::Command) -> Passed {
-    let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+    let name = command.get_name().to_owned();
+    let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, name, &mut script);
     terminal::emit(&String::from_utf8_lossy(&script)).map(|()| true)
 }

@@ -38,7 +38,9 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
         template: arguments.template.as_deref(),
     };
     let Written { files, findings, hides_skills } = skill.create(tree)?;
-    findings.iter().for_each(|finding| terminal::note_colored(&(finding.colored() + "\n\n")));
+    for finding in findings.iter() {
+        terminal::note_colored(&(finding.colored() + "\n\n"));
+    }
     terminal::warn(hides_skills.then_some(
         "`npx skills add` now misses more of these skills: `verify --source .` says which",
     ));

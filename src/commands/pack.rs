@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::flags;
 use crate::pack::Pack;
 use crate::program::Passed;
-use crate::project::Loaded;
+use crate::project::{Loaded, Tree};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -43,10 +43,21 @@ pub(super) struct Arguments {
     readme: Option<PathBuf>,
 }
 
+impl Arguments {
+    /// `tree` with the pack's version as its own, so that `stamp` and the pages have the same.
+    pub fn versioned(&self, tree: Tree) -> Tree {
+        match self.pack_version.as_ref().filter(|version| semver::Version::parse(version).is_ok()) {
+            Some(version) => Tree { source: tree.source.with_version(version), ..tree },
+            None => tree,
+        }
+    }
+}
+
 pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     skills.refuse_overlap(&arguments.out)?;
     let catalog = &skills.catalog;
     let mut pack = Pack::new(catalog)
+        .of_groups(arguments.groups.names(catalog)?)
         .site(arguments.site)
         .uploads(arguments.uploads)
         .plugin(arguments.plugin)

@@ -32,8 +32,8 @@ pub(super) struct Arguments {
 #[cfg(unix)]
 fn until_signalled(runner: Runner) -> io::Result<Runner> {
     let signals = TERM_SIGNALS.iter().chain(&[signal_hook::consts::SIGHUP]);
-    let (mut signals, cancel) =
-        (signal_hook::iterator::Signals::new(signals)?, crate::run::Cancel::default());
+    let mut signals = signal_hook::iterator::Signals::new(signals)?;
+    let cancel = crate::run::Cancel::default();
     let runner = runner.cancel_with(&cancel);
     std::thread::spawn(move || signals.forever().for_each(|_| cancel.cancel()));
     Ok(runner)

@@ -3,7 +3,7 @@
 use std::env;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use axum::http::uri::Authority;
@@ -15,7 +15,7 @@ use crate::flags;
 use crate::flags::Script;
 use crate::flags::values;
 use crate::program::{Passed, Program};
-use crate::project::{self, Request, Tree};
+use crate::project::{self, Need, Request, Tree};
 use crate::run::Runner;
 use crate::secrets::TOKEN;
 use crate::serve::{Guard, Named, RunTool, Server, http, logging, stdio};
@@ -118,21 +118,38 @@ pub(super) fn watch(
         return Err(Error::new(ErrorKind::InvalidInput, message));
     };
     let resolve = move || Some(project::resolve(&request).ok()?.tree?.source);
-    let skills = Watched::start_resolving(source, resolve, |source, outcome| {
+    let has_groups = arguments.groups.are_given();
+    let starts_valid = Arc::new(OnceLock::new());
+    let first = starts_valid.clone();
+    let skills = Watched::start_resolving(source, resolve, move |source, outcome| {
         terminal::note_colored(&findings::brief(source, outcome));
-        match outcome.has_errors() {
-            true => terminal::note(
+        // At the start there is no better catalog to keep than one without the marketplace's groups.
+        let need = Need { ignored_files: true, groups: has_groups || first.get().is_some() };
+        let is_sure = project::refuse_doubts(outcome.doubts(), need).is_ok();
+        first.get_or_init(|| is_sure && !outcome.has_errors());
+        if outcome.has_errors() {
+            terminal::note(
                 "error: the tree does not compile; any skills from before are served until it does",
-            ),
-            false => terminal::note(format_args!(
+            );
+        } else if !is_sure {
+            terminal::note(
+                "error: the tree's contents are in doubt; any skills from before are served until that is fixed",
+            );
+        } else {
+            terminal::note(format_args!(
                 "serving {}",
                 terminal::count(outcome.skill_folders().len(), "skill")
-            )),
+            ));
         }
     });
     let skills = skills.context("watch the tree")?;
-    let groups = arguments.groups.names(&skills.current().get())?;
-    let (watched, only) = (skills.clone(), groups.clone());
+    // A broken tree's groups are unknown, so it is waited for.
+    let groups = match starts_valid.get() {
+        Some(true) => arguments.groups.names(&skills.current().get())?,
+        _ => arguments.groups.unchecked(),
+    };
+    let watched = skills.clone();
+    let only = groups.clone();
     let current = move || {
         if only.is_empty() { watched.current() } else { watched.current().only_groups(&only) }
     };
@@ -162,7 +179,8 @@ fn listen(arguments: &Arguments, server: Server, note: Option<String>) -> Passed
             format!("anyone who reaches {address} could read the skills: {help}"),
         ));
     }
-    let (hosts, origins) = (arguments.allow_host.clone(), arguments.allow_origin.clone());
+    let hosts = arguments.allow_host.clone();
+    let origins = arguments.allow_origin.clone();
     let guard =
         Guard { hosts, origins, token, max_body: arguments.max_body, timeout: arguments.timeout };
     let left_out = crate::pack::site::left_out(&server.catalog().get());

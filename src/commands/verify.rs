@@ -26,7 +26,9 @@ pub(super) struct Arguments {
 impl Arguments {
     /// With --source, the repository and which of its trees is the authored one.
     pub fn request(&self, program: &Program) -> Option<(&Path, Request)> {
-        let (dir, config, project) = (self.dir.clone(), self.config.clone(), self.source.clone());
+        let dir = self.dir.clone();
+        let config = self.config.clone();
+        let project = self.source.clone();
         let request =
             Request { dir, config, project, needs_sources: true, ..Request::new(program) };
         Some((self.source.as_deref()?, request))

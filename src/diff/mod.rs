@@ -1,20 +1,17 @@
 //! What changes for the agent between two catalogs.
 
-mod past;
 mod permissions;
 mod reach;
 mod renames;
 pub(crate) mod report;
-mod revision;
 mod skill;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Serialize, Serializer};
 use skills_runtime::__private::routing_status;
 use skills_runtime::{Catalog, Skill};
 
-pub(crate) use self::past::Past;
 use self::permissions::Permission;
 use self::reach::{Described, LostCase};
 use self::skill::{Changed, Pair};
@@ -61,7 +58,8 @@ impl Diff {
         after: &Loaded,
         Cases { cases, skipped }: Cases,
     ) -> Self {
-        let (old, new) = (before.map(|before| &before.catalog), &after.catalog);
+        let old = before.map(|before| &before.catalog);
+        let new = &after.catalog;
         let old_skills = || old.into_iter().flat_map(Catalog::skills);
         let named =
             |catalog: &Catalog, name| catalog.skill(name).filter(|skill| skill.name() == name);
@@ -126,15 +124,8 @@ impl Diff {
 
 /// What the server tells the model beside the routing lines, where that differs.
 fn server_texts(both: [&Catalog; 2]) -> BTreeMap<&'static str, Pair<String>> {
-    let without_skills = |catalog: &Catalog| {
-        let is_routing = |line: &str| {
-            line.strip_prefix("- ")
-                .and_then(|line| catalog.skill(line.split_once(": ")?.0))
-                .is_some()
-        };
-        Vec::from_iter(catalog.tool_description().lines().filter(|line| !is_routing(line)))
-            .join("\n")
-    };
+    let without_skills =
+        |catalog: &Catalog| skills_runtime::__private::description_without_lines(catalog);
     let texts = [
         ("tool_prefix", Pair::of(both, |catalog| catalog.tool_prefix().into())),
         ("instructions", Pair::of(both, |catalog| catalog.instructions().into())),
@@ -144,27 +135,24 @@ fn server_texts(both: [&Catalog; 2]) -> BTreeMap<&'static str, Pair<String>> {
 }
 
 fn unbumped(before: &Loaded, after: &Loaded, touched: &[Skill]) -> Vec<Unbumped> {
-    let has_changed =
-        |group: &str| touched.iter().any(|skill| skill.groups().any(|own| own == group));
-    let of_marketplace =
-        after.plugins.iter().filter(|plugin| has_changed(&plugin.name)).filter_map(|plugin| {
-            let old = before
-                .plugins
-                .iter()
-                .find(|old| old.name == plugin.name && old.version == plugin.version)?;
-            Some(Unbumped { name: old.name.clone(), version: old.version.clone()? })
-        });
+    let changed: HashSet<_> = touched.iter().flat_map(Skill::groups).collect();
+    let versions: HashMap<_, _> =
+        before.plugins.iter().map(|plugin| (&plugin.name, &plugin.version)).collect();
+    let mut unbumped = Vec::new();
+    for plugin in &after.plugins {
+        if let Some(version) = &plugin.version
+            && changed.contains(plugin.name.as_str())
+            && versions.get(&plugin.name) == Some(&&plugin.version)
+        {
+            unbumped.push(Unbumped { name: plugin.name.clone(), version: version.clone() });
+        }
+    }
     // `pack --plugin` takes its version from the settings.
-    let own = after
-        .catalog
-        .version()
-        .filter(|version| before.catalog.version() == Some(version) && !touched.is_empty());
-    of_marketplace
-        .chain(
-            own.map(|version| Unbumped {
-                name: after.catalog.name().into(),
-                version: version.into(),
-            }),
-        )
-        .collect()
+    if let Some(version) = after.catalog.version()
+        && before.catalog.version() == Some(version)
+        && !touched.is_empty()
+    {
+        unbumped.push(Unbumped { name: after.catalog.name().into(), version: version.into() });
+    }
+    unbumped
 }

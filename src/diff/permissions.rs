@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
+use skills_core::FileKind;
 use skills_runtime::{Catalog, File, Skill};
 
 use super::skill::{Pair, fields};
 
 /// The frontmatter that grants tools, runs or installs code, or says who may invoke the skill.
-const FIELDS: [&str; 9] = [
+const FIELDS: [&str; 10] = [
     "allowed-tools",
     "disallowed-tools",
     "hooks",
@@ -19,9 +20,8 @@ const FIELDS: [&str; 9] = [
     "agent",
     "shell",
     "runtime_requirements",
+    "requires_venv",
 ];
-const SCRIPT_ENDINGS: [&str; 14] =
-    ["py", "sh", "bash", "zsh", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "bat", "cmd", "exe"];
 
 #[derive(Serialize)]
 pub(crate) struct Permission {
@@ -51,9 +51,19 @@ pub(crate) enum Change {
 }
 
 fn is_script(file: File) -> bool {
-    let ending = file.path().rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
-    file.bytes().starts_with(b"#!")
-        || ending.is_some_and(|ending| SCRIPT_ENDINGS.contains(&ending.as_str()))
+    file.kind() == FileKind::Script
+}
+
+/// The script fields are as `run` gets them, wherever the frontmatter has them.
+fn value(skill: Skill, written: &Map<String, Value>, key: &str) -> Value {
+    match key {
+        "runtime_requirements" if skill.runtime_requirements().next().is_some() => {
+            skill.runtime_requirements().collect()
+        }
+        "requires_venv" if skill.requires_venv() => true.into(),
+        "runtime_requirements" | "requires_venv" => Value::Null,
+        _ => written.get(key).cloned().unwrap_or_default(),
+    }
 }
 
 /// Each `` !`command` `` of SKILL.md, and each code block that opens with `!`.
@@ -68,14 +78,16 @@ fn commands(skill: Skill) -> Vec<&'static str> {
 
 /// `old` is `None` for a new skill.
 pub(super) fn between(old: Option<Skill>, new: Skill) -> impl Iterator<Item = Permission> {
-    let written = [old.map(fields).unwrap_or_default(), fields(new)];
+    let sides = [old, Some(new)].map(|skill| skill.map(|skill| (skill, fields(skill))));
     let of_fields = FIELDS.into_iter().filter_map(move |key| {
-        let values =
-            Pair::of(written.each_ref(), |fields| fields.get(key).cloned().unwrap_or_default());
+        let values = Pair::of(sides.each_ref(), |side| {
+            side.as_ref().map(|(skill, written)| value(*skill, written, key)).unwrap_or_default()
+        });
         (values.before != values.after).then_some(Change::Field { key, values })
     });
     let of_files = new.files().filter_map(move |file| {
-        let (path, was) = (file.path(), old.and_then(|old| old.file(file.path())));
+        let path = file.path();
+        let was = old.and_then(|old| old.file(file.path()));
         if file.is_executable() && !was.is_some_and(|was| was.is_executable()) {
             return Some(Change::Executable { path });
         }

@@ -28,7 +28,8 @@ pub(super) fn lost_cases(
         let best =
             |catalog: &Catalog| catalog.search(&phrase).first().map(|hit| hit.skill().name());
         let passes = |winner, name| (winner == Some(name)) == should_trigger;
-        let (old_name, winner) = (*old_names.get(skill)?, best(after));
+        let old_name = *old_names.get(skill)?;
+        let winner = best(after);
         (!passes(winner, skill) && passes(best(before), old_name)).then(|| LostCase {
             skill,
             phrase: phrase.clone(),

@@ -139,7 +139,8 @@ fn summary(diff: &Diff, revision: &str, is_empty: bool) -> String {
 }
 
 pub(crate) fn text(diff: &Diff, revision: &str) -> String {
-    let (sections, mut text) = (sections(diff), String::new());
+    let sections = sections(diff);
+    let mut text = String::new();
     for (title, items) in &sections {
         text += &format!("{title}:\n");
         for (line, details) in items {
@@ -153,7 +154,8 @@ pub(crate) fn text(diff: &Diff, revision: &str) -> String {
 
 /// Each line is inline code, in which GitHub makes no link, mention or emoji either.
 pub(crate) fn markdown(diff: &Diff, revision: &str) -> String {
-    let (sections, code) = (sections(diff), crate::markdown::as_code);
+    let sections = sections(diff);
+    let code = crate::markdown::as_code;
     let summary = crate::markdown::as_text(&summary(diff, revision, sections.is_empty()));
     let mut text = format!("## What changes for the agent\n\n{summary}\n");
     for (title, items) in &sections {

@@ -77,7 +77,8 @@ impl Changed {
     /// `None` if the agent gets the same of both.
     pub fn between(old: Skill, new: Skill) -> Option<Self> {
         let both = [old, new];
-        let (written, shipped) = (Pair::of(both, fields), Pair::of(both, files));
+        let written = Pair::of(both, fields);
+        let shipped = Pair::of(both, files);
         let keys = written.before.keys().chain(written.after.keys());
         let value = |key: &String| {
             Pair::of([&written.before, &written.after], |fields| {

@@ -1,15 +1,18 @@
 //! Finds each skill's routing cases.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use skills_core::SkillId;
 use skills_runtime::{Catalog, Skill};
 
 use super::json::{self, Labelled};
 use super::yaml;
 use crate::{Context, Error, ErrorKind, Result};
 
+#[derive(PartialEq)]
 pub(crate) struct Case {
     pub skill: &'static str,
     pub phrase: String,
@@ -51,33 +54,77 @@ impl Cases {
 }
 
 fn read(catalog: &Catalog, root: &Path) -> Result<Cases> {
-    let (mut cases, mut skipped, beside) = (Vec::new(), Vec::new(), beside(root));
+    let mut all = Cases { cases: Vec::new(), skipped: Vec::new() };
+    let beside = beside(root);
+    let mut bare_names = HashSet::new();
     for skill in catalog.skills() {
-        let own = root.join(skill.folder()).join("evals");
-        let ours = own.join("cases.yaml");
-        let refuse =
-            |why: &str| Error::new(ErrorKind::BadFile, format!("{}: {why}", ours.display()));
-        if !ours.is_file() && ours.with_extension("yml").exists() {
-            return Err(refuse("it is called cases.yml; rename it"));
-        }
-        for folder in
-            beside.iter().map(|folder| folder.join(skill.name().replace(':', "/"))).chain([own])
-        {
-            for file in data_files(&folder)? {
-                match parse(&file) {
-                    Ok(found) => {
-                        cases.extend(found.into_iter().map(|case| assign(catalog, skill, case)))
-                    }
-                    // This format is ours, so a fault in it is a slip and not another tool's dialect.
-                    Err(why) if file == ours => return Err(refuse(&why)),
-                    Err(why) => {
-                        skipped.push(Skipped { file: file.display().to_string(), why });
-                    }
+        let name = skill.bare_name();
+        let mut folders = Vec::new();
+        if let Some(beside) = &beside {
+            // A group that has several of this name says nothing of which is meant.
+            let groups = skill
+                .groups()
+                .filter(|group| !skill.has_namesake() || skill.id().group == Some(group));
+            folders.extend(
+                groups.map(|group| {
+                    beside.join(SkillId { name, group: Some(group) }.path().to_string())
+                }),
+            );
+            if bare_names.insert(name) {
+                for case in read_folder(&beside.join(name), &mut all.skipped)? {
+                    let owner = likeliest_bearer(catalog, skill, &case.phrase);
+                    all.cases.push(assign(catalog, owner, case));
                 }
             }
         }
+        for folder in folders {
+            let found = read_folder(&folder, &mut all.skipped)?;
+            all.cases.extend(found.into_iter().map(|case| assign(catalog, skill, case)));
+        }
+        // Identical copies may each have cases of their own, and one that several have counts once.
+        let mut earlier = Vec::new();
+        for folder in skill.folders() {
+            let found = read_own(&root.join(folder).join("evals"), &mut all.skipped)?;
+            let mut cases =
+                Vec::from_iter(found.into_iter().map(|case| assign(catalog, skill, case)));
+            cases.retain(|case| !earlier.contains(case));
+            earlier.extend(cases);
+        }
+        all.cases.extend(earlier);
     }
-    Ok(Cases { cases, skipped })
+    Ok(all)
+}
+
+/// Cases under a bare name do not say which namesake they mean, so any of them will do.
+fn likeliest_bearer(catalog: &Catalog, skill: Skill, phrase: &str) -> Skill {
+    if !skill.has_namesake() {
+        return skill;
+    }
+    let mut found = catalog.search(phrase).into_iter().map(|hit| hit.skill());
+    found.find(|other| other.bare_name() == skill.bare_name()).unwrap_or(skill)
+}
+
+/// The format of cases.yaml in a skill is ours, so a fault in it is a slip and not another tool's dialect.
+fn read_own(folder: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<Labelled>> {
+    let ours = folder.join("cases.yaml");
+    let refuse = |why: &str| Error::new(ErrorKind::BadFile, format!("{}: {why}", ours.display()));
+    if ours.is_file() {
+        parse(&ours).map_err(|why| refuse(&why))?;
+    } else if ours.with_extension("yml").exists() {
+        return Err(refuse("it is called cases.yml; rename it"));
+    }
+    read_folder(folder, skipped)
+}
+
+fn read_folder(folder: &Path, skipped: &mut Vec<Skipped>) -> Result<Vec<Labelled>> {
+    let mut cases = Vec::new();
+    for file in data_files(folder)? {
+        match parse(&file) {
+            Ok(found) => cases.extend(found),
+            Err(why) => skipped.push(Skipped { file: file.display().to_string(), why }),
+        }
+    }
+    Ok(cases)
 }
 
 /// The nearest `evals/skills` in or beside the tree, or further up in its repository.
@@ -133,8 +180,11 @@ fn assign(
         .filter(|name| should_trigger && name != owner.bare_name() && name != owner.folder_name());
     let (skill, should_trigger) = match other {
         Some(name) => {
-            let in_own_group =
-                || owner.groups().find_map(|group| catalog.skill(&format!("{group}:{name}")));
+            let in_own_group = || {
+                owner.groups().find_map(|group| {
+                    catalog.skill(&SkillId { name: &name, group: Some(group) }.to_string())
+                })
+            };
             catalog.skill(&name).or_else(in_own_group).map_or((owner, false), |other| (other, true))
         }
         None => (owner, should_trigger),

@@ -35,14 +35,16 @@ pub(crate) struct Sources {
 
 impl Tree {
     pub fn request(&self, program: &Program) -> Request {
-        let (dir, config) = (self.dir.clone(), self.config.clone());
+        let dir = self.dir.clone();
+        let config = self.config.clone();
         Request { dir, config, builtin: self.builtin, ..Request::new(program) }
     }
 }
 
 impl Sources {
     pub fn request(&self, program: &Program) -> Request {
-        let (dir, config) = (self.dir.clone(), self.config.clone());
+        let dir = self.dir.clone();
+        let config = self.config.clone();
         Request { dir, config, needs_sources: true, ..Request::new(program) }
     }
 }
@@ -56,6 +58,14 @@ pub(crate) struct Groups {
 }
 
 impl Groups {
+    pub fn are_given(&self) -> bool {
+        !self.written.is_empty()
+    }
+
+    /// Their names, whether or not a catalog has them.
+    pub fn unchecked(&self) -> Vec<String> {
+        self.written.iter().map(|name| skills_core::slug(name)).collect()
+    }
     /// Their names, of which there may be none.
     pub fn names(&self, catalog: &CatalogRef) -> Result<Vec<String>> {
         skills_disk::select::groups(catalog, &self.written)

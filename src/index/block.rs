@@ -64,7 +64,8 @@ fn find(file: &[u8]) -> Result<Option<Range<usize>>, String> {
     let chunks = file[origin..].utf8_chunks();
     let text: String =
         chunks.map(|chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len())).collect();
-    let (code, mut markers) = (code(&text), Vec::new());
+    let code = code(&text);
+    let mut markers = Vec::new();
     for (at, _) in text.match_indices("skillbake:index") {
         let comment = text[..at].trim_end_matches([' ', '-']).strip_suffix("<!");
         let Some(start) = comment.filter(|before| !before.ends_with('\\')).map(str::len) else {
@@ -77,8 +78,8 @@ fn find(file: &[u8]) -> Result<Option<Range<usize>>, String> {
             continue;
         }
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let (marker, line) =
-            (text[line_start..].lines().next().unwrap_or_default().trim(), line_of(&text, at));
+        let marker = text[line_start..].lines().next().unwrap_or_default().trim();
+        let line = line_of(&text, at);
         if marker != START && marker != END {
             return Err(format!(
                 "the marker on line {line} is damaged: write {START} and {END}, each on a line of its own"

@@ -64,8 +64,8 @@ pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String, us
 /// A row for each skill of the tree at `root`, with a link that works from `file`.
 pub(crate) fn table(catalog: &Catalog, root: &Path, file: &Path) -> Result<String> {
     let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned()));
-    let (from, root) =
-        (skills_disk::resolve(&folder.unwrap_or(".".into()))?, skills_disk::resolve(root)?);
+    let from = skills_disk::resolve(&folder.unwrap_or(".".into()))?;
+    let root = skills_disk::resolve(root)?;
     let shared = from.iter().zip(&root).take_while(|(a, b)| a == b).count();
     let up = from.iter().skip(shared).map(|_| "..".into());
     let way: Vec<_> =

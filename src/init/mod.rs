@@ -7,6 +7,7 @@ mod unauthored;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use skills_compiler::__private::{Compiler, Purpose};
 use skills_compiler::{Outcome, Source};
 
 pub(crate) use self::plan::LeftOut;
@@ -61,41 +62,49 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
 /// The tree is `inner` if that holds every skill.
 fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
     let plan = Plan::of_project(name, whole.root()).with_marketplace(whole.root(), "");
-    let mut settled = settle(whole, plan)?;
-    let left_out = settled.0.left_out.iter().map(|left| left.path.as_str());
-    if settled
-        .2
+    let mut refined = refine(whole, plan)?;
+    let left_out = refined.plan.left_out.iter().map(|left| left.path.as_str());
+    if refined
         .outcome
         .authored_folders()
         .chain(left_out)
         .all(|folder| folder.starts_with("skills/"))
     {
         let plan = Plan::new(name).with_marketplace(inner.root(), "../");
-        settled = settle(inner, plan)?;
+        refined = refine(inner, plan)?;
     }
-    let (plan, baseline, mut set_up) = settled;
-    let has_findings = !set_up.outcome.known_findings().is_empty();
-    let files = [
-        (set_up.source.baseline_path(), baseline),
-        (set_up.source.settings_path(), plan.to_toml()),
-    ];
-    for (file, text) in files.into_iter().skip(usize::from(!has_findings)) {
+    let Refined { source, plan, baseline, outcome } = refined;
+    let mut files = vec![(source.settings_path(), plan.to_toml())];
+    if !outcome.known_findings().is_empty() {
+        files.insert(0, (source.baseline_path(), baseline));
+    }
+    let mut written = Vec::new();
+    for (file, text) in files {
         skills_disk::write_new(&file, text.as_bytes(), false)?;
-        set_up.written.push(file);
+        written.push(file);
     }
     let git = "git cannot be run here, so files that it ignores are served too: once it can, add `gitignore = true`";
     let marketplace = plan
         .marketplace_fault
         .map(|fault| format!("{fault}; `marketplace` is commented out until you fix that"));
     let warnings = plan.lacks_git.then(|| git.into()).into_iter().chain(marketplace).collect();
-    Ok(SetUp { left_out: plan.left_out, warnings, ..set_up })
+    Ok(SetUp { source, written, left_out: plan.left_out, warnings, outcome })
 }
 
-fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
+/// A plan under which the tree compiles, with this baseline.
+struct Refined {
+    source: Source,
+    plan: Plan,
+    baseline: String,
+    outcome: Outcome,
+}
+
+fn refine(source: Source, mut plan: Plan) -> Result<Refined> {
     let mut baseline = String::new();
+    let mut compiler = Compiler::default();
     for _ in 0..MAX_ROUNDS {
         let draft = source.clone().with_settings(&plan.to_toml());
-        let outcome = draft.clone().with_baseline(&baseline).compile();
+        let outcome = compiler.compile(&draft.clone().with_baseline(&baseline), Purpose::Report);
         if plan.learn(&outcome, source.root()) {
             baseline.clear();
         } else if outcome.findings().is_empty() {
@@ -105,17 +114,7 @@ fn settle(source: Source, mut plan: Plan) -> Result<(Plan, String, SetUp)> {
             {
                 continue;
             }
-            return Ok((
-                plan,
-                baseline,
-                SetUp {
-                    source,
-                    written: Vec::new(),
-                    left_out: Vec::new(),
-                    warnings: Vec::new(),
-                    outcome,
-                },
-            ));
+            return Ok(Refined { source, plan, baseline, outcome });
         } else if let Some(fault) =
             outcome.findings().iter().find(|finding| !finding.can_be_lowered())
         {

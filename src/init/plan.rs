@@ -5,16 +5,13 @@ use std::fmt;
 use std::path::Path;
 
 use skills_compiler::{Finding, Outcome, Rule};
-use skills_core::ENTRY;
+use skills_core::{ENTRY, Litter, SkillId};
 use skills_install::Agent;
 
 use super::unauthored;
 use crate::listing;
 use crate::pack::plugin::MARKETPLACE;
-use skills_core::hosts::LONGEST_DESCRIPTION;
-
-/// Folders whose skills are test data, or somebody else's.
-const NOT_AUTHORED: [&str; 6] = ["evals", "node_modules", "__pycache__", ".venv", ".tox", ".cache"];
+use skills_core::hosts::LONGEST_TOOL_DESCRIPTION;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -94,10 +91,12 @@ impl Plan {
         if self.leave_out_unauthored(outcome, root) {
             return true;
         }
-        let (mut has_learnt, earlier) = (false, self.groups.clone());
+        let mut has_learnt = false;
+        let earlier = self.groups.clone();
         let is_new = |folder: &String| earlier.values().all(|known| known != folder);
         for finding in outcome.findings() {
-            let (path, named) = (finding.path(), finding.subjects());
+            let path = finding.path();
+            let named = finding.subjects();
             has_learnt |= match finding.rule() {
                 Rule::MissingSummary => !std::mem::replace(&mut self.summary_fallback, true),
                 Rule::UnknownField if finding.fix().or(finding.unsafe_fix()).is_none() => {
@@ -170,7 +169,7 @@ impl Plan {
     /// Drops the groups that turned out to name no skill, and says whether there was any.
     pub fn drop_idle_groups(&mut self, outcome: &Outcome) -> bool {
         let used: HashSet<_> =
-            outcome.skill_names().filter_map(|name| Some(name.split_once(':')?.0)).collect();
+            outcome.skill_names().filter_map(|name| SkillId::parse(name).group).collect();
         let before = self.groups.len();
         self.groups.retain(|name, _| used.contains(name.as_str()));
         self.groups.len() < before
@@ -179,11 +178,12 @@ impl Plan {
     /// Raises the budgets if that reaches a better routing step, and says whether it did.
     pub fn raise_budgets(&mut self, outcome: &Outcome) -> bool {
         let better = outcome.routing().better;
-        let reached = better.iter().find(|(_, needs)| needs.units <= LONGEST_DESCRIPTION);
+        let reached = better.iter().find(|(_, needs)| needs.units <= LONGEST_TOOL_DESCRIPTION);
         let Some((_, needs)) = reached.filter(|_| self.budgets.is_none()) else { return false };
         // Beside the description, the surface holds the tools' schemas and JSON's escapes.
-        let surface = (LONGEST_DESCRIPTION + 2048).max(needs.json_bytes.next_multiple_of(1024));
-        self.budgets = Some((LONGEST_DESCRIPTION, surface));
+        let surface =
+            (LONGEST_TOOL_DESCRIPTION + 2048).max(needs.json_bytes.next_multiple_of(1024));
+        self.budgets = Some((LONGEST_TOOL_DESCRIPTION, surface));
         true
     }
 
@@ -191,7 +191,11 @@ impl Plan {
         if self.left_out_paths.contains(folder) {
             return false;
         }
-        match NOT_AUTHORED.contains(&folder.rsplit('/').next().unwrap_or(folder)) {
+        let name = folder.rsplit('/').next().unwrap_or(folder);
+        match name == "evals"
+            || Litter::is_by_product(name)
+            || Litter::of(name) == Some(Litter::Cache)
+        {
             true => self.leave_out(folder, "the skills in it are test data or dependencies".into()),
             false => self.include.insert(folder.into()),
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use skills_compiler::__private::installed_in;
+use skills_compiler::__private::{Vfs, installed_in};
 use skills_install::Agent;
 
 const FIXTURES: [&str; 6] =
@@ -37,7 +37,7 @@ pub(super) fn find<'a>(
         let is_hosts = || Agent::all().any(|agent| agent.project_folder() == Path::new(parent));
         let is_installed = receipts
             .entry(parent)
-            .or_insert_with(|| installed_in(&root.join(parent)))
+            .or_insert_with(|| installed_in(&Vfs::default(), &root.join(parent)))
             .contains(name)
             || (lock["skills"].get(name).is_some() && is_hosts());
         match fixtures_above(folder) {

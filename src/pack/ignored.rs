@@ -1,45 +1,42 @@
 //! Files that a pack would publish though git ignores them.
 
-use std::io::Write;
-use std::path::Path;
-use std::process::Stdio;
-use std::thread;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
+use skills_core::git::{self, Git};
 use skills_runtime::Catalog;
 
 const MAX_NAMED: usize = 20;
 
 /// Outside a repository, or without git, nothing is ignored.
 pub(crate) fn warnings(catalog: &Catalog, tree: &Path) -> Vec<String> {
-    let files = catalog.skills().flat_map(|skill| skill.files());
-    let paths = files.map(|file| Path::new(".").join(file.skill().folder()).join(file.path()));
-    // Git gives up at a path behind a symlink, whose target is asked about under its own path.
-    let is_linked = |path: &Path| {
-        path.ancestors()
-            .skip(1)
-            .any(|folder| tree.join(folder).is_symlink() && folder.file_name().is_some())
-    };
-    let list: String =
-        paths.filter(|path| !is_linked(path)).map(|path| format!("{}\0", path.display())).collect();
-    let mut git = skills_core::git::command(tree);
-    git.args(["check-ignore", "--stdin", "-z"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    let Ok(mut git) = git.spawn() else { return Vec::new() };
-    let stdin = git.stdin.take();
-    thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(list.as_bytes())));
-    let printed = git.wait_with_output().map(|output| output.stdout).unwrap_or_default();
-    let printed = String::from_utf8_lossy(&printed);
-    let mut ignored = printed.split_terminator('\0').map(|path| path.trim_start_matches("./"));
-    let warning = |path| {
-        format!(
-            "{path} is in the pack, though git ignores it: name it in `exclude` if it is not to be published"
-        )
-    };
-    let mut warnings: Vec<_> = ignored.by_ref().take(MAX_NAMED).map(warning).collect();
-    if let more @ 1.. = ignored.count() {
-        warnings.push(format!("{more} more files that git ignores are in the pack"));
+    // Git answers for neither a submodule nor what lies behind a symlink, so each file is asked about
+    // in its own repository and under its own path.
+    let mut by_repository = BTreeMap::<PathBuf, BTreeMap<String, String>>::new();
+    for file in catalog.skills().flat_map(|skill| skill.files()) {
+        let in_tree = Path::new(file.skill().folder()).join(file.path());
+        let Ok(real) = tree.join(&in_tree).canonicalize() else { continue };
+        let Some(top) = real.parent().and_then(git::root_of) else { continue };
+        let within = format!("./{}", skills_disk::slashed(real.strip_prefix(top).unwrap_or(&real)));
+        by_repository.entry(top.into()).or_default().insert(within, skills_disk::slashed(&in_tree));
+    }
+    let mut ignored = Vec::new();
+    for (top, files) in &by_repository {
+        let asked = String::from_iter(files.keys().map(|path| format!("{path}\0")));
+        let git = Git::new(top, &["check-ignore", "--stdin", "-z"])
+            .input(asked.into())
+            .may_match_nothing();
+        ignored.extend(git.records().unwrap_or_default().iter().filter_map(|path| files.get(path)));
+    }
+    let mut warnings = Vec::new();
+    for path in ignored.iter().take(MAX_NAMED) {
+        warnings.push(format!("{path} is in the pack, though git ignores it: name it in `exclude` if it is not to be published"));
+    }
+    if ignored.len() > MAX_NAMED {
+        warnings.push(format!(
+            "{} more files that git ignores are in the pack",
+            ignored.len() - MAX_NAMED
+        ));
     }
     warnings
 }

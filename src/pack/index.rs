@@ -5,15 +5,19 @@ use std::fs;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use skills_compiler::__private::{Home, Packed};
 use skills_core::sha256_hex;
 use skills_runtime::Skill;
 
+use super::plugin::{MANIFEST, MARKETPLACE};
 use super::readme::{self, README};
 use crate::listing::{self, Difference, Listing, Stamp};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const INDEX: &str = "index.json";
 const SCHEMA_VERSION: u64 = 1;
+pub(super) const NO_VERSION: &str = "0.0.0";
+const DEFAULT_NAME: &str = "skills";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Index {
@@ -39,12 +43,23 @@ pub(super) struct Release {
     pub pack_version: String,
     pub source: String,
     pub source_commit: Option<String>,
+    /// The catalog's name. Released packs without it go by `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub catalog: Option<String>,
+    /// The groups that were packed, if it has only some.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct SkillEntry {
     name: String,
     description: String,
+    /// Its home group.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    group: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_namesake: bool,
     files: Vec<FileEntry>,
 }
 
@@ -59,6 +74,8 @@ impl Index {
         let skills = all.clone().into_iter().map(|skill| SkillEntry {
             name: skill.name().into(),
             description: skill.description().into(),
+            group: skill.id().group.map(str::to_owned),
+            has_namesake: skill.has_namesake(),
             files: skill
                 .files()
                 .map(|file| FileEntry { path: file.path().into(), sha256: file.sha256().into() })
@@ -116,17 +133,53 @@ impl Index {
         }
     }
 
-    pub fn source(&self) -> &str {
-        &self.release.source
+    /// What the compiler needs to read the pack at `dir` as a tree.
+    pub fn describe(&self, dir: &Path) -> Packed {
+        let Release { pack_version, source, catalog, groups, .. } = &self.release;
+        let source = source.replace(char::is_control, " ");
+        let source = if source.trim().is_empty() { DEFAULT_NAME.into() } else { source };
+        let is_versioned =
+            pack_version != NO_VERSION && semver::Version::parse(pack_version).is_ok();
+        let home = |skill: &SkillEntry| Home {
+            group: skill.group.clone(),
+            has_namesake: skill.has_namesake,
+        };
+        Packed {
+            // Many catalogs have the default name, so the source then tells more.
+            name: catalog
+                .as_ref()
+                .filter(|name| *name != DEFAULT_NAME)
+                .map_or(source.clone(), |name| name.replace(char::is_control, " ")),
+            version: is_versioned.then(|| pack_version.clone()),
+            source,
+            groups: if catalog.is_some() {
+                groups.clone()
+            } else {
+                Vec::from_iter(self.plugin_name(dir))
+            },
+            marketplace: self.has_plugins().then(|| MARKETPLACE.into()),
+            files: self.skill_files(),
+            homes: self.skills.iter().map(|skill| (skill.name.clone(), home(skill))).collect(),
+        }
+    }
+
+    /// For a pack without `groups`: its name, if it is one plugin of a marketplace.
+    fn plugin_name(&self, dir: &Path) -> Option<String> {
+        if self.other_files.iter().any(|file| file.path == MARKETPLACE) {
+            return None;
+        }
+        let manifest: serde_json::Value =
+            serde_json::from_slice(&fs::read(dir.join(MANIFEST)).ok()?).ok()?;
+        Some(skills_core::slug(manifest["name"].as_str()?))
     }
 
     /// Whether it is a marketplace, whose skills are in a pack for each group.
-    pub fn has_plugins(&self) -> bool {
+    fn has_plugins(&self) -> bool {
         self.other_files.iter().any(|file| file.path.starts_with("plugins/"))
     }
 
     /// The path of each file of each skill, from `skills` or else from the marketplace's root.
-    pub fn skill_files(&self) -> Vec<String> {
+    fn skill_files(&self) -> Vec<String> {
         let within = |path: String| match path.split('/').collect::<Vec<_>>()[..] {
             ["skills", ..] => Some(path["skills/".len()..].to_owned()),
             ["plugins", _, "skills", ..] => Some(path),
@@ -188,8 +241,8 @@ impl Index {
     pub fn differences(mut self, pack: &Path, found: &Listing) -> Result<Vec<Difference>> {
         let mut differences = listing::differences_in(pack, found, &self.listing());
         differences.retain(|difference| difference.path() != INDEX);
-        let (content_digest, index_digest) =
-            (self.content_digest.clone(), self.index_digest.clone());
+        let content_digest = self.content_digest.clone();
+        let index_digest = self.index_digest.clone();
         self.seal()?;
         let is_unedited = match index_digest {
             Some(_) => index_digest == self.index_digest,

@@ -24,11 +24,12 @@ use std::path::{Path, PathBuf};
 use skills_compiler::__private::Plugin;
 use skills_core::ENTRY;
 pub use skills_install::{Difference, DifferenceKind};
+use skills_runtime::__private::Provenance;
 use skills_runtime::Catalog;
 
 use self::draft::Draft;
 pub(crate) use self::index::Index;
-use self::index::{INDEX, Release};
+use self::index::{INDEX, NO_VERSION, Release};
 #[doc(hidden)]
 pub use self::mismatches::Mismatch as Surprise;
 pub(crate) use self::mismatches::mismatches;
@@ -37,10 +38,7 @@ use self::plugin::{MARKETPLACE, Part};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;
-use crate::pages::Pages;
 use crate::{Error, ErrorKind, Result, listing};
-
-const NO_VERSION: &str = "0.0.0";
 
 /// A pack to be written. The same catalog and options always give the same bytes.
 #[derive(Clone, Debug)]
@@ -68,6 +66,8 @@ impl Pack {
                 pack_version: catalog.version().unwrap_or(NO_VERSION).into(),
                 source: catalog.name().into(),
                 source_commit: None,
+                catalog: Some(catalog.name().into()),
+                groups: Provenance::of_lead(catalog).pack_groups().map(str::to_owned).collect(),
             },
             site: false,
             uploads: false,
@@ -95,6 +95,12 @@ impl Pack {
     /// Sets `source_commit` in index.json. The default is null.
     pub fn source_commit(mut self, commit: impl Into<String>) -> Self {
         self.release.source_commit = Some(commit.into());
+        self
+    }
+
+    /// Records that the catalog is a view of these groups.
+    pub(crate) fn of_groups(mut self, groups: Vec<String>) -> Self {
+        self.release.groups.extend(groups);
         self
     }
 
@@ -136,6 +142,14 @@ impl Pack {
         };
         let mut warnings = Vec::from_iter(self.catalog.skills().flat_map(of_skill).flatten());
         warnings.extend(site::left_out(&self.catalog).filter(|_| self.site));
+        let version = &self.release.pack_version;
+        let tree = Provenance::of_lead(&self.catalog);
+        if let Some(stamped) = tree.version.filter(|stamped| tree.is_stamped && stamped != version)
+        {
+            warnings.push(format!(
+                "the pack has version {version}, but `stamp` wrote {stamped} into its skills"
+            ));
+        }
         if self.plugin {
             warnings.extend(plugin::objections(&self.catalog, &self.parts()));
             let unversioned =
@@ -167,7 +181,11 @@ impl Pack {
         readme: Option<&str>,
         part: Option<&Part>,
     ) -> Result<Draft> {
-        let mut draft = Draft::with_skills(folder, catalog, &self.release)?;
+        let mut release = self.release.clone();
+        if let Some(part) = part.filter(|_| self.is_marketplace()) {
+            release.groups = vec![part.name.clone()];
+        }
+        let mut draft = Draft::with_skills(folder, catalog, &release)?;
         draft.add(readme::README, readme.unwrap_or(&readme::render(catalog)).as_bytes())?;
         for skill in catalog.skills().filter(|_| self.uploads) {
             let archive = site::archive_in(&format!("{}/", skill.name()), skill)?;
@@ -224,12 +242,7 @@ impl Pack {
             draft.add(&site::path(INDEX), index.as_bytes())?;
         }
         if self.pages {
-            let pages = Pages {
-                catalog: self.catalog,
-                address: "ADDRESS_OF_THIS_SITE",
-                commands: &|skill| self.commands(&parts, skill),
-            };
-            pages.all().try_for_each(|(path, page)| draft.add(&path, page.as_bytes()))?;
+            self.add_pages(&mut draft, &parts)?;
         }
         Ok(draft.finish()?.0)
     }

@@ -1,24 +1,51 @@
-//! The commands that a pack's pages give for installing it.
+//! A pack's pages, and the commands that they give for installing it.
+
+use std::collections::HashMap;
 
 use skills_runtime::SkillRef;
 
 use super::Pack;
+use super::draft::Draft;
 use super::plugin::{Part, market_name};
-use crate::pages::{ADDRESS, Command, shell_word};
+use crate::Result;
+use crate::pages::{ADDRESS, Command, Pages, shell_word};
+
+/// By a skill's folder: the plugin to get it from, which is one of its own groups if there is any.
+fn homes(parts: &[Part]) -> HashMap<&str, &Part> {
+    let mut homes = HashMap::new();
+    for wants_member in [true, false] {
+        for part in parts {
+            for skill in part.catalog.skills() {
+                if !wants_member || skill.groups().any(|group| group == part.name) {
+                    homes.entry(skill.folder()).or_insert(part);
+                }
+            }
+        }
+    }
+    homes
+}
 
 impl Pack {
+    pub(super) fn add_pages(&self, draft: &mut Draft, parts: &[Part]) -> Result<()> {
+        let homes = homes(parts);
+        let commands = |skill: Option<SkillRef>| self.commands(parts, &homes, skill);
+        for (path, page) in Pages::new(self.catalog, "ADDRESS_OF_THIS_SITE", &commands).all() {
+            draft.add(&path, page.as_bytes())?;
+        }
+        Ok(())
+    }
+
     /// For one skill, or all.
-    pub(super) fn commands(&self, parts: &[Part], skill: Option<SkillRef>) -> Vec<Command> {
+    fn commands(
+        &self,
+        parts: &[Part],
+        homes: &HashMap<&str, &Part>,
+        skill: Option<SkillRef>,
+    ) -> Vec<Command> {
         let named = Some(&self.release.source).filter(|source| *source != self.catalog.name());
         let source = named.map_or("FOLDER_OR_REPOSITORY".into(), |source| shell_word(source));
-        let has = |part: &&Part, skill: SkillRef| {
-            part.catalog.skills().any(|own| own.folder() == skill.folder())
-        };
         let part = match skill {
-            Some(skill) => parts
-                .iter()
-                .filter(|part| has(part, skill))
-                .min_by_key(|part| !skill.groups().any(|group| group == part.name)),
+            Some(skill) => homes.get(skill.folder()).copied(),
             None => parts.first().filter(|_| parts.len() == 1),
         };
         let plugin = part.map_or("PLUGIN", |part| &part.name);

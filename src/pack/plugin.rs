@@ -1,5 +1,6 @@
 //! The manifests that hosts' own plugin commands read.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -7,10 +8,11 @@ use skills_compiler::__private::{
     Plugin, is_anthropics, marketplace_name_fault, plugin_name_fault,
 };
 use skills_core::slug;
-use skills_runtime::{Catalog, OwnedCatalog};
+use skills_runtime::__private::view_of;
+use skills_runtime::Catalog;
 
 pub(crate) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
-const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub(super) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
 
 /// One plugin of a pack.
@@ -25,11 +27,8 @@ pub(super) fn market_name(catalog: &Catalog) -> String {
 }
 
 impl Part {
-    fn new(name: String, catalog: Catalog, sources: &[Plugin]) -> Self {
-        let written = sources
-            .iter()
-            .find(|source| source.name == name)
-            .and_then(|source| source.description.clone());
+    fn new(name: String, catalog: Catalog, source: Option<&Plugin>) -> Self {
+        let written = source.and_then(|source| source.description.clone());
         let names = Vec::from_iter(catalog.skills().map(|skill| skill.name()).take(8)).join(", ");
         let more = if catalog.skills().len() > 8 { " and more" } else { "" };
         Self {
@@ -41,33 +40,31 @@ impl Part {
 
     /// The plugin of a catalog without groups.
     pub fn whole(catalog: &Catalog) -> Self {
-        Self::new(market_name(catalog), *catalog, &[])
+        Self::new(market_name(catalog), *catalog, None)
     }
 
     /// One for each group, and one for any skills that none of those has.
     pub fn of_groups(catalog: &Catalog, sources: &[Plugin]) -> Vec<Self> {
-        let all = OwnedCatalog::from(catalog);
-        let groups = Vec::from_iter(catalog.groups());
-        let mut parts =
-            Vec::from_iter(groups.iter().map(|group| {
-                Self::new((*group).into(), all.only_groups(&[group]).leak(), sources)
-            }));
-        let members =
-            catalog.skills().filter(|skill| skill.groups().any(|group| groups.contains(&group)));
-        let travelling = catalog.with_siblings(members.collect());
-        let rest = Vec::from_iter(catalog.skills().filter(|skill| {
+        let sources: HashMap<_, _> =
+            sources.iter().rev().map(|source| (source.name.as_str(), source)).collect();
+        let mut members = catalog.by_group();
+        let mut rest = members.remove(&None).unwrap_or_default();
+        let travelling = catalog.with_siblings(members.values().flatten().copied().collect());
+        rest.retain(|skill| {
             travelling.binary_search_by_key(&skill.name(), |other| other.name()).is_err()
-        }));
+        });
+
+        let mut parts = Vec::new();
+        for group in catalog.groups() {
+            let view = view_of(catalog, members[&Some(group)].clone(), &[group.into()]);
+            parts.push(Self::new(group.into(), view.leak(), sources.get(group).copied()));
+        }
         if !rest.is_empty() {
             let mut name = market_name(catalog);
-            while groups.contains(&name.as_str()) {
+            while members.contains_key(&Some(name.as_str())) {
                 name += "-other";
             }
-            parts.push(Self::new(
-                name,
-                skills_runtime::__private::view_of(catalog, rest).leak(),
-                &[],
-            ));
+            parts.push(Self::new(name, view_of(catalog, rest, &[]).leak(), None));
         }
         parts
     }
@@ -120,7 +117,10 @@ pub(super) fn objections(catalog: &Catalog, parts: &[Part]) -> Vec<String> {
         Some(format!("the plugin's name `{name}` {fault}: rename the catalog or the group"))
     };
     let namesakes = Vec::from_iter(
-        catalog.skills().map(|skill| skill.name()).filter(|name| name.contains(':')),
+        catalog
+            .skills()
+            .filter(|skill| skill.served_id().group.is_some())
+            .map(|skill| skill.name()),
     );
     let flat = "Gemini CLI keeps only one skill of a name, so its users must choose between the plugins of";
     let of_namesakes = (!namesakes.is_empty()).then(|| format!("{flat} {}", namesakes.join(", ")));
@@ -149,7 +149,8 @@ pub(crate) fn left_behind(catalog: &Catalog, root: &Path, sources: &[Plugin]) ->
             format!("a pack holds only skills, but the plugin {name} also has {}", parts.join(", "))
         })
     };
-    let is_packed = |source: &&Plugin| catalog.groups().any(|group| group == source.name);
+    let groups: HashSet<_> = catalog.groups().collect();
+    let is_packed = |source: &&Plugin| groups.contains(source.name.as_str());
     let listed = sources.iter().filter(is_packed).filter_map(|source| {
         sentence(&format!("`{}`", source.name), &source.folder, &source.parts)
     });

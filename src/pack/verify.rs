@@ -16,7 +16,8 @@ use crate::{Error, ErrorKind, Result, listing};
 ///
 /// If `dir` is no pack, or cannot be read.
 pub fn verify(dir: impl AsRef<Path>) -> Result<Vec<Difference>> {
-    let (index, dir) = (Index::read(dir.as_ref())?, skills_disk::resolve(dir.as_ref())?);
+    let index = Index::read(dir.as_ref())?;
+    let dir = skills_disk::resolve(dir.as_ref())?;
     let mut differences = index.differences(&dir, &listing::scan(&dir)?)?;
     differences.retain(|difference| difference.path() != ".git");
     Ok(differences)

@@ -27,20 +27,18 @@ fn section(id: &str, title: &str, skills: &[SkillRef]) -> String {
 
 impl Pages<'_> {
     pub(super) fn home(&self) -> String {
-        let (catalog, mut chips, mut sections) = (self.catalog, String::new(), String::new());
+        let catalog = self.catalog;
+        let mut chips = String::new();
+        let mut sections = String::new();
+        let mut members = catalog.by_group();
         for group in catalog.groups() {
-            let skills = Vec::from_iter(
-                catalog.skills().filter(|skill| skill.groups().any(|own| own == group)),
-            );
+            let skills = members.remove(&Some(group)).unwrap_or_default();
             let group = escape(group);
             chips +=
                 &format!("<a href=\"#group-{group}\">{group} <small>{}</small></a> ", skills.len());
             sections += &section(&format!("group-{group}"), &group, &skills);
         }
-        let rest =
-            Vec::from_iter(catalog.skills().filter(|skill| {
-                !skill.groups().any(|own| catalog.groups().any(|group| group == own))
-            }));
+        let rest = members.remove(&None).unwrap_or_default();
         if !rest.is_empty() {
             sections +=
                 &section("other", if chips.is_empty() { "Skills" } else { "Other skills" }, &rest);

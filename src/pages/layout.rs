@@ -54,8 +54,12 @@ pub(super) fn up(path: &str) -> String {
 impl Pages<'_> {
     /// `title` is text. `trail` and `main` are HTML.
     pub(super) fn frame(&self, path: &str, title: &str, trail: &str, main: &str) -> String {
-        let (up, title, name) = (up(path), escape(title), escape(self.catalog.name()));
-        let (policy, style, script) = (policy(), &*STYLE, &*SCRIPT);
+        let up = up(path);
+        let title = escape(title);
+        let name = escape(self.catalog.name());
+        let policy = policy();
+        let style = &*STYLE;
+        let script = &*SCRIPT;
         format!(
             r##"<!doctype html>
 <html lang="en" data-root="./{up}">

@@ -1,10 +1,15 @@
 //! Renders a skill's Markdown, in which raw HTML and every link that could run stay text.
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
-use skills_core::HeadingSlugs;
+use pulldown_cmark::{CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Tag, TagEnd};
+use skills_compiler::__private::{Anchor, Anchors};
 use skills_runtime::{CatalogRef, FileRef};
 
-use super::{links, path};
+use super::layout::escape;
+use super::links::{self, Fragments};
+use super::path;
+
+/// Each repeat of a picture holds its bytes again, so a page has only so many.
+const PICTURE_BYTES: usize = 8 << 20;
 
 fn link(href: String) -> Event<'static> {
     Event::Start(Tag::Link {
@@ -15,92 +20,133 @@ fn link(href: String) -> Event<'static> {
     })
 }
 
-pub(super) fn render(catalog: &CatalogRef, file: FileRef, text: &str) -> String {
+fn nothing() -> Event<'static> {
+    Event::Text("".into())
+}
+
+/// The Markdown of `file`, which starts at `body`.
+pub(super) fn render<'c>(catalog: &CatalogRef<'c>, file: FileRef<'c>, body: usize) -> String {
+    let text = file.text().unwrap_or_default();
+    let markdown = text[body..].trim_start_matches('\u{feff}');
+    let origin = text.len() - markdown.len();
+    let anchors = Anchors::of(text);
+    let mut renderer = Renderer {
+        catalog,
+        file,
+        anchors: anchors.all(),
+        fragments: Fragments::default(),
+        endings: Vec::new(),
+        picture_bytes: PICTURE_BYTES,
+    };
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
-    let (mut events, mut slugs) = (Vec::new(), HeadingSlugs::default());
-    // What ends each link or picture that is open, and where the open heading starts.
-    let (mut endings, mut heading) = (Vec::new(), 0);
-    // Each repeat of a picture would hold its bytes again.
-    let mut picture_bytes: usize = 8 << 20;
-    for event in Parser::new_ext(text.trim_start_matches('\u{feff}'), options) {
-        let is_image = matches!(event, Event::Start(Tag::Image { .. }));
-        let event = match event {
+    let events = Parser::new_ext(markdown, options).into_offset_iter();
+    let events = events
+        .flat_map(|(event, span)| renderer.convert(event, origin + span.start, origin + span.end));
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, events);
+    html
+}
+
+struct Renderer<'a, 'c> {
+    catalog: &'a CatalogRef<'c>,
+    file: FileRef<'c>,
+    /// Those that are still to come.
+    anchors: &'a [Anchor],
+    fragments: Fragments,
+    /// What ends each link or picture that is open.
+    endings: Vec<Event<'static>>,
+    picture_bytes: usize,
+}
+
+impl Renderer<'_, '_> {
+    fn convert<'e>(&mut self, mut event: Event<'e>, start: usize, end: usize) -> Vec<Event<'e>> {
+        let mut events = Vec::new();
+        match &mut event {
+            Event::Start(Tag::Heading { id, .. }) => {
+                events = self.anchors_before(start);
+                if let [anchor, rest @ ..] = self.anchors
+                    && anchor.offset == start
+                {
+                    *id = Some(anchor.id.clone().into());
+                    self.anchors = rest;
+                }
+            }
+            Event::Text(_) | Event::Code(_) | Event::Html(_) | Event::InlineHtml(_)
+                if !self.endings.contains(&Event::End(TagEnd::Image)) =>
+            {
+                events = self.anchors_before(end)
+            }
+            _ => {}
+        }
+        let converted = match event {
             Event::Html(html) | Event::InlineHtml(html) => Event::Text(html),
             Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
             Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
-            Event::Start(
-                Tag::Link { link_type, dest_url, title, id }
-                | Tag::Image { link_type, dest_url, title, id },
-            ) => {
-                let destination = if link_type == LinkType::Email {
-                    format!("mailto:{dest_url}")
-                } else {
-                    dest_url.to_string()
-                };
-                let shown = (is_image && picture_bytes > 0).then(|| {
-                    links::image(links::find(catalog, file, &links::decoded_path(&destination))?.0)
-                });
-                let is_nested = endings.contains(&Event::End(TagEnd::Link));
-                let (start, end) =
-                    match (shown.flatten(), links::target(catalog, file, &destination)) {
-                        (Some(data), _) => {
-                            picture_bytes = picture_bytes.saturating_sub(data.len());
-                            (
-                                Event::Start(Tag::Image {
-                                    link_type,
-                                    dest_url: data.into(),
-                                    title,
-                                    id,
-                                }),
-                                Event::End(TagEnd::Image),
-                            )
-                        }
-                        _ if is_nested => (Event::Text("".into()), Event::Text("".into())),
-                        (None, Some(href)) => (link(href), Event::End(TagEnd::Link)),
-                        (None, None) => (
-                            Event::Text("".into()),
-                            Event::Text(format!(" ({destination})").into()),
-                        ),
-                    };
-                endings.push(end);
-                start
+            Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, .. }) => {
+                self.open_link(&format!("mailto:{dest_url}"))
             }
-            Event::End(TagEnd::Link | TagEnd::Image) => {
-                endings.pop().unwrap_or(Event::Text("".into()))
-            }
+            Event::Start(Tag::Link { dest_url, .. }) => self.open_link(&dest_url),
+            Event::Start(Tag::Image { dest_url, title, .. }) => self.open_picture(&dest_url, title),
+            Event::End(TagEnd::Link | TagEnd::Image) => self.endings.pop().unwrap_or(nothing()),
             // Skills often name a file in inline code, and not in a link.
-            Event::Code(code) if endings.is_empty() && code.contains('.') => {
-                match links::find(catalog, file, &code) {
-                    Some((named, false)) if path(named) != path(file) => {
-                        events.extend([link(links::href(&path(file), named)), Event::Code(code)]);
+            Event::Code(code) if self.endings.is_empty() && code.contains('.') => {
+                match links::find(self.catalog, self.file, &code) {
+                    Some((named, false)) if path(named) != path(self.file) => {
+                        events.extend([
+                            link(links::href(&path(self.file), named)),
+                            Event::Code(code),
+                        ]);
                         Event::End(TagEnd::Link)
                     }
                     _ => Event::Code(code),
                 }
             }
-            Event::Start(Tag::Heading { .. }) => {
-                heading = events.len();
-                event
-            }
-            Event::End(TagEnd::Heading(_)) => {
-                let words =
-                    String::from_iter(events[heading..].iter().filter_map(|event| match event {
-                        Event::Text(words) | Event::Code(words) => Some(&**words),
-                        _ => None,
-                    }));
-                if let Some(Event::Start(Tag::Heading { id, .. })) = events.get_mut(heading) {
-                    *id = Some(slugs.add(&words).into());
-                }
-                event
-            }
             event => event,
         };
-        events.push(event);
+        events.push(converted);
+        events
     }
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events.into_iter());
-    html
+
+    /// An empty element for each anchor before `offset` that no heading has taken.
+    fn anchors_before(&mut self, offset: usize) -> Vec<Event<'static>> {
+        let (passed, rest) =
+            self.anchors.split_at(self.anchors.partition_point(|anchor| anchor.offset < offset));
+        self.anchors = rest;
+        let element = |anchor: &Anchor| {
+            Event::InlineHtml(format!(r#"<span id="{}"></span>"#, escape(&anchor.id)).into())
+        };
+        passed.iter().map(element).collect()
+    }
+
+    fn open_link(&mut self, destination: &str) -> Event<'static> {
+        let is_nested = self.endings.contains(&Event::End(TagEnd::Link));
+        let (start, end) =
+            match links::target(self.catalog, self.file, destination, &mut self.fragments) {
+                _ if is_nested => (nothing(), nothing()),
+                Some(href) => (link(href), Event::End(TagEnd::Link)),
+                None => (nothing(), Event::Text(format!(" ({destination})").into())),
+            };
+        self.endings.push(end);
+        start
+    }
+
+    fn open_picture<'e>(&mut self, destination: &str, title: CowStr<'e>) -> Event<'e> {
+        let found = links::find(self.catalog, self.file, &links::decoded_path(destination));
+        let Some(data) =
+            found.filter(|_| self.picture_bytes > 0).and_then(|(file, _)| links::image(file))
+        else {
+            return self.open_link(destination);
+        };
+        self.picture_bytes = self.picture_bytes.saturating_sub(data.len());
+        self.endings.push(Event::End(TagEnd::Image));
+        Event::Start(Tag::Image {
+            link_type: LinkType::Inline,
+            dest_url: data.into(),
+            title,
+            id: "".into(),
+        })
+    }
 }

@@ -6,6 +6,9 @@ mod links;
 mod markdown;
 mod skill;
 
+use std::collections::HashSet;
+
+use skills_core::SkillId;
 use skills_runtime::{CatalogRef, FileRef, SkillRef};
 
 pub(crate) use self::layout::{ADDRESS, policy};
@@ -23,11 +26,11 @@ pub(crate) struct Pages<'a> {
     pub address: &'a str,
     /// The commands that get a skill, or all of them.
     pub commands: &'a dyn Fn(Option<SkillRef>) -> Vec<Command>,
+    groups: HashSet<&'a str>,
 }
 
-/// Windows allows no colon in a name.
 fn folder(skill: SkillRef) -> String {
-    format!("pages/{}", skill.name().replace(':', "+"))
+    format!("pages/{}", skill.served_id().file_name())
 }
 
 /// Where the page of `file` lies. A shipped HTML or SVG file gets a page with its source, like any other.
@@ -46,7 +49,14 @@ fn path(file: FileRef) -> String {
     }
 }
 
-impl Pages<'_> {
+impl<'a> Pages<'a> {
+    pub fn new(
+        catalog: CatalogRef<'a>,
+        address: &'a str,
+        commands: &'a dyn Fn(Option<SkillRef>) -> Vec<Command>,
+    ) -> Self {
+        Self { catalog, address, commands, groups: catalog.groups().collect() }
+    }
     /// Each page by its path.
     pub fn all(&self) -> impl Iterator<Item = (String, String)> {
         let files = self.catalog.skills().flat_map(|skill| skill.files());
@@ -62,7 +72,7 @@ impl Pages<'_> {
         let (name, _) = wanted.strip_prefix("pages/")?.split_once('/')?;
         let file = self
             .catalog
-            .skill(&name.replace('+', ":"))?
+            .skill(&SkillId::from_file_name(name).to_string())?
             .files()
             .find(|file| path(*file) == wanted)?;
         Some(self.of_file(file))

@@ -1,7 +1,7 @@
 //! The page of a skill, and that of each of its other files.
 
 use skills_compiler::__private::{estimate_tokens, is_too_dense, split_at_fences};
-use skills_core::code::is_markdown;
+use skills_core::FileKind;
 use skills_runtime::FileRef;
 
 use super::layout::{escape, number, up};
@@ -21,9 +21,9 @@ fn source(text: &str) -> String {
 impl Pages<'_> {
     fn content(&self, file: FileRef) -> String {
         match (file.text(), links::image(file)) {
-            (Some(text), _) if is_markdown(file.path()) && !is_too_dense(text) => {
+            (Some(text), _) if file.kind() == FileKind::Markdown && !is_too_dense(text) => {
                 let (front, body) = split_at_fences(text)
-                    .map_or((None, text), |parts| (Some(&text[parts.yaml]), &text[parts.body..]));
+                    .map_or((None, 0), |parts| (Some(&text[parts.yaml]), parts.body));
                 let front = front.map(|yaml| {
                     format!("<details><summary>Frontmatter</summary>{}</details>", source(yaml))
                 });
@@ -39,8 +39,11 @@ impl Pages<'_> {
     }
 
     pub(super) fn of_file(&self, file: FileRef) -> String {
-        let (skill, here, content) = (file.skill(), path(file), self.content(file));
-        let (name, title) = (escape(skill.name()), escape(file.path()));
+        let skill = file.skill();
+        let here = path(file);
+        let content = self.content(file);
+        let name = escape(skill.name());
+        let title = escape(file.path());
         if file.path() != skills_core::ENTRY {
             let trail = format!(
                 r#" / <a href="{}">{name}</a> / {title}"#,
@@ -60,10 +63,7 @@ impl Pages<'_> {
                 size(file)
             )
         };
-        let groups = skill
-            .groups()
-            .filter(|own| self.catalog.groups().any(|group| group == *own))
-            .map(escape);
+        let groups = skill.groups().filter(|own| self.groups.contains(own)).map(escape);
         let chips = String::from_iter(groups.map(|group| {
             format!("<a href=\"{}index.html#group-{group}\">{group}</a> ", up(&here))
         }));

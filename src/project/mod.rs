@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use skills_compiler::Source;
 use skills_runtime::Catalog;
 
-pub(crate) use self::tree::{Loaded, Tree};
+pub(crate) use self::tree::{Loaded, Need, Tree, refuse_doubts, sources_in};
 use crate::Result;
 use crate::program::Program;
 
@@ -79,7 +79,8 @@ pub(crate) fn resolve(request: &Request) -> Result<Resolved> {
     let way_from_repository = way.unwrap_or(root).to_owned();
     let is_whole_project = [".git", SKILLS].iter().any(|name| root.join(name).exists())
         || root.canonicalize().is_ok_and(|real| !real.ends_with(SKILLS));
-    let (note, has_named_settings) = (part_note(&source), request.config.is_some());
+    let note = part_note(&source);
+    let has_named_settings = request.config.is_some();
     Ok(Resolved {
         tree: Some(Tree {
             source,
@@ -159,7 +160,8 @@ fn part_note(source: &Source) -> Option<String> {
     let inner = part.ancestors().take_while(|folder| !folder.join(".git").exists());
     let tree = inner.filter_map(Path::parent).find(|folder| is_declared(folder))?;
     (!Source::new(tree).leaves_out(&skills_disk::slashed(part.strip_prefix(tree).ok()?))).then(|| {
-        let (part, tree) = (source.root().display(), tree.display());
+        let part = source.root().display();
+        let tree = tree.display();
         format!(
             "warning: `{part}` is only a part of the tree {tree}, whose skills.toml is not read: give that folder instead"
         )

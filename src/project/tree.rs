@@ -1,11 +1,12 @@
 //! The tree that a command works on.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use skills_compiler::__private::Plugin;
-use skills_compiler::Source;
+use skills_compiler::__private::{Doubts, Plugin};
+use skills_compiler::{Outcome, Source};
 use skills_core::ENTRY;
-use skills_runtime::Catalog;
+use skills_runtime::{Catalog, OwnedCatalog};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -54,7 +55,60 @@ pub(crate) struct Loaded {
     pub plugins: Vec<Plugin>,
 }
 
+/// What a command must be sure of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Need {
+    /// It publishes files, so none may be one that git ignores.
+    pub ignored_files: bool,
+    pub groups: bool,
+}
+
+impl Need {
+    pub const ALL: Self = Self { ignored_files: true, groups: true };
+
+    pub fn for_groups(groups: bool) -> Self {
+        Self { ignored_files: false, groups }
+    }
+}
+
+pub(crate) fn refuse_doubts(doubts: &Doubts, need: Need) -> Result<()> {
+    let why = if need.ignored_files && doubts.git.is_some() {
+        "git did not say which files it ignores, so a secret could ship"
+    } else if need.groups && doubts.marketplace.is_some() {
+        "the marketplace does not parse, so its groups are unknown"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(ErrorKind::BadTree, format!("nothing was done: {why}")))
+}
+
+/// The skills in `folder` that a tree at or above it reads.
+pub(crate) fn sources_in(folder: &Path) -> HashSet<String> {
+    let mut names = HashSet::new();
+    let Ok(folder) = skills_disk::resolve(folder) else { return names };
+    for root in folder.ancestors() {
+        let tree = Source::new(root);
+        if !tree.settings_path().exists() {
+            continue;
+        }
+        let within = folder.strip_prefix(root).unwrap_or(&folder);
+        let entry = |name: &String| skills_disk::slashed(&within.join(name).join(ENTRY));
+        let children = tree.vfs().names(&folder);
+        let read: HashSet<_> =
+            tree.read_among(children.iter().map(entry).collect()).into_iter().collect();
+        names.extend(children.into_iter().filter(|name| read.contains(&entry(name))));
+    }
+    names
+}
+
 impl Loaded {
+    pub fn new(tree: Tree, outcome: &Outcome) -> Result<Self> {
+        let catalog = OwnedCatalog::try_from(outcome).map_err(|error| {
+            let message = format!("the tree {} does not compile", tree.source.root().display());
+            Error::new(ErrorKind::BadTree, message).caused_by(error)
+        })?;
+        Ok(Self { catalog: catalog.leak(), tree: Some(tree), plugins: outcome.plugins().to_vec() })
+    }
     pub fn root(&self) -> Option<&Path> {
         self.tree.as_ref().map(|tree| tree.source.root())
     }
@@ -62,19 +116,21 @@ impl Loaded {
     /// Refuses to write where the skills' own files could be lost, or the output be taken for skills.
     pub fn refuse_overlap(&self, output: &Path) -> Result<()> {
         let Some(Tree { source, .. }) = &self.tree else { return Ok(()) };
-        let (tree, resolved) =
-            (skills_disk::resolve(source.root())?, skills_disk::resolve(output)?);
+        let tree = skills_disk::resolve(source.root())?;
+        let resolved = skills_disk::resolve(output)?;
         let is_read = |inside: &Path| {
             let folder = skills_disk::slashed(inside);
             let entries = self
                 .catalog
                 .skills()
                 .map(|skill| format!("{folder}/{}/{ENTRY}", skill.bare_name()));
-            folder.is_empty() || source.reads_any([folder.clone()].into_iter().chain(entries))
+            folder.is_empty()
+                || !source.read_among(entries.chain([folder.clone()]).collect()).is_empty()
         };
         if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {
             let help = "name a folder outside it, or one that `exclude` in skills.toml leaves out";
-            let (output, tree) = (output.display(), source.root().display());
+            let output = output.display();
+            let tree = source.root().display();
             let message = format!("{output} overlaps the tree {tree}: {help}");
             return Err(Error::new(ErrorKind::WouldLoseWork, message));
         }

@@ -18,7 +18,8 @@ impl Answer {
             Err(error) => Err(error.to_string()),
         };
         let lines: Vec<_> = printed.split_inclusive(['\n', '\r']).collect();
-        let (mut text, mut starts) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut starts = Vec::new();
         for line in &lines {
             starts.push(text.len());
             text += &with_nulls(line);
@@ -78,7 +79,9 @@ fn object(text: &str) -> (serde_json::Result<Map<String, Value>>, usize) {
 
 /// One line, with null for the numbers that Python prints and JSON lacks. No JSON string spans lines.
 fn with_nulls(line: &str) -> String {
-    let (mut json, mut rest, mut is_string) = (String::new(), line, false);
+    let mut json = String::new();
+    let mut rest = line;
+    let mut is_string = false;
     while let Some(next) = rest.chars().next() {
         let not_finite =
             ["NaN", "Infinity", "-Infinity"].iter().find_map(|word| rest.strip_prefix(word));

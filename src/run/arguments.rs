@@ -25,7 +25,8 @@ pub(super) fn variables(
                 ),
             )
         })?;
-    let (mut variables, mut together) = (BTreeMap::new(), 0);
+    let mut variables = BTreeMap::new();
+    let mut together = 0;
     for (key, json) in arguments {
         let name = format!("{PREFIX}{}", key.to_uppercase());
         let value = serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().to_owned());

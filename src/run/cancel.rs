@@ -62,7 +62,8 @@ impl Waiter {
         timeout: Duration,
         mut ready: impl FnMut() -> Option<T>,
     ) -> Result<T, Stopped> {
-        let (started, mut is_cancelled) = (Instant::now(), self.cancel.is_cancelled());
+        let started = Instant::now();
+        let mut is_cancelled = self.cancel.is_cancelled();
         loop {
             if *is_cancelled || self.flag.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))
             {

@@ -12,6 +12,7 @@
 mod answer;
 mod arguments;
 mod cancel;
+mod data;
 mod group;
 mod output;
 mod process;
@@ -133,7 +134,8 @@ impl Runner {
         let variables = arguments::variables(arguments, &mut warnings)?;
         // Opened first, so that no tokens are spent that could not be recorded.
         let ledger = Ledger::open(ledger::path(self.ledger.as_deref())?)?;
-        let (time, started) = (jiff::Timestamp::now(), Instant::now());
+        let time = jiff::Timestamp::now();
+        let started = Instant::now();
 
         let (mut output, error) = match self.execute(skill, arguments, variables, &mut warnings) {
             Ok(finished) => (Output::new(finished, warnings), None),

@@ -126,7 +126,9 @@ pub(super) fn run(
     let bounded = child.stdout.take().map(|pipe| pipe.take(MAX_STDOUT as u64 + 1));
     let (stdout, stdout_closed) = Collected::start(bounded, usize::MAX, waiter);
     let (stderr, stderr_closed) = Collected::start(child.stderr.take(), KEPT_STDERR, waiter);
-    let (stdin, input, id) = (child.stdin.take(), input.to_owned(), child.id());
+    let stdin = child.stdin.take();
+    let input = input.to_owned();
+    let id = child.id();
     // A script may end without reading its stdin.
     thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
     let exited = waiter.spawn(move || child.wait());

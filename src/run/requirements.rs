@@ -100,7 +100,8 @@ impl Workspace<'_> {
             })?
             .join("skillbake/venvs");
         let venv = cache.join(&sha256_hex(key.as_bytes())[..24]);
-        let (python, ready) = (venv.join(VENV_PYTHON), venv.join("skillbake-ready"));
+        let python = venv.join(VENV_PYTHON);
+        let ready = venv.join("skillbake-ready");
         fs::create_dir_all(&cache).on("create", &cache)?;
         let _lock = self.lock(&venv.with_extension("lock"))?;
         if ready.exists() && python.exists() {

@@ -40,7 +40,8 @@ fn parse(usage: &Value) -> Result<Usage, String> {
             .filter(|name| name.len() <= MAX_MODEL_BYTES)
             .ok_or("`model` must be a short string")
     });
-    let (skill_total, total) = (count("skill_total_tokens")?, count("total_tokens")?);
+    let skill_total = count("skill_total_tokens")?;
+    let total = count("total_tokens")?;
     Ok(Usage {
         reporting: Reporting::Reported,
         tokens: skill_total.or(total).ok_or("it needs `skill_total_tokens` or `total_tokens`")?,

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use skills_core::Litter;
 use skills_runtime::{CatalogRef, SkillRef};
 use tempfile::TempDir;
 
@@ -42,10 +42,9 @@ impl<'a> Workspace<'a> {
         let skills = root.path().join("skills");
         let mut hasher = skills_core::Hasher::default();
         for needed in catalog.beside(skill) {
-            needed
-                .files()
-                .skip(1)
-                .for_each(|file| hasher.update(format!("{file}\0{}", file.sha256()).as_bytes()));
+            for file in needed.files().skip(1) {
+                hasher.update(format!("{file}\0{}", file.sha256()).as_bytes());
+            }
             skills_disk::skill::write(&skills.join(needed.bare_name()), needed)?;
         }
         for (path, bytes, executable) in skill.shared_files() {
@@ -63,7 +62,11 @@ impl<'a> Workspace<'a> {
     /// What is in the folder now, apart from Python's own caches.
     pub fn files(&self) -> BTreeSet<PathBuf> {
         let walk = walkdir::WalkDir::new(self.root.path()).into_iter();
-        let entries = walk.filter_entry(|entry| entry.file_name() != "__pycache__").flatten();
+        let entries = walk
+            .filter_entry(|entry| {
+                entry.file_name().to_str().and_then(Litter::of) != Some(Litter::Bytecode)
+            })
+            .flatten();
         let files = entries.filter(|entry| entry.file_type().is_file());
         files
             .filter_map(|file| Some(file.path().strip_prefix(self.root.path()).ok()?.into()))
@@ -73,10 +76,7 @@ impl<'a> Workspace<'a> {
     pub fn command(&self, python: &Path) -> Result<Command> {
         let mut command = Command::new(python);
         command.env_remove(TOKEN).env_remove(JUDGE_KEY);
-        let data = dirs::data_dir()
-            .map(|data| data.join("skillbake/data").join(self.skill.name().replace(':', "+")));
-        // A script that keeps no data must still run where this cannot be made.
-        match data.filter(|folder| fs::create_dir_all(folder).is_ok()) {
+        match super::data::folder(self.skill) {
             Some(folder) => command.env("SKILL_DATA_DIR", folder),
             None => command.env_remove("SKILL_DATA_DIR"),
         };

@@ -37,8 +37,12 @@ impl Created {
 impl Drop for Created {
     fn drop(&mut self) {
         // A folder that somebody else has put a file in since stays.
-        self.files.iter().for_each(|file| drop(fs::remove_file(file)));
+        for file in self.files.iter() {
+            drop(fs::remove_file(file));
+        }
         self.folders.sort();
-        self.folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        for folder in self.folders.iter().rev() {
+            drop(fs::remove_dir(folder));
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! A new skill's SKILL.md: the template's own text, with values spliced in.
 
-use skills_compiler::__private::{SCRIPT_FIELDS, Settings, estimate_tokens, split_at_fences};
+use skills_compiler::__private::{
+    Fault, Position, SCRIPT_FIELDS, Settings, Yaml, estimate_tokens, scalar, split_at_fences,
+};
 
 use super::placeholders::{Placeholders, replace};
-use super::splice::{Yaml, scalar};
 use crate::{Error, ErrorKind, Result};
 
 /// `{{name}}` is YAML syntax, so placeholders are put between these while the template is parsed.
@@ -19,20 +20,40 @@ pub(super) fn render(
     let parts = split_at_fences(template).map_err(|(cause, help)| {
         Error::new(ErrorKind::BadFile, format!("in the template's SKILL.md, {cause}: {help}"))
     })?;
-    let (opening, closing) = (&template[..parts.yaml.start], &template[parts.yaml.end..parts.body]);
+    let opening = &template[..parts.yaml.start];
+    let closing = &template[parts.yaml.end..parts.body];
     let marked = replace(&template[parts.yaml], "{{", "}}", |key| format!("{OPEN}{key}{CLOSE}"));
     let body = placeholders.fill(&template[parts.body..], "{{", "}}");
 
     let mut yaml = Yaml::new(marked, opening.ends_with("\r\n"));
+    fill_in(&mut yaml, placeholders, settings, &body).map_err(|fault| {
+        Error::new(
+            ErrorKind::BadFile,
+            format!("in the template's SKILL.md, {}: {}", fault.message, fault.help),
+        )
+    })?;
+    // What is still marked stands in a comment or a key, which a line break would end.
+    let yaml =
+        replace(&yaml.text, OPEN, CLOSE, |key| placeholders.value(key).replace(['\r', '\n'], " "));
+    Ok([opening, &yaml, closing, &body].concat())
+}
+
+fn fill_in(
+    yaml: &mut Yaml,
+    placeholders: &Placeholders,
+    settings: &Settings,
+    body: &str,
+) -> Result<(), Fault> {
     yaml.fill(OPEN, |text| placeholders.fill(text, OPEN, CLOSE))?;
     for (path, key, is_given) in [
         ("name", "name", true),
         ("description", "description", placeholders.description.is_some()),
         ("metadata.summary", "summary", placeholders.summary.is_some()),
     ] {
-        let (value, present) = (placeholders.value(key), yaml.get(path)?);
+        let value = placeholders.value(key);
+        let present = yaml.get(path)?;
         if present.is_none_or(|node| is_given && node.string().map(str::trim_end) != Some(&value)) {
-            yaml.set(path, &scalar(&value))?;
+            yaml.set(path, &scalar(&value), Position::Last)?;
         }
     }
     // Longer paths first, so that a required map is not given a string.
@@ -42,13 +63,10 @@ pub(super) fn render(
         let is_under_metadata = SCRIPT_FIELDS.contains(&path.as_str())
             && yaml.get(&format!("metadata.{path}"))?.is_some();
         if !is_under_metadata && yaml.get(path)?.is_none() {
-            yaml.set(path, &starting_value(path, placeholders, &body))?;
+            yaml.set(path, &starting_value(path, placeholders, body), Position::Last)?;
         }
     }
-    // What is still marked stands in a comment or a key, which a line break would end.
-    let yaml =
-        replace(&yaml.text, OPEN, CLOSE, |key| placeholders.value(key).replace(['\r', '\n'], " "));
-    Ok([opening, &yaml, closing, &body].concat())
+    Ok(())
 }
 
 /// As YAML.

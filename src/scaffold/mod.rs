@@ -4,7 +4,6 @@ mod created;
 mod entry;
 mod placeholders;
 mod project;
-mod splice;
 mod template;
 
 use std::collections::{HashMap, HashSet};
@@ -151,7 +150,9 @@ impl NewSkill<'_> {
 fn caused(before: &[Finding], after: &[Finding]) -> Vec<Finding> {
     let mut growth = HashMap::<_, isize>::new();
     for (findings, step) in [(before, -1), (after, 1)] {
-        findings.iter().for_each(|finding| *growth.entry(finding.rule()).or_default() += step);
+        for finding in findings.iter() {
+            *growth.entry(finding.rule()).or_default() += step;
+        }
     }
     let key = |finding: &Finding| {
         (finding.rule(), finding.path().to_owned(), finding.message().to_owned())

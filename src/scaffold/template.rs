@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use skills_compiler::__private::Settings;
-use skills_core::ENTRY;
+use skills_core::{ENTRY, Litter};
 use walkdir::WalkDir;
 
 use super::entry;
@@ -86,7 +86,8 @@ fn read(template: &Path) -> Result<Vec<NewFile>> {
         ));
     }
     let is_litter = |entry: &walkdir::DirEntry| {
-        [".git", "__pycache__", ".DS_Store"].iter().any(|name| entry.file_name() == *name)
+        let litter = entry.file_name().to_str().and_then(Litter::of);
+        matches!(litter, Some(Litter::Repository | Litter::Bytecode | Litter::System))
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(template)

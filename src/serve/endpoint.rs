@@ -1,5 +1,6 @@
 //! The routes /mcp and /mcp/GROUP.
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
@@ -20,7 +21,7 @@ use super::Server;
 use super::backpressure::SMALL;
 use super::exchange::{Exchange, bytes, json};
 use super::message::{self, BATCHING_REVISION};
-use super::rpc::{self, Call, Kind, Received, Transport};
+use super::rpc::{self, Call, Kind, Received, Transport, Urgent};
 use super::run_tool::Queued;
 
 pub(super) async fn group(
@@ -67,8 +68,13 @@ async fn batch(exchange: Exchange, head: Parts, body: Bytes) -> Response {
         let items = message::batch(message::trim(&body)).unwrap_or_default();
         if let Some(tool) = &batch.exchange.server.inner().runs {
             let session = super::session::id(&batch.head);
-            let scripts = rpc::scripts(&batch.exchange.server, &items).into_iter();
-            let queued = scripts.map(|(id, _)| (id.clone(), tool.enter(session, id))).collect();
+            let mut queued = HashMap::new();
+            for (urgent, _) in rpc::urgent(&batch.exchange.server, &items) {
+                match urgent {
+                    Urgent::Script(id) => _ = queued.insert(id.clone(), tool.enter(session, id)),
+                    Urgent::Cancellation(id) => tool.cancel(session, id),
+                }
+            }
             batch.head.extensions.insert(Queued(Arc::new(queued)));
         }
         let whole = match batch.answer_batch(items).await {
@@ -98,8 +104,8 @@ impl Transport for Batch {
     }
 
     async fn ask(&mut self, call: Call<'_>) -> io::Result<Option<Bytes>> {
-        let (sent, is_request) =
-            (call.bytes, matches!(call.kind, Kind::Quick(_) | Kind::Script(..)));
+        let sent = call.bytes;
+        let is_request = matches!(call.kind, Kind::Quick(_) | Kind::Script(..));
         let response = self.exchange.ask(self.head.clone(), call).await;
         let is_json =
             response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind == "application/json");

@@ -40,7 +40,8 @@ pub(crate) fn serve(
         let stop = stop_signal().context("watch for signals")?;
         let listener = bind(address).context(&format!("listen on {address}"))?;
         announce(listener.local_addr().context("listen")?);
-        let (timeout, for_subscriptions) = (guard.timeout, config(&guard));
+        let timeout = guard.timeout;
+        let for_subscriptions = config(&guard);
         let subscriptions = for_subscriptions.cancellation_token.clone();
         let stop = async {
             stop.await;
@@ -145,8 +146,8 @@ async fn accept(
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     Ok(async move {
         tokio::select! {
             _ = terminate.recv() => {}

@@ -60,17 +60,21 @@ async fn respond(State(site): State<Site>, uri: Uri, headers: HeaderMap) -> Resp
     let address = shell_word(&format!("{scheme}://{}", text("host")));
     let path = percent_encoding::percent_decode_str(uri.path()).decode_utf8_lossy();
     let path = path[1..].to_owned() + if path.ends_with('/') { HOME } else { "" };
-    let (catalog, has_token) = (site.server.catalog(), site.has_token);
+    let catalog = site.server.catalog();
+    let has_token = site.has_token;
     let make = move || {
         let catalog = catalog.get();
         let commands = &|skill: Option<SkillRef>| commands(catalog.name(), has_token, skill);
-        Pages { catalog, address: &address, commands }.find(&path)
+        Pages::new(catalog, &address, commands).find(&path)
     };
     // As with any answer of unknown size, a large page that must wait is dropped and made again.
     let mut permit = None;
     let (page, permit) = loop {
         let making = site.backpressure.making().await;
-        let Ok(Some(page)) = tokio::task::spawn_blocking(make.clone()).await else {
+        let make = make.clone();
+        // The render goes on if the client hangs up, so it holds the permit itself.
+        let Ok((Some(page), making)) = tokio::task::spawn_blocking(move || (make(), making)).await
+        else {
             return (StatusCode::NOT_FOUND, "No skill has this page. The list is at /.\n")
                 .into_response();
         };

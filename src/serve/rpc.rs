@@ -70,16 +70,25 @@ pub(super) fn receive<'a>(server: &Server, bytes: &'a [u8], is_in_batch: bool) -
     Received::Call(Box::new(Call { message, bytes, kind, is_in_batch }))
 }
 
-/// The calls of `run_skill` in a batch, which can be cancelled from the moment that it arrives.
-pub(super) fn scripts<'a>(server: &Server, items: &[&'a [u8]]) -> Vec<(RequestId, &'a [u8])> {
-    let script = |item: &&'a [u8]| match receive(server, item, true) {
-        Received::Call(call) => match call.kind {
-            Kind::Script(id, _) => Some((id, *item)),
-            _ => None,
-        },
-        _ => None,
-    };
-    items.iter().filter(|_| server.inner().runs.is_some()).filter_map(script).collect()
+/// What a batch does as soon as it arrives.
+pub(super) enum Urgent {
+    /// A call of `run_skill`, which can be cancelled from then on.
+    Script(RequestId),
+    Cancellation(RequestId),
+}
+
+/// Those among `items`, in order.
+pub(super) fn urgent<'a>(server: &Server, items: &[&'a [u8]]) -> Vec<(Urgent, &'a [u8])> {
+    let mut urgent = Vec::new();
+    for item in items.iter().filter(|_| server.inner().runs.is_some()) {
+        let Received::Call(call) = receive(server, item, true) else { continue };
+        match call.kind {
+            Kind::Script(id, _) => urgent.push((Urgent::Script(id), *item)),
+            Kind::Cancellation(Some(id)) => urgent.push((Urgent::Cancellation(id), *item)),
+            _ => {}
+        }
+    }
+    urgent
 }
 
 /// A transport's way to rmcp, and back to its client.
@@ -93,7 +102,12 @@ pub(super) trait Transport: Sized {
 
     async fn answer(&mut self, bytes: &[u8], is_in_batch: bool) -> io::Result<Option<Bytes>> {
         match receive(self.server(), bytes, is_in_batch) {
-            Received::Call(call) => self.ask(*call).await,
+            Received::Call(call) => {
+                let has_acted = is_in_batch
+                    && self.server().inner().runs.is_some()
+                    && matches!(call.kind, Kind::Cancellation(_));
+                if has_acted { Ok(None) } else { self.ask(*call).await }
+            }
             Received::Refused(reply) => Ok(Some(reply.into())),
             Received::Dropped => Ok(None),
         }

@@ -153,8 +153,8 @@ impl RunTool {
 
     /// Records a call for as long as the result lives.
     pub(super) fn enter(&self, session: Option<&str>, id: RequestId) -> Arc<Notify> {
-        let (mut calls, cancelled) =
-            (self.calls.lock().unwrap_or_else(PoisonError::into_inner), Arc::default());
+        let mut calls = self.calls.lock().unwrap_or_else(PoisonError::into_inner);
+        let cancelled = Arc::default();
         calls.retain(|(.., call)| call.strong_count() > 0);
         calls.push((session.map(str::to_owned), id, Arc::downgrade(&cancelled)));
         cancelled
@@ -223,10 +223,9 @@ impl RunTool {
 }
 
 fn reply(output: &Output) -> Result<String, String> {
-    output
-        .warnings()
-        .iter()
-        .for_each(|warning| tracing::warn!("{}", skills_core::Printable(warning)));
+    for warning in output.warnings().iter() {
+        tracing::warn!("{}", skills_core::Printable(warning));
+    }
     match (output.failure(), output.outcome()) {
         (Some(why), _) => Err(format!("{why}\n{}", output.stderr()).trim_end().to_owned()),
         (None, Outcome::Answered) => Ok(output.json().to_owned()),
@@ -240,6 +239,7 @@ fn fitted(tools: &Tools, answer: &str) -> String {
     if fitted == answer {
         return fitted;
     }
-    let (bytes, rest) = (answer.len(), "are more than this host takes, so only the start follows");
+    let bytes = answer.len();
+    let rest = "are more than this host takes, so only the start follows";
     tools.fit(format!("[The script ran. Its {bytes} bytes {rest}.]\n{fitted}"))
 }

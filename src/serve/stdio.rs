@@ -16,7 +16,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use super::Server;
 use super::lines::Lines;
 use super::message::{self, BATCHING_REVISION};
-use super::rpc::{self, Call, Kind, Transport as _};
+use super::rpc::{self, Call, Kind, Transport as _, Urgent};
 use crate::{Context, Result};
 
 const MAX_LINE: usize = 1 << 20;
@@ -134,7 +134,8 @@ impl Pump {
     async fn write_ready(&mut self) -> io::Result<()> {
         loop {
             for message in std::mem::take(&mut self.held) {
-                let (id, json) = (replied_id(&message), serde_json::to_vec(&message)?);
+                let id = replied_id(&message);
+                let json = serde_json::to_vec(&message)?;
                 id.map(|id| self.running.remove(id));
                 let batch = id.and_then(|id| {
                     self.batches.iter_mut().find_map(|batch| Some((batch.running.take(id)?, batch)))
@@ -156,8 +157,10 @@ impl Pump {
 
     async fn start_batch(&mut self, line: &[u8], items: &[&[u8]]) -> io::Result<()> {
         let mut batch = Batch { line: line.into(), ..Batch::default() };
-        for (id, item) in rpc::scripts(&self.server, items) {
-            match self.answer(item, false).await? {
+        for (urgent, item) in rpc::urgent(&self.server, items) {
+            let reply = self.answer(item, false).await?;
+            let Urgent::Script(id) = urgent else { continue };
+            match reply {
                 Some(refusal) => batch.script_replies.push((id, refusal)),
                 None => _ = batch.running.insert(id),
             }

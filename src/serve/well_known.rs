@@ -66,7 +66,8 @@ async fn respond(
 }
 
 async fn answer(site: &Site, name: &str, headers: &HeaderMap) -> Result<Response> {
-    let (catalog, mut built) = (site.server.catalog(), site.built.lock().await);
+    let catalog = site.server.catalog();
+    let mut built = site.built.lock().await;
     let files = match built.as_ref().filter(|(source, _)| source.get() == catalog.get()) {
         Some((_, files)) => files.clone(),
         None => {

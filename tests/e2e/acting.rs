@@ -121,7 +121,7 @@ fn without_a_copy_the_footer_says_how_to_get_a_script() {
         text.contains("could not be put on disk") && text.contains("save them first"),
         "{text}"
     );
-    scratch.run("serve --unpack --http 0").gave(2, &["cannot be used with"]);
+    scratch.run("serve --unpack --http 0").noted(2, &["cannot be used with"]);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn allow_run_refuses_what_cannot_work() {
         ("--allow-run fine --http 0 --allow-unauthenticated", 2, "set SKILLBAKE_TOKEN"),
         ("--ledger x", 2, "--allow-run"),
     ] {
-        scratch.run(&format!("serve --dir skills {flags}")).gave(status, &[said]);
+        scratch.run(&format!("serve --dir skills {flags}")).noted(status, &[said]);
     }
 }
 
@@ -246,16 +246,21 @@ fn spent_tokens_never_vanish() {
         (r#"{"status": "error", USAGE}"#, 0, "error", "failed"),
         (&format!(r#"{{USAGE, "error": "{long}."}}"#), 1, &format!(": {long}."), "failed"),
     ] {
-        run(print, exit).gave(exit.into(), &[said]);
+        // What is no part of the answer goes to stderr.
+        if exit == 1 || ["loading", "done"].contains(&said) {
+            run(print, exit).noted(exit.into(), &[said]);
+        } else {
+            run(print, exit).printed(0, &[said]);
+        }
         assert!(
             last_entry(&scratch)["tokens"] == 5000 && last_entry(&scratch)["status"] == status,
             "{print}"
         );
     }
     assert_eq!(run("loading\n{\"a\": 1}\n, done", 0).json(), json!({"a": 1}));
-    run("{\"x\": ?, \"k\":\n{\"id\": 1}\n}", 0).gave(1, &["not one JSON object"]);
-    run("{\"log\": 1}\n{\"cut\": {\"a\": 1}", 0).gave(1, &["not one JSON object"]);
-    run(r#"{"status": "error"}"#, 0).gave(0, &[]);
+    run("{\"x\": ?, \"k\":\n{\"id\": 1}\n}", 0).noted(1, &["not one JSON object"]);
+    run("{\"log\": 1}\n{\"cut\": {\"a\": 1}", 0).noted(1, &["not one JSON object"]);
+    run(r#"{"status": "error"}"#, 0).exited(0);
     assert_eq!(scratch.run("usage --ledger ledger --json").json()["total"]["unreported"], 4);
 }
 
@@ -266,7 +271,7 @@ fn a_script_has_a_place_for_its_data() {
         "for folder in os.environ['SKILL_DATA_DIR'], os.path.dirname(__file__):\n  open(folder + '/notes', 'w').write('kept')\nprint({})",
     );
     crate::monorepo::run(&scratch, "s", "")
-        .gave(0, &["wrote skills/s/scripts/notes", "SKILL_DATA_DIR"]);
+        .noted(0, &["wrote skills/s/scripts/notes", "SKILL_DATA_DIR"]);
     assert_eq!(scratch.read("home/.local/share/skillbake/data/s/notes"), "kept");
     scratch
         .write("templates/main.py.template", "print('{\"name\": \"{{name}}\"}')\n")

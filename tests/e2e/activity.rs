@@ -37,8 +37,10 @@ fn several_servers_record_reads_misses_and_plain_words_only() {
         "{log}"
     );
     scratch.write("log/a.jsonl", log + "{\"version\":1,\"ti");
-    let report =
-        scratch.run("activity log/a.jsonl --dir skills --json").gave(0, &["skipped 1 line"]).json();
+    let report = scratch
+        .run("activity log/a.jsonl --dir skills --json")
+        .noted(0, &["skipped 1 line"])
+        .json();
     for (key, wanted) in [
         ("reads", json!({"deploy": 3})),
         ("unread", json!(["idle"])),
@@ -48,7 +50,7 @@ fn several_servers_record_reads_misses_and_plain_words_only() {
     ] {
         assert_eq!(report[key], wanted, "{key}");
     }
-    scratch.run("activity log/a.jsonl --dir skills").gave(0, &["Never read:\n  idle"]);
+    scratch.run("activity log/a.jsonl --dir skills").printed(0, &["Never read:\n  idle"]);
 }
 
 #[test]

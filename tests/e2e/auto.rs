@@ -29,7 +29,7 @@ fn init_gives_28_skills_a_line_each_whatever_their_names_and_script() {
     {
         let scratch =
             repository((0..28).map(|n| format!("{}{n:02}", "n".repeat(62))), &description);
-        scratch.run("init").gave(0, &["routing step: lines"]);
+        scratch.run("init").printed(0, &["routing step: lines"]);
         let catalog = scratch.catalog();
         let lines = catalog.tool_description().lines().filter_map(|line| line.strip_prefix("- "));
         assert_eq!(lines.filter(|line| line.chars().count() > 66 + 60).count(), 28);
@@ -45,10 +45,10 @@ fn init_raises_the_budgets_only_for_a_better_step_and_commands_name_the_next() {
         let scratch =
             repository((0..count).map(|n| format!("skill-{n}")), &"Long words. ".repeat(20));
         let said = format!("routing step: {step}");
-        scratch.run("init").gave(0, &[&said]);
+        scratch.run("init").printed(0, &[&said]);
         assert_eq!(scratch.read("skills/skills.toml").contains("description = 4096"), is_raised);
         for command in ["check --deny-warnings", "budget"] {
-            let advice = scratch.run(command).gave(0, &[&said]).stdout;
+            let advice = scratch.run(command).printed(0, &[&said]).stdout;
             assert_eq!(
                 advice.contains("for a line for each skill, set `budgets.description = "),
                 step != "lines"

@@ -40,7 +40,7 @@ fn the_reference_has_every_command_with_exactly_its_flags() {
             .expect(command);
         assert_eq!(flags(row), flags(&scratch.run(&format!("{command} --help")).ok()), "{command}");
     }
-    scratch.run("completions bash").gave(0, &["--deny-warnings"]);
+    scratch.run("completions bash").printed(0, &["--deny-warnings"]);
 }
 
 #[test]
@@ -113,5 +113,5 @@ fn the_documented_cases_pass_for_a_new_skill() {
     scratch.run("new deploy --description Deploys~a~service.~Use~when~asked~to~ship.").ok();
     let (_, cases) = include_str!("../../docs/eval.md").split_once("```yaml\n").unwrap();
     scratch.write("skills/deploy/evals/cases.yaml", cases.split_once("```").unwrap().0);
-    scratch.run("eval --min-accuracy 0.9").gave(0, &["2/2"]);
+    scratch.run("eval --min-accuracy 0.9").printed(0, &["2/2"]);
 }

@@ -8,17 +8,14 @@ fn each_format_has_the_same_finding() {
     scratch.skill("skills/a,b/demo", "d", "100%: x\n");
     let help = "name it in `fields` in skills.toml, or move it under `metadata`";
     let finding = json!({"rule": "unknown-field", "level": "warning", "path": "a,b/demo/SKILL.md", "file": "skills/a,b/demo/SKILL.md", "line": 4, "column": 1, "message": "unknown field `100%`", "help": help, "subjects": ["100%"], "size": null, "related": [], "fix": null, "known": false});
-    assert_eq!(
-        scratch.run("check --format json").gave(0, &[]).json(),
-        json!({"findings": [finding]})
-    );
+    assert_eq!(scratch.run("check --format json").exited(0).json(), json!({"findings": [finding]}));
     let annotation = format!(
         "::warning file=skills/a%2Cb/demo/SKILL.md,line=4,col=1,title=unknown-field::skills/a,b/demo/SKILL.md:4:1: [unknown-field] unknown field `100%25`%0Ahelp: {help}\n"
     );
     assert_eq!(scratch.run("check --format github").ok(), annotation);
     let plain = scratch
         .run("check --deny-warnings")
-        .gave(1, &["--> skills/a,b/demo/SKILL.md:4:1", "4 | 100%: x", "1 warning"]);
+        .printed(1, &["--> skills/a,b/demo/SKILL.md:4:1", "4 | 100%: x", "1 warning"]);
     assert!(!plain.stdout.contains('\u{1b}'));
     for (no_color, is_colored) in [("", true), ("1", false)] {
         let ran = Ran::of(
@@ -33,7 +30,7 @@ fn each_format_has_the_same_finding() {
         (&result["ruleId"], &result["locations"][0]["physicalLocation"]),
         (&json!("unknown-field"), &location)
     );
-    scratch.run("check --format xml").gave(2, &[]);
+    scratch.run("check --format xml").exited(2);
 }
 
 #[test]
@@ -43,17 +40,17 @@ fn a_bad_tree_is_not_served_but_its_budgets_are_shown() {
     assert_eq!(
         scratch
             .run("serve --dir skills --config own.toml")
-            .gave(1, &["error[description-budget]"])
+            .noted(1, &["error[description-budget]"])
             .stdout,
         ""
     );
-    let report = scratch.run("budget --dir skills --config own.toml --json").gave(1, &[]).json();
+    let report = scratch.run("budget --dir skills --config own.toml --json").exited(1).json();
     assert_eq!(
         report["budgets"][0],
         json!({"name": "description", "unit": "UTF-16 units", "used": 236, "limit": 200, "left": -36})
     );
     assert_eq!(report["skills"][0]["description"], "\n- demo: About demo.".len());
-    scratch.run("budget --dir skills").gave(0, &["description         236   2048   1812  ███░"]);
+    scratch.run("budget --dir skills").printed(0, &["description         236   2048   1812  ███░"]);
 }
 #[test]
 fn fix_does_what_diff_shows_and_a_second_run_nothing() {
@@ -64,11 +61,11 @@ fn fix_does_what_diff_shows_and_a_second_run_nothing() {
         scratch
     });
     let before = patched.snapshot("");
-    let diff = patched.run("check --diff").gave(1, &["would fix 4 findings in 2 files"]).stdout;
+    let diff = patched.run("check --diff").noted(1, &["would fix 4 findings in 2 files"]).stdout;
     assert_eq!(patched.snapshot(""), before);
     patched.write("fixes.patch", diff).git("apply fixes.patch");
     fixed.chmod("skills/x y/a/SKILL.md", 0o600);
-    fixed.run("check --fix --deny-warnings").gave(0, &["fixed 4 findings"]);
+    fixed.run("check --fix --deny-warnings").noted(0, &["fixed 4 findings"]);
     assert_eq!(fixed.snapshot("skills"), patched.snapshot("skills"));
     assert_eq!(
         std::os::unix::fs::MetadataExt::mode(
@@ -96,9 +93,9 @@ fn paths_for_ci_start_at_the_repository_from_any_folder() {
                 "",
             )
         };
-        run("--format sarif").gave(0, &[r#""uri": "sub/skills/demo/ref.md""#]);
+        run("--format sarif").printed(0, &[r#""uri": "sub/skills/demo/ref.md""#]);
         run("--format github")
-            .gave(0, &["file=sub/skills/demo/ref.md,line=1,", "::sub/skills/demo/ref.md:1:1: "]);
+            .printed(0, &["file=sub/skills/demo/ref.md,line=1,", "::sub/skills/demo/ref.md:1:1: "]);
         scratch.write("fixes.patch", run("--diff").stdout);
     }
     scratch.git("apply fixes.patch");
@@ -110,13 +107,16 @@ fn paths_for_ci_start_at_the_repository_from_any_folder() {
 fn a_guess_needs_unsafe_fixes_and_known_findings_can_be_shown() {
     let scratch = Scratch::new();
     scratch.skill("skills/demo", "d", "content: guides\n");
-    scratch.run("check --fix").gave(0, &["fixed 0", "--unsafe-fixes` shows a guess at 1 finding"]);
-    scratch.run("check --unsafe-fixes").gave(2, &[]);
+    scratch
+        .run("check --fix")
+        .printed(0, &["--unsafe-fixes` shows a guess at 1 finding"])
+        .noted(0, &["fixed 0"]);
+    scratch.run("check --unsafe-fixes").exited(2);
     assert!(!scratch.run("check --write-baseline").ok().contains("content"));
-    scratch.run("check --show-known --deny-warnings").gave(0, &["4 | content: guides"]);
+    scratch.run("check --show-known --deny-warnings").printed(0, &["4 | content: guides"]);
     let known = &scratch.run("check --show-known --format json").json()["findings"][0];
     assert_eq!((&known["known"], &known["fix"]), (&json!(true), &json!("unsafe")));
-    scratch.run("check --fix --unsafe-fixes --deny-warnings").gave(0, &["fixed 2 findings"]);
+    scratch.run("check --fix --unsafe-fixes --deny-warnings").noted(0, &["fixed 2 findings"]);
     assert!(scratch.read("skills/demo/SKILL.md").contains("context: guides"));
 }
 

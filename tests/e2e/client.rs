@@ -161,6 +161,18 @@ impl Client {
     }
 
     /// As `close`, for a server that may still have notifications to send.
+    /// Waits until the server has written `text` on stderr, and returns all that it wrote up to there.
+    pub fn wait_for_note(&mut self, text: &str) -> String {
+        let stderr = self.child.as_mut().unwrap().stderr.as_mut().unwrap();
+        let mut written = Vec::new();
+        while !written.ends_with(text.as_bytes()) {
+            let mut byte = [0];
+            stderr.read_exact(&mut byte).unwrap();
+            written.push(byte[0]);
+        }
+        String::from_utf8(written).unwrap()
+    }
+
     pub fn close_after_notifications(self) -> String {
         drop(self.input);
         let output = self.child.unwrap().wait_with_output().unwrap();

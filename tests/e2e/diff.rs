@@ -21,7 +21,7 @@ fn committed() -> Scratch {
 #[test]
 fn a_change_is_reported_by_importance_and_the_repository_is_untouched() {
     let scratch = committed();
-    scratch.run("diff HEAD --deny-regressions").gave(0, &["No skill has changed"]);
+    scratch.run("diff HEAD --deny-regressions").printed(0, &["No skill has changed"]);
     scratch.git("mv skills/notes skills/minutes");
     scratch.git("rm -qr skills/old");
     scratch
@@ -33,7 +33,7 @@ fn a_change_is_reported_by_importance_and_the_repository_is_untouched() {
         .write("skills/deploy/scripts/go.py", "print(1)")
         .skill("skills/shipper", "Ships a release.", "");
     let before = scratch.snapshot("");
-    let diff = scratch.run("diff HEAD --format json --deny-regressions").gave(1, &[]).json();
+    let diff = scratch.run("diff HEAD --format json --deny-regressions").exited(1).json();
     assert!(before == scratch.snapshot(""));
     assert_eq!((&diff["added"], &diff["removed"]), (&json!(["shipper"]), &json!(["old"])));
     assert_eq!(diff["renamed"], json!([{"before": "notes", "after": "minutes"}]));
@@ -59,7 +59,7 @@ fn a_change_is_reported_by_importance_and_the_repository_is_untouched() {
 fn each_side_has_its_own_settings_and_a_worse_step_is_a_regression() {
     let scratch = committed();
     scratch.write("skills/skills.toml", "routing = 'search'\nexclude = ['old']");
-    scratch.run("diff HEAD --deny-regressions").gave(1, &["from lines to search", "1 removed"]);
+    scratch.run("diff HEAD --deny-regressions").printed(1, &["from lines to search", "1 removed"]);
 }
 
 #[test]
@@ -87,21 +87,21 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_names() {
         .for_each(|line| scratch.git(line));
     scratch.skill("skills/vendor/theirs", "New words.", "");
     commit.into_iter().for_each(|line| scratch.git(line));
-    scratch.run("diff HEAD").gave(0, &["was \"Old words.\"", "0 added"]);
+    scratch.run("diff HEAD").printed(0, &["was \"Old words.\"", "0 added"]);
 }
 
 #[test]
 fn what_cannot_be_compared_names_the_cause() {
     let scratch = committed();
-    scratch.run("diff nowhere").gave(2, &["no revision `nowhere`"]);
-    Ran::of(scratch.command("diff HEAD").env("PATH", ""), "").gave(1, &["cannot run git"]);
+    scratch.run("diff nowhere").noted(2, &["no revision `nowhere`"]);
+    Ran::of(scratch.command("diff HEAD").env("PATH", ""), "").noted(1, &["cannot run git"]);
     scratch.write("skills/old/SKILL.md", "Broken.").git("commit -qam broken");
     scratch.skill("skills/old", "Fixed.", "").git("commit -qam fixed");
-    scratch.run("diff HEAD^").gave(1, &["did not compile at HEAD^", ":skills/old/SKILL.md"]);
+    scratch.run("diff HEAD^").noted(1, &["did not compile at HEAD^", "skills/old/SKILL.md"]);
     scratch.git(&format!("clone -q --depth 1 file://{} shallow", scratch.path("").display()));
-    scratch.run("diff HEAD^ --dir shallow").gave(2, &["shallow clone", "fetch-depth: 0"]);
-    scratch.skill("more/a", "d", "").run("diff HEAD --dir more").gave(0, &["1 added"]);
-    Scratch::new().skill("skills/a", "d", "").run("diff HEAD").gave(2, &["no git repository"]);
+    scratch.run("diff HEAD^ --dir shallow").noted(2, &["shallow clone", "fetch-depth: 0"]);
+    scratch.skill("more/a", "d", "").run("diff HEAD --dir more").printed(0, &["1 added"]);
+    Scratch::new().skill("skills/a", "d", "").run("diff HEAD").noted(2, &["no git repository"]);
 }
 
 #[test]
@@ -111,12 +111,12 @@ fn cases_come_a_line_each_and_one_skill_can_fail_the_run() {
     scratch
         .write("skills/old/evals/a.jsonl", lines)
         .write("skills/notes/evals/a.jsonl", "{\"query\": \"poem\"}");
-    scratch.run("eval --min-accuracy 0.75").gave(0, &["3/4"]);
-    scratch.run("eval --min-skill-accuracy 0.5").gave(1, &["notes passes 0 of 1"]);
+    scratch.run("eval --min-accuracy 0.75").printed(0, &["3/4"]);
+    scratch.run("eval --min-skill-accuracy 0.5").noted(1, &["notes passes 0 of 1"]);
     scratch
         .write("skills/notes/evals/a.jsonl", "{\"query\": \"a\"}\n{")
         .run("eval")
-        .gave(0, &["a.jsonl: line 2 is not JSON"]);
+        .noted(0, &["a.jsonl: line 2 is not JSON"]);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn line_ends_and_modes_that_git_ignores_are_no_change_but_the_servers_words_are(
         .into_iter()
         .for_each(|line| scratch.git(line));
     scratch.chmod("skills/old/SKILL.md", 0o755);
-    scratch.run("diff HEAD").gave(0, &["No skill has changed"]);
+    scratch.run("diff HEAD").printed(0, &["No skill has changed"]);
     scratch.write("skills/skills.toml", "routing = 'auto'\ninstructions = 'Always deploy first.'");
     scratch.write("skills/deploy/evals/a.jsonl", "{oops");
     let said = scratch.run("diff HEAD").ok();
@@ -142,8 +142,11 @@ fn a_revision_from_before_init_borrows_the_settings_and_a_link_is_followed_as_it
     std::os::unix::fs::symlink("other", scratch.path("skills")).unwrap();
     ["init -q", "add -A", "commit -qm first"].into_iter().for_each(|line| scratch.git(line));
     scratch.write("real/skills.toml", "summary_fallback = true");
-    scratch.run("diff HEAD --dir real").gave(0, &["is given today's", "No skill has changed"]);
+    scratch
+        .run("diff HEAD --dir real")
+        .printed(0, &["No skill has changed"])
+        .noted(0, &["is given today's"]);
     std::fs::remove_file(scratch.path("skills")).unwrap();
     std::os::unix::fs::symlink("real", scratch.path("skills")).unwrap();
-    scratch.run("diff HEAD --dir skills").gave(0, &["Removed:\n  b:"]);
+    scratch.run("diff HEAD --dir skills").printed(0, &["Removed:\n  b:"]);
 }

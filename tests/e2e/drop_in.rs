@@ -96,7 +96,10 @@ fn run(scratch: &Scratch, line: &str, texts: &[&str]) -> String {
         .stdin(pipe())
         .stdout(pipe())
         .stderr(pipe());
-    let ran = Ran::of(&mut command, "").gave(0, texts);
+    let (notes, results): (Vec<_>, Vec<_>) =
+        texts.iter().partition(|text| text.starts_with("stderr: "));
+    let notes = Vec::from_iter(notes.iter().map(|text: &&str| &text["stderr: ".len()..]));
+    let ran = Ran::of(&mut command, "").printed(0, &results).noted(0, &notes);
     ran.stdout + &ran.stderr
 }
 
@@ -137,10 +140,10 @@ fn it_is_their_program() {
     scratch.write("agent/one/SKILL.md", "A stranger's.");
     for (line, text) in [
         ("read one", "same command with its path:\n- one/more.md"),
-        ("read none", "Unknown skill"),
+        ("read none", "stderr: Unknown skill"),
         ("read one/more.md --json", "\"text\": \"More.\\n\""),
         ("list --json", "\"name\": \"one\""),
-        ("install --to agent", "this program did not install it"),
+        ("install --to agent", "stderr: this program did not install it"),
         ("uninstall one --to agent", "failed: true, wrong argument: false"),
         ("install --agent nobody", "failed: true, wrong argument: true"),
         ("install --help", "--prune"),
@@ -178,10 +181,10 @@ fn an_earlier_install_is_replaced_and_kept_out_of_sight() {
     run(
         &scratch,
         "tool skills install --to newer",
-        &["version 99.0.0 is installed", "failed: true"],
+        &["stderr: version 99.0.0 is installed", "failed: true"],
     );
     scratch.write(&format!("{dir}/{}", skills_core::RECEIPT), "<<<<<<< HEAD");
-    run(&scratch, "tool skills uninstall", &["is damaged", "failed: true"]);
+    run(&scratch, "tool skills uninstall", &["stderr: is damaged", "failed: true"]);
 }
 
 #[test]

@@ -31,8 +31,8 @@ fn listed(tools: &Tools, request: &str) -> Vec<String> {
 fn the_largest_folder_is_folded_and_can_be_listed() {
     let scratch = crowded("references/api/");
     assert_eq!(listed(&Tools::new(&scratch.catalog()), "big").len(), 415);
-    scratch.run("read big/references/api --dir skills").gave(0, &["other"]);
-    scratch.run("read big/scripts/ --dir skills").gave(1, &["Unknown document"]);
+    scratch.run("read big/references/api --dir skills").printed(0, &["other"]);
+    scratch.run("read big/scripts/ --dir skills").noted(1, &["Unknown document"]);
 
     scratch.write("skills/skills.toml", "[budgets]\nfooter = 2000");
     for tools in [Tools::new(&scratch.catalog()), Tools::new(&scratch.catalog()).page_bytes(420)] {
@@ -54,10 +54,10 @@ fn the_largest_folder_is_folded_and_can_be_listed() {
             assert_eq!(listed(&tools, request), all, "{request}");
         }
     }
-    scratch.run("read big/references/api --dir skills").gave(0, &["other"]);
+    scratch.run("read big/references/api --dir skills").printed(0, &["other"]);
     scratch
         .run("read big/scripts --dir skills")
-        .gave(0, &["- big/scripts/a.sh\n- big/scripts/b.sh\n"]);
+        .printed(0, &["- big/scripts/a.sh\n- big/scripts/b.sh\n"]);
 }
 
 #[test]

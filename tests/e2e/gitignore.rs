@@ -3,7 +3,7 @@
 use crate::support::{Ran, Scratch};
 
 fn shipped(scratch: &Scratch, tree: &str) -> String {
-    let skills = scratch.run(&format!("list --json --dir {tree}")).gave(0, &[]).json();
+    let skills = scratch.run(&format!("list --json --dir {tree}")).exited(0).json();
     let files =
         skills.as_array().unwrap().iter().flat_map(|skill| skill["files"].as_array().unwrap());
     Vec::from_iter(files.map(|file| file["uri"].as_str().unwrap().trim_start_matches("skill://")))
@@ -41,7 +41,7 @@ fn only_the_repositorys_own_files_decide_and_a_build_tracks_them() {
     assert!(tracked.contains(&scratch.path("p/skills/a/.gitignore")));
 
     let without_git = Ran::of(scratch.command("check p --deny-warnings").env("PATH", ""), "");
-    without_git.gave(1, &["git cannot be run here"]);
+    without_git.printed(1, &["git cannot be run here"]);
 }
 
 #[test]
@@ -88,14 +88,14 @@ fn init_leaves_out_builds_fixtures_and_installed_copies_and_installing_breaks_no
         "theirs: it is an installed copy",
         "vendor/skillbake-run: it",
     ];
-    scratch.run("init").gave(0, &told);
-    scratch.run("read demo").gave(0, &["description: pkg/src/demo"]);
+    scratch.run("init").printed(0, &told);
+    scratch.run("read demo").printed(0, &["description: pkg/src/demo"]);
     scratch.run("install --agent codex").ok();
-    scratch.run("install --agent claude-code demo").gave(1, &["overlaps"]);
+    scratch.run("install --agent claude-code demo").noted(1, &["overlaps"]);
     // A program's own `skills install` knows nothing of the tree.
     let catalog = skills_runtime::OwnedCatalog::load(scratch.path("")).unwrap().leak();
     skills_install::Installer::new(&catalog, scratch.path(".claude/skills"))
         .install(&["demo"])
         .unwrap();
-    scratch.run("check --deny-warnings").gave(0, &["3 skills"]);
+    scratch.run("check --deny-warnings").printed(0, &["3 skills"]);
 }

@@ -76,7 +76,7 @@ fn a_view_brings_cited_siblings_and_takes_its_own_step() {
         names(&scratch, "--dir skills --group web --group data"),
         "data:deploy login style web:deploy"
     );
-    scratch.run("list --dir skills --group wbe").gave(2, &["the groups are data, web"]);
+    scratch.run("list --dir skills --group wbe").noted(2, &["the groups are data, web"]);
     for (flags, tools) in [("", 2), (" --group web", 1), (" --group web --watch", 1)] {
         let mut client = Client::spawn(&mut scratch.command(&format!("serve --dir skills{flags}")));
         assert_eq!(
@@ -96,18 +96,18 @@ fn a_flat_list_takes_one_of_two_namesakes() {
     for line in ["pack --out pack", "install --to agent", "manifest"] {
         scratch
             .run(&format!("{line} --dir skills"))
-            .gave(1, &["data:deploy and web:deploy", "--group"]);
+            .noted(1, &["data:deploy and web:deploy", "--group"]);
         scratch.run(&format!("{line} --dir skills --group web")).ok();
     }
     assert_eq!(scratch.read("pack/skills/deploy/SKILL.md"), scratch.read("agent/deploy/SKILL.md"));
     let run = |line: &str| scratch.run(&format!("{line} --dir skills --to agent"));
-    run("install --group data").gave(1, &["`web:deploy` is installed under this name"]);
-    run("install loose --prune").gave(0, &["install loose\n1 skill"]);
-    run("status --group web").gave(0, &["current deploy"]);
-    run("status --group data").gave(1, &["foreign deploy"]);
-    run("uninstall data:deploy").gave(1, &["did not install"]);
-    run("uninstall --group data").gave(0, &["in no host's folder"]);
-    run("uninstall --group web").gave(0, &["remove deploy\nremove style\n"]);
+    run("install --group data").noted(1, &["`web:deploy` is installed under this name"]);
+    run("install loose --prune").printed(0, &["install loose\n1 skill"]);
+    run("status --group web").printed(0, &["current deploy"]);
+    run("status --group data").printed(1, &["foreign deploy"]);
+    run("uninstall data:deploy").noted(1, &["did not install"]);
+    run("uninstall --group data").printed(0, &["in no host's folder"]);
+    run("uninstall --group web").printed(0, &["remove deploy\nremove login\nremove style\n"]);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_plugin_pack_is_a_marketplace_only_with_groups() {
     for out in ["pack", "again", "pack"] {
         scratch
             .run(&format!("pack --plugin --site --pack-version 1.2.0 --dir skills --out {out}"))
-            .gave(0, &["leaves out data:deploy"]);
+            .noted(0, &["leaves out data:deploy"]);
     }
     assert_eq!(scratch.snapshot("pack"), scratch.snapshot("again"));
     let plugins = json("pack/.claude-plugin/marketplace.json")["plugins"].clone();
@@ -134,7 +134,7 @@ fn a_plugin_pack_is_a_marketplace_only_with_groups() {
     scratch
         .write("pack/plugins/web/plugin.json", "{}")
         .run("verify pack")
-        .gave(1, &["changed: plugins/web/plugin.json"]);
+        .printed(1, &["changed: plugins/web/plugin.json"]);
 
     scratch
         .skill("one/skills/a", "d", "")
@@ -144,7 +144,7 @@ fn a_plugin_pack_is_a_marketplace_only_with_groups() {
         .write("one/commands/a.md", "");
     scratch
         .run("pack --plugin --dir one --out flat")
-        .gave(0, &["also has commands, hooks", "`claude-kit` is reserved"]);
+        .noted(0, &["also has commands, hooks", "`claude-kit` is reserved"]);
     let entry = &json("flat/.claude-plugin/marketplace.json")["plugins"][0];
     assert_eq!([&entry["source"], &entry["version"]], ["./", "2.0.0"]);
     scratch.run("verify flat").ok();
@@ -170,13 +170,14 @@ fn init_serves_namesakes_and_copies_once() {
     );
     scratch
         .run("init")
-        .gave(0, &["4 skills will be served", "namesakes go by their group: a:x, b:x, "]);
+        .printed(0, &["4 skills will be served", "namesakes go by their group: a:x, b:x, "]);
     scratch.run("check --deny-warnings").ok();
     std::fs::remove_file(scratch.path("skills.toml")).unwrap();
     scratch
         .write(".claude-plugin/marketplace.json", "{,}")
         .run("init")
-        .gave(0, &["marketplace.json:1: this manifest is not valid", "4 skills"]);
+        .printed(0, &["4 skills"])
+        .noted(0, &["marketplace.json:1: this manifest is not valid"]);
 }
 
 /// The recipe of docs/groups.md.

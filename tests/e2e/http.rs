@@ -114,10 +114,10 @@ fn host_origin_and_token_guard_every_route_but_healthz() {
             && String::from_utf8(answer.body).unwrap().contains("[read_skill: skillbake ")
     );
 
-    scratch.run("serve --http 0.0.0.0:0").gave(2, &["SKILLBAKE_TOKEN", "--allow-unauthenticated"]);
+    scratch.run("serve --http 0.0.0.0:0").noted(2, &["SKILLBAKE_TOKEN", "--allow-unauthenticated"]);
     Ran::of(scratch.command("serve --http 0").env("SKILLBAKE_TOKEN", ""), "")
-        .gave(2, &["not empty"]);
-    scratch.run(&format!("serve --http {}", server.address)).gave(1, &["cannot listen"]);
+        .noted(2, &["not empty"]);
+    scratch.run(&format!("serve --http {}", server.address)).noted(1, &["cannot listen"]);
 }
 
 #[test]

@@ -20,8 +20,8 @@ fn project() -> Scratch {
 #[test]
 fn only_the_block_changes_in_a_file_however_it_was_saved() {
     let scratch = project();
-    scratch.run("index docs/AGENTS.md --check").gave(1, &["missing or stale"]);
-    scratch.run("index docs/AGENTS.md").gave(0, &["wrote a line for each skill"]);
+    scratch.run("index docs/AGENTS.md --check").printed(1, &["missing or stale"]);
+    scratch.run("index docs/AGENTS.md").printed(0, &["wrote a line for each skill"]);
     let block = scratch.read("docs/AGENTS.md");
     assert!(block.contains("\n- deploy: About deploy.\n") && !block.contains("manual"));
 
@@ -34,14 +34,14 @@ fn only_the_block_changes_in_a_file_however_it_was_saved() {
     ] {
         let old = format!("{START}{line_end}old{line_end}{END}");
         scratch.write("AGENTS.md", [before, old.as_bytes(), after].concat());
-        scratch.run("index AGENTS.md --check").gave(1, &[]);
+        scratch.run("index AGENTS.md --check").exited(1);
         scratch.run("index AGENTS.md").ok();
         let new = block.trim_end().replace('\n', line_end);
         assert_eq!(
             std::fs::read(scratch.path("AGENTS.md")).unwrap(),
             [before, new.as_bytes(), after].concat()
         );
-        scratch.run("index AGENTS.md --check").gave(0, &["up to date"]);
+        scratch.run("index AGENTS.md --check").printed(0, &["up to date"]);
     }
 
     scratch.write("OWN.md", "# Ours\r\ntext");
@@ -66,7 +66,7 @@ fn damaged_markers_are_an_error_and_nothing_is_written() {
         ("```\ncode\n".into(), "inside a code block"),
         ("a\0b\0".into(), "UTF-16"),
     ] {
-        scratch.write("AGENTS.md", &text).run("index AGENTS.md").gave(1, &[cause]);
+        scratch.write("AGENTS.md", &text).run("index AGENTS.md").noted(1, &[cause]);
         assert_eq!(scratch.read("AGENTS.md"), text);
     }
 }
@@ -107,13 +107,13 @@ fn the_block_steps_down_to_keep_to_its_budget() {
         let text = scratch.read("AGENTS.md");
         assert!(text.trim_end().len() <= most && text.contains(holds), "{text}");
     }
-    let told = scratch.run("index AGENTS.md --max-bytes 4000").gave(0, &["--max-bytes "]).stderr;
+    let told = scratch.run("index AGENTS.md --max-bytes 4000").noted(0, &["--max-bytes "]).stderr;
     let enough = told.trim().rsplit(' ').next().unwrap();
     scratch
         .run(&format!("index AGENTS.md --max-bytes {enough}"))
-        .gave(0, &["wrote a line for each"]);
+        .printed(0, &["wrote a line for each"]);
     scratch
         .write("AGENTS.md", "x".repeat(32_000))
         .run("index AGENTS.md")
-        .gave(0, &["Codex reads only"]);
+        .noted(0, &["Codex reads only"]);
 }

@@ -24,7 +24,7 @@ fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
     let before = scratch.snapshot("");
     scratch
         .run("check .")
-        .gave(1, &["skillbake init", "broken-link: 20 findings in 20 files; 10 are shown"]);
+        .printed(1, &["skillbake init", "broken-link: 20 findings in 20 files; 10 are shown"]);
     let told = [
         "21 skills will be served",
         "odd [x]/broken: [bad-yaml]",
@@ -32,15 +32,15 @@ fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
         "evals: ",
         "broken-link (20)",
     ];
-    scratch.run("init").gave(0, &told);
+    scratch.run("init").printed(0, &told);
     let mut after = scratch.snapshot("");
     after.retain(|path, _| !["skills.toml", "skills.baseline"].contains(&path.as_str()));
     assert_eq!(after, before);
-    scratch.run("init").gave(1, &["exists already"]);
+    scratch.run("init").noted(1, &["exists already"]);
 
     scratch
         .run("check --deny-warnings")
-        .gave(0, &["21 skills, 0 errors, 0 warnings, 20 in the baseline"]);
+        .printed(0, &["21 skills, 0 errors, 0 warnings, 20 in the baseline"]);
     let below =
         |line: &str| Ran::of(scratch.command(line).current_dir(scratch.path("plugins/p")), "");
     assert!(each(&below("list --json").json(), "name").contains(&"hidden"));
@@ -49,7 +49,7 @@ fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
     for out in ["dist/pack", "dist/pack", "dist/other"] {
         scratch
             .run(&format!("pack --out {out} --uploads --readme ABOUT.md"))
-            .gave(0, &["packed 21 skills"]);
+            .printed(0, &["packed 21 skills"]);
     }
     scratch.run("verify dist/pack").ok();
     assert_eq!(scratch.read("dist/pack/README.md"), "Ours.");
@@ -58,26 +58,27 @@ fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
     )
     .unwrap();
     assert_eq!(upload.file_names().collect::<Vec<_>>(), ["s1/SKILL.md"]);
-    scratch.run("pack --out plugins/out").gave(1, &["overlaps"]);
+    scratch.run("pack --out plugins/out").noted(1, &["overlaps"]);
 
     plain(&scratch, "plugins/p/skills/s2", "odd: 1\n---\n\n[a](gone.md) [b](lost.md)");
-    below("check").gave(1, &["--> ../../plugins/p/skills/s2/SKILL.md:7:14", "1 error, 1 warning"]);
+    below("check")
+        .printed(1, &["--> ../../plugins/p/skills/s2/SKILL.md:7:14", "1 error, 1 warning"]);
     scratch.run("check --write-baseline --deny-warnings").ok();
     plain(&scratch, "plugins/p/skills/s2", "---\n");
     assert_eq!(scratch.run("list").stderr, "warning: . has 3 warnings, which `check` shows\n");
-    scratch.run("check --fix --deny-warnings").gave(0, &["19 in the baseline"]);
+    scratch.run("check --fix --deny-warnings").printed(0, &["19 in the baseline"]);
 }
 
 #[test]
 fn the_tree_is_the_skills_folder_or_the_one_skill_if_that_is_all() {
     let scratch = Scratch::new();
     plain(&scratch, "a/skills/.system/one", "---\n");
-    scratch.run("init a").gave(0, &["wrote a/skills/skills.toml\n1 skill"]);
-    scratch.run("check a --deny-warnings").gave(0, &["a/skills: 1 skill"]);
+    scratch.run("init a").printed(0, &["wrote a/skills/skills.toml\n1 skill"]);
+    scratch.run("check a --deny-warnings").printed(0, &["a/skills: 1 skill"]);
     scratch.write("b/SKILL.md", "---\nname: other\ndescription: d\n---\n").run("init b").ok();
     scratch.run("pack --dir b --out b/dist/pack").ok();
     assert_eq!(each(&scratch.run("list --dir b --json").json()[0]["files"], "path"), ["SKILL.md"]);
-    scratch.write("c/README.md", "").run("init c").gave(1, &["holds no skill"]);
+    scratch.write("c/README.md", "").run("init c").noted(1, &["holds no skill"]);
     assert_eq!(scratch.snapshot("c").len(), 1);
 }
 
@@ -85,15 +86,15 @@ fn the_tree_is_the_skills_folder_or_the_one_skill_if_that_is_all() {
 fn a_project_that_new_started_can_be_set_up_and_then_stands_for_its_tree() {
     let scratch = Scratch::new();
     scratch.run("new deploy").ok();
-    scratch.run("list").gave(0, &["write `default_tree = true`"]);
-    scratch.run("init").gave(0, &["wrote skills/skills.toml"]);
+    scratch.run("list").noted(0, &["write `default_tree = true`"]);
+    scratch.run("init").printed(0, &["wrote skills/skills.toml"]);
     let settings = scratch.read("skills/skills.toml");
     assert!(settings.contains("name = \"skills\""));
     scratch.write("skills/skills.toml", settings + "exclude = [\"deploy/secret.txt\"]");
-    scratch.write("skills/deploy/secret.txt", "").run("init").gave(1, &["exists already"]);
+    scratch.write("skills/deploy/secret.txt", "").run("init").noted(1, &["exists already"]);
     assert_eq!(each(&scratch.run("list --json").json(), "name"), ["deploy"]);
-    scratch.run("read deploy/secret.txt --dir .").gave(1, &["Unknown document"]);
-    scratch.run("check --deny-warnings --dir .").gave(0, &["skills: 1 skill"]);
+    scratch.run("read deploy/secret.txt --dir .").noted(1, &["Unknown document"]);
+    scratch.run("check --deny-warnings --dir .").printed(0, &["skills: 1 skill"]);
 }
 
 #[test]
@@ -115,14 +116,14 @@ fn a_tree_that_is_the_project_takes_new_and_installed_skills_without_harm() {
             && is_part("check ..", "a/deep")
     );
     assert!(!is_part("list --dir dist/pack", "") && !is_part("check ..", "a"));
-    assert_eq!(scratch.run("new four").gave(0, &["a/deep/four/SKILL.md"]).stderr, "");
+    assert_eq!(scratch.run("new four").printed(0, &["a/deep/four/SKILL.md"]).stderr, "");
     scratch.run("verify --source .").ok();
-    scratch.run("new skills/five").gave(0, &["now misses more"]);
+    scratch.run("new skills/five").noted(0, &["now misses more"]);
 
     scratch.run("install --agent claude-code one").ok();
     scratch.run("check --deny-warnings").ok();
     plain(&scratch, ".claude/skills/skills", "---\n");
-    scratch.run("check --deny-warnings").gave(1, &["hidden-skill", ".claude/skills/skills"]);
+    scratch.run("check --deny-warnings").printed(1, &["hidden-skill", ".claude/skills/skills"]);
 }
 
 #[test]
@@ -130,11 +131,11 @@ fn init_after_new_finds_the_skills_that_lie_elsewhere() {
     let scratch = Scratch::new();
     plain(&scratch, "plugins/p/old", "---\n");
     scratch.run("new deploy").ok();
-    scratch.run("init").gave(0, &["2 skills will be served"]);
-    scratch.run("check --deny-warnings").gave(0, &["2 skills, 0 errors, 0 warnings\n"]);
+    scratch.run("init").printed(0, &["2 skills will be served"]);
+    scratch.run("check --deny-warnings").printed(0, &["2 skills, 0 errors, 0 warnings\n"]);
 
     scratch.run("new one --dir other").ok();
     let before = scratch.write("other/one/SKILL.md", "broken").snapshot("other");
-    scratch.run("init other").gave(1, &["nothing was written"]);
+    scratch.run("init other").noted(1, &["nothing was written"]);
     assert_eq!(scratch.snapshot("other"), before);
 }

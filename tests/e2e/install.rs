@@ -8,7 +8,9 @@ const UNINSTALL: &str = "uninstall --dir skills --to agent";
 #[test]
 fn install_brings_siblings_updates_and_uninstalls() {
     let scratch = Scratch::odd();
-    scratch.run(&format!("{INSTALL} alpha --dry-run")).gave(0, &["install alpha\ninstall beta\n"]);
+    scratch
+        .run(&format!("{INSTALL} alpha --dry-run"))
+        .printed(0, &["install alpha\ninstall beta\n"]);
     assert!(!scratch.path("agent").exists());
     scratch.run(&format!("{INSTALL} alpha")).ok();
     assert_eq!(scratch.snapshot("agent/beta"), scratch.snapshot("skills/team/beta"));
@@ -18,15 +20,15 @@ fn install_brings_siblings_updates_and_uninstalls() {
     scratch
         .write("agent/alpha/scripts/__pycache__/x.pyc", "")
         .run(INSTALL)
-        .gave(0, &["update alpha\nkeep beta\ninstall manual\n"]);
+        .printed(0, &["update alpha\nkeep beta\ninstall manual\n"]);
     assert!(!scratch.path("agent/alpha/c#d.md").exists());
-    scratch.run(&format!("{INSTALL} alhpa")).gave(1, &["did you mean `alpha`?"]);
+    scratch.run(&format!("{INSTALL} alhpa")).noted(1, &["did you mean `alpha`?"]);
 
     scratch
         .skill("agent/mine", "d", "")
         .run(&format!("{UNINSTALL} beta"))
-        .gave(1, &["alpha stays"]);
-    scratch.run(&format!("{UNINSTALL} mine --force")).gave(1, &["did not install `mine`"]);
+        .noted(1, &["alpha stays"]);
+    scratch.run(&format!("{UNINSTALL} mine --force")).noted(1, &["did not install `mine`"]);
     scratch.run(UNINSTALL).ok();
     assert_eq!(Vec::from_iter(scratch.snapshot("agent").into_keys()), ["mine/SKILL.md"]);
 }
@@ -41,19 +43,19 @@ fn anybodys_work_stops_the_whole_run_unless_forced() {
         let scratch = Scratch::odd();
         scratch.run(&format!("{INSTALL} beta")).ok();
         let before = scratch.write(&format!("agent/{path}"), "mine").snapshot("agent");
-        scratch.run(INSTALL).gave(1, &[cause, "nothing was changed"]);
+        scratch.run(INSTALL).noted(1, &[cause, "nothing was changed"]);
         if path.starts_with("beta") {
-            scratch.run(UNINSTALL).gave(1, &[cause]);
+            scratch.run(UNINSTALL).noted(1, &[cause]);
         }
         assert_eq!(scratch.snapshot("agent"), before);
         for flags in ["--force --dry-run", "--force"] {
             let printed = scratch
                 .run(&format!("{INSTALL} {flags}"))
-                .gave(0, &[&format!("  loses {path}\n")])
+                .printed(0, &[&format!("  loses {path}\n")])
                 .stdout;
             assert_eq!(printed.matches("loses").count(), 1);
         }
-        scratch.run(INSTALL).gave(0, &["keep alpha\nkeep beta\nkeep manual"]);
+        scratch.run(INSTALL).printed(0, &["keep alpha\nkeep beta\nkeep manual"]);
     }
 }
 
@@ -65,10 +67,10 @@ fn symlinks_other_catalogs_and_bad_receipts_are_safe() {
         .write("agent/x", "")
         .write("other.toml", "name = 'other'");
     std::os::unix::fs::symlink("../elsewhere", scratch.path("agent/beta")).unwrap();
-    scratch.run(INSTALL).gave(1, &["beta: "]);
+    scratch.run(INSTALL).noted(1, &["beta: "]);
     scratch.run(&format!("{INSTALL} --force")).ok();
     assert_eq!(scratch.read("elsewhere/SKILL.md"), "mine");
-    scratch.run(&format!("{INSTALL} --config other.toml")).gave(1, &["from the catalog `odd`"]);
+    scratch.run(&format!("{INSTALL} --config other.toml")).noted(1, &["from the catalog `odd`"]);
     let receipt = scratch.read("agent/.skillbake-receipt.json");
     for (from, to, cause) in [
         ("\"manual\"", "\"../elsewhere\"", "damaged"),
@@ -77,23 +79,23 @@ fn symlinks_other_catalogs_and_bad_receipts_are_safe() {
         scratch
             .write("agent/.skillbake-receipt.json", receipt.replace(from, to))
             .run(&format!("{UNINSTALL} --force"))
-            .gave(1, &[cause]);
+            .noted(1, &[cause]);
     }
 }
 
 #[test]
 fn a_forgotten_dir_and_a_dropped_skill_are_pointed_out() {
     let scratch = Scratch::new();
-    scratch.run("list").gave(0, &["using the built-in skills"]);
+    scratch.run("list").noted(0, &["using the built-in skills"]);
     scratch.skill("skills/old", "d", "").skill("skills/new", "d", "");
     for command in ["list", "budget", "uninstall --to agent"] {
-        scratch.run(command).gave(0, &["pass --dir skills"]);
+        scratch.run(command).noted(0, &["pass --dir skills"]);
     }
     assert_eq!(scratch.run(INSTALL).stderr, "");
     std::fs::remove_dir_all(scratch.path("skills/old")).unwrap();
-    scratch.run(INSTALL).gave(0, &["old stays installed"]);
-    assert_eq!(scratch.run(&format!("{UNINSTALL} old")).gave(0, &["remove old"]).stderr, "");
-    scratch.run("install").gave(2, &["no agent was found", "--agent"]);
+    scratch.run(INSTALL).noted(0, &["old stays installed"]);
+    assert_eq!(scratch.run(&format!("{UNINSTALL} old")).printed(0, &["remove old"]).stderr, "");
+    scratch.run("install").noted(2, &["no agent was found", "--agent"]);
 }
 
 #[test]
@@ -157,17 +159,19 @@ fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
     for other in ["b", "plain"] {
         scratch
             .run(&format!("install --dir {other}/skills --to agent"))
-            .gave(1, &["another tree", "--force"]);
-        scratch.run(&format!("uninstall --dir {other}/skills --to agent")).gave(0, &["0 skills"]);
+            .noted(1, &["another tree", "--force"]);
+        scratch
+            .run(&format!("uninstall --dir {other}/skills --to agent"))
+            .printed(0, &["0 skills"]);
         scratch
             .run(&format!("uninstall demo --dir {other}/skills --to agent"))
-            .gave(1, &["another tree"]);
+            .noted(1, &["another tree"]);
     }
     scratch.git("clone -q a clone");
     scratch
         .write("clone/skills/demo/new.md", "")
         .run("install --dir clone/skills --to agent")
-        .gave(0, &["update demo"]);
+        .printed(0, &["update demo"]);
 
     use skills_runtime::{Catalog, include_skills};
     static ONE: Catalog = include_skills!("tests/fixtures/released/skills");
@@ -223,12 +227,12 @@ fn a_file_saved_after_the_decision_is_kept() {
 #[test]
 fn status_follows_each_skill_in_each_hosts_folder() {
     let scratch = Scratch::odd();
-    scratch.run("status --dir skills").gave(1, &["in no host's folder"]);
+    scratch.run("status --dir skills").printed(1, &["in no host's folder"]);
     let install = "install --dir skills --agent claude-code --agent codex --agent cursor";
     scratch
         .write(".agents/skills/beta/SKILL.md", "mine")
         .run(install)
-        .gave(1, &["nothing was changed"]);
+        .noted(1, &["nothing was changed"]);
     assert!(!scratch.path(".claude").exists());
     assert_eq!(scratch.run(&format!("{install} --force")).ok().matches("3 skills in").count(), 2);
     assert_eq!(scratch.run("status --dir skills").ok().matches("3 of 3 skills current").count(), 2);
@@ -241,7 +245,7 @@ fn status_follows_each_skill_in_each_hosts_folder() {
     scratch.write("skills/alpha/new.md", "").write(".claude/skills/beta/notes", "");
     scratch
         .run("status --dir skills --agent claude")
-        .gave(1, &["stale alpha\nedited beta\nmissing manual\n"]);
+        .printed(1, &["stale alpha\nedited beta\nmissing manual\n"]);
     scratch.run("status beta --dir skills --agent codex").ok();
     assert!(is_stale());
 }

@@ -121,8 +121,8 @@ fn an_embedded_catalog_equals_the_same_tree_loaded_by_dir() {
     {
         assert_eq!(scratch.run(line).ok(), scratch.run(&format!("{line} --dir skills")).ok());
     }
-    scratch.run("read skilbake").gave(1, &["are:\n- skillbake\n"]);
-    scratch.run("list --config skills.toml").gave(2, &["--dir"]);
+    scratch.run("read skilbake").noted(1, &["are:\n- skillbake\n"]);
+    scratch.run("list --config skills.toml").noted(2, &["--dir"]);
 }
 
 #[test]

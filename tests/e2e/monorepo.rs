@@ -63,7 +63,7 @@ fn write_wheel(scratch: &Scratch) {
 #[test]
 fn the_example_goes_through_new_check_manifest_run_and_usage() {
     let scratch = Scratch::with_copy("examples/monorepo", ".");
-    scratch.run("new text/translate --script").gave(0, &[".env.template"]);
+    scratch.run("new text/translate --script").printed(0, &[".env.template"]);
     scratch.run("check --deny-warnings").ok();
     assert!(!scratch.run("list --dir skills --json").ok().contains("protocol.py"));
 
@@ -116,19 +116,19 @@ fn the_example_goes_through_new_check_manifest_run_and_usage() {
         json!([usage["total"]["runs"], usage["by_model"]["m"]["tokens"], usage["not_reporting"]]),
         json!([7, 17, ["mcp-group-digits"]])
     );
-    scratch.run("usage --ledger ledger").gave(
+    scratch.run("usage --ledger ledger").printed(
         0,
         &["mcp-translate        2      17  ████", "Not reporting their usage: mcp-group-digits"],
     );
     for job in ["pack --out pack", "install --to agent"] {
         scratch
             .run(&format!("{job} --dir skills"))
-            .gave(0, &["mcp-word-count/scripts/main.py imports `shared`"]);
+            .noted(0, &["mcp-word-count/scripts/main.py imports `shared`"]);
     }
-    run(&scratch, "translate", "").gave(1, &["did you mean `mcp-translate`?"]);
+    run(&scratch, "translate", "").noted(1, &["did you mean `mcp-translate`?"]);
     scratch.run("new more").ok();
-    scratch.run("manifest --dir skills --check").gave(1, &["stale"]);
-    scratch.run("manifest --dir skills --out ledger").gave(1, &["is no manifest"]);
+    scratch.run("manifest --dir skills --check").noted(1, &["stale"]);
+    scratch.run("manifest --dir skills --out ledger").noted(1, &["is no manifest"]);
 }
 
 #[test]
@@ -144,15 +144,17 @@ fn arguments_and_variables_reach_the_script_but_not_the_ledger() {
         json!({"city": "奥斯陆", "n": [1, null], "big": "x".repeat(200_000)}).to_string();
     let ran =
         Ran::of(command(&scratch, "s --env-file .env").env("SKILL_PARAM_OUTER", "1"), &arguments)
-            .gave(0, &["`big` is too large"]);
+            .noted(0, &["`big` is too large"]);
     assert_eq!(
         ran.json(),
         json!({"env": {"KEY": "a b", "SKILL_PARAM_CITY": "奥斯陆", "SKILL_PARAM_N": "[1,null]"}, "big": 200_000, "mode": 0o700})
     );
     assert!(!scratch.read("ledger").contains("奥斯陆"));
-    run(&scratch, "s", "[1]").gave(2, &["one JSON object"]);
+    run(&scratch, "s", "[1]").noted(2, &["one JSON object"]);
     scratch.write(".env", "A=1\nKEY secret\n");
-    assert!(!run(&scratch, "s --env-file .env", "").gave(1, &[".env:2"]).stderr.contains("secret"));
+    assert!(
+        !run(&scratch, "s --env-file .env", "").noted(1, &[".env:2"]).stderr.contains("secret")
+    );
 }
 
 #[test]
@@ -177,7 +179,7 @@ fn an_env_file_expands_braced_names_and_keeps_every_other_dollar() {
     ] {
         assert_eq!(with(value).json()["v"], expected);
     }
-    assert_eq!(with("${NOWHERE}").gave(0, &["second: V uses `NOWHERE`"]).json()["v"], "");
+    assert_eq!(with("${NOWHERE}").noted(0, &["second: V uses `NOWHERE`"]).json()["v"], "");
 }
 
 /// Starts a script that sleeps with a child of its own, and gives both their ids.
@@ -225,10 +227,10 @@ fn each_failure_is_named_and_recorded() {
         ),
     ] {
         let scratch = script(fields, python);
-        assert_eq!(run(&scratch, "s", "").gave(1, texts).stdout, "");
+        assert_eq!(run(&scratch, "s", "").noted(1, texts).stdout, "");
         assert_eq!(last_entry(&scratch)["status"], "failed");
     }
-    script("", "").run("run s --dir skills --python ./absent").gave(1, &["install Python 3"]);
+    script("", "").run("run s --dir skills --python ./absent").noted(1, &["install Python 3"]);
 }
 
 #[test]
@@ -236,7 +238,7 @@ fn a_timeout_ends_the_script_and_its_children() {
     let python = "import fcntl\nlock = open('lock', 'w'); fcntl.flock(lock, fcntl.LOCK_EX)\n\
         subprocess.Popen(['sleep', '600'], pass_fds=[lock.fileno()]); print('started', file=sys.stderr, flush=True); time.sleep(600)";
     let scratch = script("execution_timeout: 3\n", python);
-    run(&scratch, "s", "").gave(1, &["timed out after 3 s", "started"]);
+    run(&scratch, "s", "").noted(1, &["timed out after 3 s", "started"]);
     assert_eq!(last_entry(&scratch)["status"], "timeout");
     std::fs::File::open(scratch.path("lock"))
         .unwrap()
@@ -257,7 +259,7 @@ fn usage_is_charged_as_reported() {
         (json!([5]), 0, "malformed"),
     ] {
         let ran = run(&scratch, "s", &json!({"ok": 1, "_usage": usage}).to_string())
-            .gave(0, &["\"ok\":1"]);
+            .printed(0, &["\"ok\":1"]);
         assert_eq!(ran.stderr.contains("malformed"), mark == "malformed");
         assert_eq!(
             json!([last_entry(&scratch)["tokens"], last_entry(&scratch)["usage"]]),
@@ -270,7 +272,7 @@ fn usage_is_charged_as_reported() {
             _ = scope.spawn(|| run(&scratch, "s", r#"{"_usage": {"total_tokens": 1}}"#).ok())
         })
     });
-    let usage = scratch.run("usage --ledger ledger --json").gave(0, &["ledger:8"]).json();
+    let usage = scratch.run("usage --ledger ledger --json").noted(0, &["ledger:8"]).json();
     assert_eq!(
         json!([usage["total"]["runs"], usage["total"]["tokens"], usage["skipped_lines"]]),
         json!([15, 22, 1])
@@ -291,7 +293,7 @@ fn an_indented_answer_is_never_taken_in_part() {
     );
     for broken in ["[:-3]", ".replace('1', '?')", ".split(',')[0]"] {
         let scratch = script("", &format!("print(json.dumps({rows}, indent=0){broken})"));
-        run(&scratch, "s", "{}").gave(1, &["not one JSON object"]);
+        run(&scratch, "s", "{}").noted(1, &["not one JSON object"]);
     }
 }
 

@@ -66,7 +66,7 @@ fn verify_names_every_difference_and_such_a_pack_is_not_replaced() {
         .chmod("pack/skills/beta/SKILL.md", 0o755);
     fs::remove_file(scratch.path("pack/skills/manual/SKILL.md")).unwrap();
     let named = "changed: README.md\nextra: notes\nchanged: skills/beta/SKILL.md (executable bit)\nmissing: skills/manual/SKILL.md\n";
-    assert_eq!(scratch.run("verify pack").gave(1, &[]).stdout, named);
+    assert_eq!(scratch.run("verify pack").exited(1).stdout, named);
 
     scratch.write("mine/index.json", "{}");
     let before = scratch.snapshot("");
@@ -77,7 +77,7 @@ fn verify_names_every_difference_and_such_a_pack_is_not_replaced() {
         ("x/..", "overlaps"),
         ("mine/index.json", "cannot use"),
     ] {
-        scratch.run(&format!("pack --dir skills --out {out}")).gave(1, &[cause]);
+        scratch.run(&format!("pack --dir skills --out {out}")).noted(1, &[cause]);
     }
     assert!(
         Pack::new(&ODD)
@@ -108,7 +108,7 @@ fn a_killed_run_leaves_a_whole_pack() {
         scratch.path(".skillbake-pack.tmp/old/pack"),
     )
     .unwrap();
-    scratch.run(PACK).gave(1, &["extra: notes"]);
+    scratch.run(PACK).noted(1, &["extra: notes"]);
     assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2);
 }
 
@@ -132,7 +132,7 @@ fn verify_source_reports_what_the_installer_would_get_wrong() {
         .skill("skills/a/b/c/deep", "d", "")
         .skill("plugin/skills/extra", "d", "");
     scratch.write(".claude-plugin/marketplace.json", r#"{"plugins": [{"source": "./plugin"}]}"#);
-    let report = scratch.run("verify --source .").gave(1, &["found first"]).stdout;
+    let report = scratch.run("verify --source .").printed(1, &["found first"]).stdout;
     let paths: Vec<_> =
         report.lines().map(|line| line.split_once("/SKILL.md").unwrap().0).collect();
     assert_eq!(
@@ -148,7 +148,7 @@ fn verify_source_reports_what_the_installer_would_get_wrong() {
     scratch
         .write("SKILL.md", "---\nname: root\ndescription: d\n---\n")
         .run("verify --source .")
-        .gave(1, &["at the root ends its search"]);
+        .printed(1, &["at the root ends its search"]);
 }
 
 /// These files stay as they are: what a release wrote, every later one must open.
@@ -164,7 +164,7 @@ fn stored_formats_of_version_1_open() {
     scratch
         .write("skills/demo/new.md", "")
         .run("install --dir skills --to installed")
-        .gave(0, &["update demo"]);
+        .printed(0, &["update demo"]);
     scratch.run(PACK).ok();
 }
 
@@ -193,21 +193,20 @@ fn a_write_that_fails_changes_neither_pack_nor_install() {
 fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
     let scratch = Scratch::odd();
     scratch.write("alpha/SKILL.md", "A namesake.").write("skills/alpha/__pypackages__/x.py", "");
-    scratch.run(PACK).gave(0, &["drops __pypackages__/x.py"]);
+    scratch.run(PACK).noted(0, &["drops __pypackages__/x.py"]);
     Pack::new(&ODD).write(scratch.path("dist/pack")).unwrap();
     let index = scratch.read("pack/index.json");
     for (from, to) in [("0.0.0", "9.9.9"), ("\"source\"", "\"mine\": 1, \"source\"")] {
         scratch.write("pack/index.json", index.replace(from, to));
-        ["verify pack", PACK]
-            .iter()
-            .for_each(|line| _ = scratch.run(line).gave(1, &["changed: index.json"]));
+        scratch.run("verify pack").printed(1, &["changed: index.json"]);
+        scratch.run(PACK).noted(1, &["changed: index.json"]);
     }
     let manifest = "manifest --dir skills --out m.json";
     for json in [
         r#"{"name": "mine", "version": "1.0.0", "skills": []}"#,
         r#"{"version": "1.0.0", "skills": ["./skills"]}"#,
     ] {
-        scratch.write("m.json", json).run(manifest).gave(1, &["is no manifest"]);
+        scratch.write("m.json", json).run(manifest).noted(1, &["is no manifest"]);
     }
     scratch.write("m.json", "").write("pack/index.json", index.replace('\n', "\r\n"));
     for (line, target, mode) in [(PACK, "pack", 0o750), (manifest, "m.json", 0o600)] {
@@ -226,7 +225,7 @@ fn a_file_that_git_ignores_is_pointed_out() {
     assert_eq!(
         scratch
             .run(PACK)
-            .gave(0, &["team/beta/run.log is in the pack"])
+            .noted(0, &["team/beta/run.log is in the pack"])
             .stderr
             .matches("warning")
             .count(),
@@ -238,15 +237,16 @@ fn a_file_that_git_ignores_is_pointed_out() {
 fn line_ends_that_git_changed_are_named_with_their_cure() {
     let scratch = Scratch::new();
     scratch.skill("skills/a", "d", "").write("skills/a/run.sh", "#!/bin/sh\n").git("init -q");
-    scratch.run("init").gave(0, &["`skills/** -text`"]);
-    scratch.run("pack --out dist/pack").gave(0, &["`dist/pack/** -text`"]);
+    scratch.run("init").printed(0, &["`skills/** -text`"]);
+    scratch.run("pack --out dist/pack").noted(0, &["`dist/pack/** -text`"]);
     scratch.git("add .");
     scratch.git("commit -qm x");
     scratch.git("clone -q -c core.autocrlf=true . windows");
     scratch
         .run("verify windows/dist/pack")
-        .gave(1, &["SKILL.md (line ends)", "core.autocrlf", "`dist/pack/** -text`"]);
-    scratch.run("check windows").gave(0, &["core.autocrlf"]);
+        .printed(1, &["SKILL.md (line ends)"])
+        .noted(1, &["core.autocrlf", "`dist/pack/** -text`"]);
+    scratch.run("check windows").printed(0, &["core.autocrlf"]);
     assert_eq!(
         scratch.write(".gitattributes", "dist/pack/** -text").run("pack --out dist/pack").stderr,
         ""

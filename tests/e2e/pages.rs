@@ -116,7 +116,7 @@ fn footers_misses_and_results_fit_a_page_and_lead_to_the_rest() {
     scratch
         .write("skills/skills.toml", "page_bytes = 256\nrouting = 'search'")
         .write(&format!("skills/skill-number-1/{}", "x".repeat(99)), "");
-    scratch.run("check").gave(1, &["leaves no room", "write at least"]);
+    scratch.run("check").printed(1, &["leaves no room", "write at least"]);
 }
 
 #[test]

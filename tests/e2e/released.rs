@@ -35,7 +35,7 @@ fn what_the_first_release_stored_opens() {
     scratch
         .write("pack/index.json", index.replace("Sorts", "Drops"))
         .run("verify pack")
-        .gave(1, &["changed: index.json"]);
+        .printed(1, &["changed: index.json"]);
     let printed =
         scratch.write("pack/index.json", &index).run("pack --dir skills --out pack --site").ok();
     assert!(
@@ -45,8 +45,8 @@ fn what_the_first_release_stored_opens() {
     scratch
         .write("skills/triage/new.md", "")
         .run("install --dir skills --to installed")
-        .gave(0, &["keep deploy\nupdate triage"]);
-    scratch.run("uninstall --dir skills --to installed").gave(0, &["2 skills"]);
+        .printed(0, &["keep deploy\nupdate triage"]);
+    scratch.run("uninstall --dir skills --to installed").printed(0, &["2 skills"]);
 }
 
 fn is_plain<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::fmt::Debug + 'static>() {}
@@ -204,7 +204,7 @@ fn the_released_compiler_and_jobs_still_compile() -> skillbake::Result<()> {
 #[test]
 fn a_baseline_of_the_second_release_holds_exactly_what_it_held() {
     let scratch = Scratch::with_copy("tests/fixtures/baseline-1", "skills");
-    scratch.run("check --deny-warnings").gave(0, &["0 errors, 0 warnings"]);
+    scratch.run("check --deny-warnings").printed(0, &["0 errors, 0 warnings"]);
     let conflict = scratch.read("skills/a-links/references/r.md").replace('\u{202e}', "");
     let grown = scratch.read("skills/a-links/references/r.md") + &conflict;
     scratch.write("skills/a-links/references/r.md", grown).run("check --deny-warnings").ok();
@@ -212,7 +212,7 @@ fn a_baseline_of_the_second_release_holds_exactly_what_it_held() {
     scratch
         .write("skills/a-links/SKILL.md", entry + "[a](gone.md)")
         .run("check")
-        .gave(1, &["1 error, 0 warnings"]);
+        .printed(1, &["1 error, 0 warnings"]);
     scratch.run("check --write-baseline --deny-warnings").ok();
     assert!(scratch.read("skills/skills.baseline").contains("\nversion 2\n"));
 }
@@ -347,5 +347,88 @@ fn what_the_second_release_added_still_compiles() -> skillbake::Result<()> {
     let cancel = skillbake::run::Cancel::default();
     let _ = Runner::new(&leaked).cancel_with(&cancel);
     cancel.cancel();
+    Ok(())
+}
+
+#[test]
+fn what_the_third_release_stored_opens() {
+    let scratch = Scratch::with_copy("tests/fixtures/release-3", ".");
+    scratch.run("check --deny-warnings").printed(0, &["1 in the baseline"]);
+    scratch.run("index AGENTS.md --dir skills --check").ok();
+    for pack in ["pack", "pack/plugins/ops", "pack/plugins/web"] {
+        scratch.run(&format!("verify {pack}")).ok();
+    }
+    let activity = scratch.run("activity activity.jsonl --dir skills --json").json();
+    assert_eq!(activity["reads"], serde_json::json!({"ops:deploy": 1}));
+    assert_eq!(activity["misses"], serde_json::json!({"login": 1}));
+    scratch.run("status --dir skills --group ops --to installed").ok();
+    scratch
+        .run("status --dir pack/plugins/web --to from-pack")
+        .printed(0, &["2 of 2 skills current"]);
+
+    scratch.write("skills/web/login/new.md", "");
+    scratch.run("install --dir skills --group ops --to installed").printed(0, &["update login"]);
+    scratch.run("uninstall --dir skills --to installed").printed(0, &["2 skills"]);
+    scratch.run("pack --dir skills --plugin --source acme/skills --out pack").ok();
+    scratch.run("install --dir pack/plugins/web --to from-pack").printed(0, &["update login"]);
+    scratch.run("uninstall --dir pack/plugins/web --to from-pack").printed(0, &["2 skills"]);
+}
+
+#[test]
+fn what_the_third_release_added_still_compiles() -> skillbake::Result<()> {
+    use skillbake::ErrorKind;
+    use skillbake::run::Outcome as Ending;
+    use skills_compiler::FixedFile;
+    use skills_install::{Agent, Condition, Refreshed, Setup, SkillsCommand};
+    use skills_runtime::{OwnedCatalog, include_skill};
+
+    static ONE: Catalog = include_skill!(
+        "tests/fixtures/released/skills/triage/SKILL.md",
+        stamp = "metadata.version",
+        version = "1.2.0"
+    );
+    const VERSION: Option<&str> = ONE.version();
+    const BARE: &str = ONE.skill("triage").unwrap().bare_name();
+    assert_eq!((VERSION, BARE), (Some("1.2.0"), "triage"));
+    let ids = "listing-budget dead-anchor bad-manifest";
+    assert!(ids.split(' ').eq(Rule::ALL[43..46].iter().map(|rule| rule.id())));
+
+    let scratch = Scratch::with_copy("tests/fixtures/release-3/skills", "skills");
+    let owned = OwnedCatalog::load(scratch.path("skills")).unwrap();
+    assert!(owned.get().groups().eq(["ops", "web"]));
+    assert!(owned.only_groups(&["web"]).get().skill("deploy").unwrap().groups().eq(["web"]));
+    let _ = crate::wrapper::host().with_skills(&SKILLS).only_groups(&["web"]).without_sessions();
+    let _ = Pack::new(&owned.leak()).plugin(true).pages(true);
+
+    scratch.skill("skills/a", "d", "allowed_tools: Read\n");
+    let source = Source::new(scratch.path("skills"));
+    let _: u64 = source.fingerprint();
+    let guessed: Vec<FixedFile> = source.fixed_files_with_unsafe();
+    assert!(source.fixed_files().is_empty() && guessed[0].path_in_tree() == "a/SKILL.md");
+    let outcome = source.compile();
+    let finding = outcome.findings().iter().find(|finding| finding.unsafe_fix().is_some()).unwrap();
+    assert_eq!((finding.size(), finding.related().count()), (None, 0));
+
+    const HOSTS: &[Agent] = &[Agent::new("acme-ide", ".acme", ".config/acme")];
+    const SETUP: Setup = Setup::new(&SKILLS).take_over("Sorts").agents(HOSTS);
+    let _ = (is_handle::<Setup>, is_handle::<Agent>, Agent::is_in_use);
+    scratch.write("agent/triage/SKILL.md", "Sorts");
+    let changes =
+        SETUP.installer(scratch.path("agent")).take_over("Sorts").prune(true).install_all()?;
+    assert!(changes[1].kept_in().is_some_and(Path::is_dir));
+    let _: [fn(&Refreshed) -> &[std::path::PathBuf]; 3] =
+        [Refreshed::updated, Refreshed::skipped, Refreshed::stale_in_project];
+    let _ = (Refreshed::errors, Setup::refresh, skills_install::refresh);
+    let _ = (SkillsCommand::run_with, SkillsCommand::try_run, Difference::is_in_line_ends);
+    let _ = (Action::Adopt, Action::Leave, Condition::Newer, ReadErrorKind::Folder);
+    let _ = [ErrorKind::BadFile, ErrorKind::Stale, ErrorKind::JudgeFailed, ErrorKind::NameClash];
+    let _ = (Runner::attempt, Output::outcome, Output::failure, None::<pack::Mismatch>);
+    let _ = [
+        Ending::Answered,
+        Ending::AnsweredError,
+        Ending::NoAnswer,
+        Ending::TimedOut,
+        Ending::Cancelled,
+    ];
     Ok(())
 }

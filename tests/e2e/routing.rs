@@ -121,11 +121,11 @@ fn a_searched_catalog_has_a_fixed_description_and_pages_through_all() {
 #[test]
 fn eval_reports_misses_and_contested_phrases() {
     let scratch = catalog();
-    scratch.run("eval").gave(1, &["no skill in skills has routing cases"]);
+    scratch.run("eval").noted(1, &["no skill in skills has routing cases"]);
     scratch.write("skills/deploy/evals/cases.yaml", "\u{feff}other: 1\r\ntriggering:\r\n  should_trigger: [roll back, Review code?]\r\n  should_not_trigger: [天气]\r\n");
     scratch
         .write("skills/csharp/evals/cases.yaml", "triggering:\n  should_trigger: [review code]\n");
-    scratch.run("eval --min-accuracy 75%").gave(
+    scratch.run("eval --min-accuracy 75%").printed(
         0,
         &[
             "deploy  2/3",
@@ -134,17 +134,14 @@ fn eval_reports_misses_and_contested_phrases() {
             "Without cases:\n  weather",
         ],
     );
-    assert_eq!(
-        scratch.run("eval --min-accuracy 0.76 --json").gave(1, &[]).json()["accuracy"],
-        0.75
-    );
+    assert_eq!(scratch.run("eval --min-accuracy 0.76 --json").exited(1).json()["accuracy"], 0.75);
     scratch
         .write("skills/csharp/evals/cases.yaml", "triggering:\n  should_triger: [x]\n")
         .run("eval")
-        .gave(1, &["csharp/evals/cases.yaml", "line 2"]);
+        .noted(1, &["csharp/evals/cases.yaml", "line 2"]);
     for key in ["should_trigger", "trigering"] {
         scratch.write("skills/csharp/evals/cases.yaml", format!("{key}: [x]"));
-        scratch.run("eval").gave(1, &[key, "misspelt or misplaced"]);
+        scratch.run("eval").noted(1, &[key, "misspelt or misplaced"]);
     }
 }
 
@@ -200,7 +197,7 @@ fn the_judge_sees_the_menu_and_an_unusable_reply_fails() {
         vec![(500, ""); 4],
     ];
     let (ran, requests) = judged(replies.concat());
-    assert_eq!(each(&ran.gave(0, &["[5/5] e"]).json()["misses"], "phrase"), ["c", "d", "e"]);
+    assert_eq!(each(&ran.noted(0, &["[5/5] e"]).json()["misses"], "phrase"), ["c", "d", "e"]);
     let (head, body) = &requests[0];
     assert!(
         head.starts_with("POST /v1/chat/completions ")
@@ -210,8 +207,8 @@ fn the_judge_sees_the_menu_and_an_unusable_reply_fails() {
         .result("tools/list", json!({}))["tools"][0]["description"]
         .clone();
     assert!(body["messages"][0]["content"].as_str().unwrap().ends_with(menu.as_str().unwrap()));
-    judged(vec![(401, "sk-123 is wrong")]).0.gave(1, &["401"]);
-    scratch.run("eval --judge http://127.0.0.1:1").gave(2, &["--model"]);
+    judged(vec![(401, "sk-123 is wrong")]).0.noted(1, &["401"]);
+    scratch.run("eval --judge http://127.0.0.1:1").noted(2, &["--model"]);
 }
 #[test]
 fn cases_that_nest_or_alias_without_end_are_refused() {
@@ -225,7 +222,7 @@ fn cases_that_nest_or_alias_without_end_are_refused() {
             .skill("skills/a", "d", "")
             .write("skills/a/evals/cases.yaml", cases)
             .run("eval")
-            .gave(1, &[cause]);
+            .noted(1, &[cause]);
     }
 }
 
@@ -264,7 +261,7 @@ fn eval_reads_the_files_that_people_have_and_names_the_rest() {
         .write("skills/b/evals/triggers.json", r#"[{"query": "sing", "should_trigger": true}, {"query": "paint", "should_trigger": false}]"#)
         .write("skills/b/evals/other.json", r#"{"evals": [{"input": 1}]}"#)
         .write("evals/skills/b/cases.yaml", "triggering:\n  should_trigger: [sings]\n");
-    let report = scratch.run("eval --json").gave(0, &["other.json: case 1 has no text"]).json();
+    let report = scratch.run("eval --json").noted(0, &["other.json: case 1 has no text"]).json();
     assert_eq!(
         [&report["skills"]["a"]["cases"], &report["skills"]["b"]["cases"], &report["passed"]],
         [3, 4, 6]

@@ -3,10 +3,10 @@ use crate::support::Scratch;
 #[test]
 fn a_new_skill_passes_under_its_trees_settings() {
     let scratch = Scratch::new();
-    scratch.run("new first").gave(0, &["skills/skills.toml", "skills/first/SKILL.md"]);
+    scratch.run("new first").printed(0, &["skills/skills.toml", "skills/first/SKILL.md"]);
     scratch.run("check --deny-warnings").ok();
-    scratch.run("new first").gave(1, &["exists already"]);
-    scratch.run("new Bad_Name").gave(2, &["a-z"]);
+    scratch.run("new first").noted(1, &["exists already"]);
+    scratch.run("new Bad_Name").noted(2, &["a-z"]);
 
     let require = r#"["metadata.last_updated", "metadata.source_commit", "license", "estimated_tokens", "metadata.requires_venv", "parameters", "team.lead"]"#;
     scratch.write("own/skills.toml", format!("prefix = 'acme'\nrequire = {require}"));
@@ -26,10 +26,10 @@ fn a_skill_that_would_not_pass_leaves_nothing() {
     let scratch = Scratch::new();
     scratch
         .run(&format!("new long --script --summary {}", "x".repeat(200)))
-        .gave(1, &["long-summary"]);
+        .noted(1, &["long-summary"]);
     assert!(!scratch.path("skills").exists());
     let before = scratch.skill("skills/outer", "d", "").snapshot("");
-    scratch.run("new outer/inner").gave(1, &["inside another skill"]);
+    scratch.run("new outer/inner").noted(1, &["inside another skill"]);
     assert_eq!(scratch.snapshot(""), before);
 }
 
@@ -89,7 +89,7 @@ fn concurrent_runs_all_succeed() {
     let runs: Vec<_> =
         (0..8).map(|n| scratch.command(&format!("new s{n} --script")).spawn().unwrap()).collect();
     assert!(runs.into_iter().all(|run| run.wait_with_output().unwrap().status.success()));
-    scratch.run("check --deny-warnings").gave(0, &["8 skills"]);
+    scratch.run("check --deny-warnings").printed(0, &["8 skills"]);
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_template_may_have_aliases() {
         scratch.write("template/SKILL.md", format!("---\nname: {{{{name}}}}\n{fields}---\n"));
         let ran = scratch
             .run("new demo --template template --summary S. --description D.")
-            .gave(status, &[]);
+            .exited(status);
         let text = if status == 0 { scratch.read("skills/demo/SKILL.md") } else { ran.stderr };
         assert!(text.contains(says), "{text}");
     }

@@ -155,7 +155,7 @@ fn bad_messages_get_the_right_error_and_the_next_request_works() {
 
     assert_eq!(scratch.run("serve").ok(), "");
     Ran::of(&mut scratch.command("serve"), r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#)
-        .gave(0, &[r#""result":{}"#]);
+        .printed(0, &[r#""result":{}"#]);
 }
 
 #[test]

@@ -154,8 +154,44 @@ impl Scratch {
         panic!("only {landed} kills landed mid-run");
     }
 
+    /// Adds a line to a file.
+    pub fn append(&self, path: &str, line: &str) -> &Self {
+        self.write(path, format!("{}{line}\n", self.read(path)))
+    }
+
+    pub fn link(&self, path: &str, target: impl AsRef<Path>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
+    /// The names in a folder that do not start with a dot.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        names.retain(|name| !name.starts_with('.'));
+        names.sort();
+        names
+    }
+
+    /// Commits all that `folder` holds, in a repository of its own.
+    pub fn commit(&self, folder: &str) -> &Self {
+        for line in ["init -q", "add -A", "commit -q --allow-empty -m change"] {
+            self.git(&format!("-C {folder} {line}"));
+        }
+        self
+    }
+
     pub fn git(&self, line: &str) {
-        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+        let identity = [
+            "-c",
+            "protocol.file.allow=always",
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.com",
+        ];
         let output = Command::new("git")
             .args(identity)
             .args(line.split(' '))
@@ -179,21 +215,40 @@ impl Ran {
         }
     }
 
-    /// Holds the exit status, and that each of `texts` was printed.
+    /// Holds the exit status.
     #[track_caller]
-    pub fn gave(self, status: i32, texts: &[&str]) -> Self {
-        let printed = format!("{}{}", self.stdout, self.stderr);
-        assert!(
-            self.status == Some(status) && texts.iter().all(|text| printed.contains(text)),
-            "{:?}: {printed}",
-            self.status
-        );
+    pub fn exited(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}{}", self.stdout, self.stderr);
         self
+    }
+
+    /// Holds the exit status, and that each of `texts` is on stdout.
+    #[track_caller]
+    pub fn printed(self, status: i32, texts: &[&str]) -> Self {
+        assert!(
+            texts.iter().all(|text| self.stdout.contains(text)),
+            "stdout: {}\nstderr: {}",
+            self.stdout,
+            self.stderr
+        );
+        self.exited(status)
+    }
+
+    /// The same for stderr.
+    #[track_caller]
+    pub fn noted(self, status: i32, texts: &[&str]) -> Self {
+        assert!(
+            texts.iter().all(|text| self.stderr.contains(text)),
+            "stdout: {}\nstderr: {}",
+            self.stdout,
+            self.stderr
+        );
+        self.exited(status)
     }
 
     #[track_caller]
     pub fn ok(self) -> String {
-        self.gave(0, &[]).stdout
+        self.exited(0).stdout
     }
 
     #[track_caller]

@@ -23,17 +23,17 @@ fn an_older_version_needs_force() {
     };
     release("0.10.0", "new").run(INSTALL).ok();
     // The same bytes do not lower the recorded version.
-    release("0.8.0", "new").run(INSTALL).gave(0, &["keep demo"]);
+    release("0.8.0", "new").run(INSTALL).printed(0, &["keep demo"]);
     for older in ["0.9.0", "0.10.0-rc.1"] {
         release(older, "old")
             .run(INSTALL)
-            .gave(1, &[&format!("version 0.10.0 is installed, and this is {older}")]);
+            .noted(1, &[&format!("version 0.10.0 is installed, and this is {older}")]);
     }
-    let status = scratch.run("status --dir skills --to agent --json").gave(1, &[]).json();
+    let status = scratch.run("status --dir skills --to agent --json").exited(1).json();
     let skill = &status["folders"][0]["skills"][0];
     assert_eq!([&skill["condition"], &skill["installed_version"]], ["newer", "0.10.0"]);
-    scratch.run(&format!("{INSTALL} --force")).gave(0, &["goes back from version 0.10.0"]);
-    release("0.10.0-rc.1+build", "again").run(INSTALL).gave(0, &["update demo"]);
+    scratch.run(&format!("{INSTALL} --force")).noted(0, &["goes back from version 0.10.0"]);
+    release("0.10.0-rc.1+build", "again").run(INSTALL).printed(0, &["update demo"]);
 }
 
 #[test]
@@ -59,18 +59,21 @@ fn everyday_states_are_no_conflict() {
     let scratch = demo();
     scratch.write("agent/demo/SKILL.md", scratch.read("skills/demo/SKILL.md"));
     scratch.write("agent/demo/notes.md", "One.\r\nTwo.\r\n").write("agent/demo/Thumbs.db", "");
-    scratch.run(INSTALL).gave(0, &["adopt demo"]);
-    scratch.write("agent/demo/._notes.md", "").run(INSTALL).gave(0, &["keep demo"]);
+    scratch.run(INSTALL).printed(0, &["adopt demo"]);
+    scratch.write("agent/demo/._notes.md", "").run(INSTALL).printed(0, &["keep demo"]);
     scratch.run("status --dir skills --to agent").ok();
-    scratch.write("skills/demo/notes.md", "A\r\n").run(INSTALL).gave(0, &["update demo\n1 skill"]);
+    scratch
+        .write("skills/demo/notes.md", "A\r\n")
+        .run(INSTALL)
+        .printed(0, &["update demo\n1 skill"]);
     // Here the author, not git, changed the line ends.
-    scratch.write("skills/demo/notes.md", "A\n").run(INSTALL).gave(0, &["update demo"]);
+    scratch.write("skills/demo/notes.md", "A\n").run(INSTALL).printed(0, &["update demo"]);
     fs::remove_file(scratch.path("agent/demo/notes.md")).unwrap();
-    scratch.run(INSTALL).gave(0, &["update demo"]);
+    scratch.run(INSTALL).printed(0, &["update demo"]);
     assert_eq!(scratch.read("agent/demo/notes.md"), "A\n");
     for own in ["#notes.md#", "._notes/mine.md", "~$notes.md"] {
         let path = format!("agent/demo/{own}");
-        scratch.write(&path, "mine").run("uninstall --dir skills --to agent").gave(1, &["edited"]);
+        scratch.write(&path, "mine").run("uninstall --dir skills --to agent").noted(1, &["edited"]);
         fs::remove_file(scratch.path(&path)).unwrap();
     }
 }
@@ -88,7 +91,7 @@ fn pruning_spares_edits_and_what_they_cite() {
     let ran =
         scratch.write("agent/edited/mine.md", "").run(&format!("{INSTALL} --prune --force --json"));
     let changes =
-        ran.gave(0, &["edited stays", "cited stays"]).json()["folders"][0]["changes"].clone();
+        ran.noted(0, &["edited stays", "cited stays"]).json()["folders"][0]["changes"].clone();
     assert_eq!(crate::support::each(&changes, "action"), ["keep", "remove"]);
     assert_eq!(
         ["old", "edited", "cited"].map(|name| scratch.path("agent").join(name).exists()),
@@ -126,7 +129,7 @@ fn with_no_flags_it_goes_where_the_skills_or_the_hosts_are() {
     run("project/app", "install --to .claude/skills").ok();
     run("project/app", "uninstall --agent claude").ok();
     assert_eq!(["project/app/.claude", "project/.claude"].map(has), [false, true]);
-    run("project", "install --agent cursr").gave(2, &["did you mean `cursor`?"]);
+    run("project", "install --agent cursr").noted(2, &["did you mean `cursor`?"]);
 }
 
 #[test]

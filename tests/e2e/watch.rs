@@ -33,7 +33,7 @@ fn edits_are_served_and_announced_and_a_broken_one_keeps_the_last_good_catalog()
                     .any(|note| note["method"] == "notifications/tools/list_changed")
         });
         scratch.write("skills/b/SKILL.md", "Broken.").skill("skills/a", "second", "");
-        std::thread::sleep(std::time::Duration::from_millis(700));
+        assert!(client.wait_for_note("skills/b/SKILL.md:1:1").contains("skills/a/SKILL.md:1:1"));
         assert!(client.read_skill("a").unwrap().contains("first"));
         scratch.skill("skills/b", "d", "");
         until(|| client.read_skill("a").unwrap().contains("second"));
@@ -42,9 +42,9 @@ fn edits_are_served_and_announced_and_a_broken_one_keeps_the_last_good_catalog()
                 ["ttlMs"],
             0
         );
-        assert!(client.close_after_notifications().contains("skills/a/SKILL.md:1:1"));
+        client.close_after_notifications();
     }
-    Scratch::new().run("serve --watch").gave(2, &["--dir"]);
+    Scratch::new().run("serve --watch").noted(2, &["--dir"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -79,7 +79,7 @@ fn a_page_of_another_version_is_refused() {
 }
 
 #[test]
-fn later_settings_and_new_folders_count_and_a_checkout_is_waited_for() {
+fn later_settings_and_new_folders_count() {
     let scratch = Scratch::new();
     scratch
         .skill("r/skills/a", "d", "")
@@ -90,10 +90,7 @@ fn later_settings_and_new_folders_count_and_a_checkout_is_waited_for() {
     scratch.write("r/skills/skills.toml", "exclude = ['a/private.txt']");
     until(|| client.read_skill("a/private.txt").is_err());
 
-    scratch.write("r/.git/index.lock", "").skill("r/skills/deep/er/b", "d", "");
-    std::thread::sleep(std::time::Duration::from_millis(600));
-    assert!(client.read_skill("b").is_err());
-    std::fs::remove_file(scratch.path("r/.git/index.lock")).unwrap();
+    scratch.skill("r/skills/deep/er/b", "d", "");
     until(|| client.read_skill("b").is_ok());
     std::fs::remove_dir_all(scratch.path("r/skills")).unwrap();
     scratch.skill("r/skills/c", "d", "");

@@ -53,7 +53,7 @@ fn every_command_takes_the_tree_that_the_table_gives() {
         );
         assert_eq!(list.stderr.contains("using the built-in skills"), is_built_in);
         run_in(&scratch, folder, &format!("check{flags}"))
-            .gave(0, &[&format!(": {checked} skill")]);
+            .printed(0, &[&format!(": {checked} skill")]);
     }
     let built_in = run_in(&places(&[(root, DEFAULT)]), "r", "list --builtin");
     assert!(built_in.stdout.starts_with("skillbake") && built_in.stderr.is_empty());
@@ -66,12 +66,12 @@ fn settings_that_cannot_be_read_are_an_error_and_no_reason_for_another_tree() {
     for settings in [&utf16[..], b"defualt_tree = true", b"default_tree = \xe2\x80\x9cyes"] {
         let scratch = places(&[]);
         scratch.write("r/skills.toml", settings);
-        for line in ["list", "check", "check --diff", "pack --out ../pack", "install --to ../agent"]
-        {
-            run_in(&scratch, "r/src", line).gave(1, &["bad-config"]);
+        run_in(&scratch, "r/src", "check").printed(1, &["bad-config"]);
+        for line in ["list", "check --diff", "pack --out ../pack", "install --to ../agent"] {
+            run_in(&scratch, "r/src", line).noted(1, &["bad-config"]);
         }
     }
-    Scratch::new().run("check --diff").gave(1, &["there is no folder `skills`"]);
+    Scratch::new().run("check --diff").noted(1, &["there is no folder `skills`"]);
 }
 
 #[test]
@@ -85,11 +85,8 @@ fn a_pack_stands_for_its_skills_whatever_settings_they_needed() {
     scratch.write("pack/skills/demo/.DS_Store", "").run("pack --dir pack --out again").ok();
     std::fs::remove_file(scratch.path("pack/skills/demo/.DS_Store")).unwrap();
     for line in ["check pack --fix", "check pack --write-baseline", "new more --dir pack"] {
-        scratch.run(line).gave(2, &["this is a pack"]);
+        scratch.run(line).noted(2, &["this is a pack"]);
     }
     assert_eq!(scratch.snapshot("again"), scratch.snapshot("pack"));
-    scratch
-        .write("pack/skills/demo/SKILL.md", "no frontmatter")
-        .run("list --dir pack")
-        .gave(1, &[]);
+    scratch.write("pack/skills/demo/SKILL.md", "no frontmatter").run("list --dir pack").exited(1);
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use skills_core::wording::Wording;
-use skills_core::{Budget, Size, render, sort};
+use skills_core::{Budget, Size, SkillId, render, sort};
 
 use crate::finding::Place;
 use crate::resolve::{Skill, wording};
@@ -59,29 +59,29 @@ impl Meter<'_> {
     ) {
         let overrun = render(|text| budget.write_overrun(text, used, self.settings.limit(budget)));
         let help = format!("{fix}, or raise `budgets.{}` in skills.toml", budget.key());
-        self.findings.extend(Rule::from_id(budget.rule()).map(|rule| {
-            amend(
-                Finding::new(rule, place, overrun + detail, help)
-                    .formerly_about([""; 0])
-                    .sized(used),
-            )
-        }));
+        self.findings.extend(
+            Rule::from_id(budget.rule())
+                .map(|rule| amend(Finding::new(rule, place, overrun + detail, help).sized(used))),
+        );
     }
 
     fn document(&mut self, skill: &Skill) {
-        let (entry, text) = (skill.entry(), skill.shipped_entry());
-        let frame = wording::answer_frame(skill, self.settings);
+        let entry = skill.entry();
+        let text = skill.shipped_entry();
+        let frame = wording::answer_frame(skill, skill.served_id(), text.len(), self.settings);
         // A text never has more UTF-16 units than bytes.
         if !skill.json.is_empty() && self.is_over(Budget::Document, frame.len() + text.len()) {
             let used = Size::of(&frame).units + Size::of(text).units;
             if self.is_over(Budget::Document, used) {
-                self.report(
-                    Budget::Document,
-                    used,
-                    Place::path(entry.path),
-                    "",
-                    "move what is not always needed into files under references/, which are read on demand",
- |finding| finding,                );
+                // Neither line ends, the stamp nor a new namesake may make it outgrow a baseline.
+                let authored = entry.text.replace("\r\n", "\n");
+                let bare = SkillId::parse(skill.bare_name());
+                let frame = wording::answer_frame(skill, bare, authored.len(), self.settings);
+                let size = Size::of(&frame).units + Size::of(&authored).units;
+                let fix = "move what is not always needed into files under references/, which are read on demand";
+                self.report(Budget::Document, used, Place::path(entry.path), "", fix, |finding| {
+                    finding.sized(size)
+                });
             }
         }
     }
@@ -129,7 +129,8 @@ impl Meter<'_> {
     fn description(&mut self, skills: &[Skill], refused_summaries: &[&str]) {
         let settings = self.settings;
         let (step, description) = wording::description(skills, settings);
-        let (wording, size) = (Wording { step, ..settings.wording() }, Size::of(&description));
+        let wording = Wording { step, ..settings.wording() };
+        let size = Size::of(&description);
         let listed = || skills.iter().filter(|skill| skill.routed && !wording.is_searched());
         let mut reported = None;
         for (budget, rule, used) in [
@@ -168,9 +169,7 @@ impl Meter<'_> {
                 r#"shorten those lines, set `routing = "auto"` to list as much as fits"#
             };
             self.report(budget, used, place, &detail, fix, |finding| {
-                let finding =
-                    finding.about([budget.key()]).formerly_about(lines.iter().map(|line| &line.0));
-                finding.related_to(entries.map(|skill| &skill.entry_path))
+                finding.about([budget.key()]).related_to(entries.map(|skill| &skill.entry_path))
             });
         }
     }

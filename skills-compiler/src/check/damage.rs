@@ -1,6 +1,5 @@
 //! `damaged-file`
 
-use std::fs;
 use std::path::Path;
 
 use skills_core::ENTRY;
@@ -10,6 +9,7 @@ use crate::parse::{File, markdown};
 use crate::paths;
 use crate::resolve::Skill;
 use crate::rule::Rule;
+use crate::vfs::Vfs;
 
 pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     let Some(text) = file.text() else { return };
@@ -29,26 +29,20 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
             .sized(all.len()),
         );
     }
-    let is_other = |target: &Path| {
-        target.exists()
-            && target.canonicalize().ok() != skill.folder.disk.join(&file.path).canonicalize().ok()
+    let leads_to_another_file = || {
+        let target = skill.folder.real_path(&paths::join(paths::parent(&file.path), text));
+        target.is_some() && target != skill.folder.real_path(&file.path)
     };
-    if is_link_text(text)
-        && file.path != ENTRY
-        && is_other(&skill.folder.disk.join(paths::parent(&file.path)).join(text))
-    {
+    if is_link_text(text) && file.path != ENTRY && leads_to_another_file() {
         findings.push(link_as_text(&path(), text));
     }
 }
 
 /// For a small file outside any skill, which may stand where a symlink to a skill should.
-pub(super) fn skill_link_as_text(root: &Path, path: &str) -> Option<Finding> {
-    let text = fs::read_to_string(root.join(path)).ok().filter(|text| is_link_text(text))?;
-    root.join(paths::parent(path))
-        .join(&text)
-        .join(ENTRY)
-        .is_file()
-        .then(|| link_as_text(path, &text))
+pub(super) fn skill_link_as_text(vfs: &Vfs, root: &Path, path: &str) -> Option<Finding> {
+    let text = vfs.text(&root.join(path)).filter(|text| is_link_text(text))?;
+    let entry = root.join(paths::parent(path)).join(&text).join(ENTRY);
+    vfs.is_file(&entry).then(|| link_as_text(path, &text))
 }
 
 /// Git writes a symlink's target with no line end.

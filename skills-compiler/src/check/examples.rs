@@ -22,8 +22,8 @@ pub(super) fn is_inline_example(skill: &Skill, path: &str, at: usize) -> bool {
     let text = skill.entry().text;
     let start = text[..at].rfind('\n').map_or(0, |at| at + 1);
     let plain = |text: &str| text.to_lowercase().replace('*', "");
-    let (before, after) =
-        (plain(&text[start..at]), plain(text[at..].lines().next().unwrap_or_default()));
+    let before = plain(&text[start..at]);
+    let after = plain(text[at..].lines().next().unwrap_or_default());
     // "Examples: see `references/examples.md`" points at a real file.
     let is_pointer = ["see ", "read ", "load ", "run "].iter().any(|verb| before.contains(verb))
         || ["example", "sample"].iter().any(|word| paths::file_name(path).contains(word));

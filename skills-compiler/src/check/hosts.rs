@@ -1,11 +1,12 @@
 //! `host-limit`: what the hosts that `hosts` names would skip, refuse, rewrite or cut.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use skills_core::ENTRY;
 use skills_core::hosts::Limit;
 
 use crate::finding::{Finding, Place};
+use crate::parse::File;
 use crate::parse::frontmatter::{SPECIFIED, parse_yaml, tag_in};
 use crate::paths;
 use crate::resolve::Skill;
@@ -42,13 +43,11 @@ impl Violation {
         let mut finding =
             Finding::new(Rule::HostLimit, self.place, message, self.help).about(subjects);
         finding.details.size = self.size;
-        match limit {
-            // A skill can pass the limit on its bytes too, at the same place.
-            Limit::Files(_) => finding.about(hosts.iter().chain(&["files"])).formerly_about(hosts),
-            // Unversioned baselines date from before `claude-upload` shared this limit.
-            Limit::OneEntry if hosts.len() > 1 => finding.formerly_about(["openai-upload"]),
-            _ => finding,
+        // A skill can pass the limit on its bytes too, at the same place.
+        if let Limit::Files(_) = limit {
+            finding.details.subjects.push("files".into());
         }
+        finding
     }
 }
 
@@ -64,7 +63,6 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             None => limits.push((limit, vec![host.id])),
         }
     }
-    let mut found = Vec::new();
     for (limit, hosts) in limits {
         let violations = match limit {
             Limit::Skills(most) if skills.len() > most => {
@@ -76,54 +74,51 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             }
             _ => skills.iter().flat_map(|skill| violations(skill, limit)).collect(),
         };
-        found.extend(violations.into_iter().map(|violation| violation.finding(&hosts, limit)));
+        for violation in violations {
+            findings.push(violation.finding(&hosts, limit));
+        }
     }
-    let cut: Vec<_> = skills.iter().flat_map(|skill| cut_files(skill, settings)).collect();
-    let is_told = |finding: &&Finding| settings.levels.of(finding).is_some();
-    let cut_paths: HashSet<_> = cut.iter().filter(is_told).map(Finding::path).collect();
-    findings.retain(|finding| {
-        finding.rule != Rule::LongDocument || !cut_paths.contains(finding.path())
-    });
-    found.extend(cut);
-    // One fault gives one finding, and the host's says more.
-    let spot = |finding: &Finding| Some((finding.path().to_owned(), finding.range()?));
-    let told: HashSet<_> = found
-        .iter()
-        .filter(|finding| settings.levels.of(finding).is_some())
-        .filter_map(spot)
-        .collect();
-    findings.retain(|finding| {
-        !matches!(finding.rule, Rule::UnknownField | Rule::Portability)
-            || !spot(finding).is_some_and(|spot| told.contains(&spot))
-    });
-    findings.extend(found);
+    if !settings.hosts.is_empty() {
+        for skill in skills {
+            findings.extend(skill.files.iter().filter_map(|file| cut_file(skill, file, settings)));
+        }
+    }
 }
 
-/// One finding for each file that any of the hosts would cut, however many do.
-fn cut_files<'a>(skill: &'a Skill, settings: &'a Settings) -> impl Iterator<Item = Finding> + 'a {
-    skill.files.iter().filter(|_| !settings.hosts.is_empty()).filter_map(move |file| {
-        let text = if file.path == ENTRY { skill.shipped_entry() } else { file.text()? };
-        let mut cuts = Vec::new();
-        for (host, _) in &settings.hosts {
-            let cut = host.limits.iter().find_map(|limit| limit.cut(&file.path, text));
-            let told = cut
-                .map(|(most, has, unit)| format!("`{}` reads {most} of its {has} {unit}", host.id));
-            cuts.extend(told.filter(|told| !cuts.contains(told)));
+/// One finding if any of the hosts would cut the file, however many do.
+fn cut_file(skill: &Skill, file: &File, settings: &Settings) -> Option<Finding> {
+    let is_entry = file.path == ENTRY;
+    let text = if is_entry { skill.shipped_entry() } else { file.text()? };
+    let mut cuts = Vec::new();
+    for (host, _) in &settings.hosts {
+        if let Some((most, has, unit)) =
+            host.limits.iter().find_map(|limit| limit.cut(&file.path, text))
+        {
+            let cut = format!("`{}` reads {most} of its {has} {unit}", host.id);
+            if !cuts.contains(&cut) {
+                cuts.push(cut);
+            }
         }
-        let message = format!("this file would be cut once it is installed: {}", cuts.join("; "));
-        let help = match file.path == ENTRY {
-            true => "move what is not always needed into files under references/",
-            false => "split it into smaller files, and wrap long lines",
-        };
-        let place = Place::path(&paths::join(&skill.folder.path, &file.path));
-        let finding =
-            Finding::new(Rule::HostLimit, place, message, help).about(["cut"]).sized(text.len());
-        (!cuts.is_empty()).then_some(Finding { is_mild: file.path != ENTRY, ..finding })
-    })
+    }
+    if cuts.is_empty() {
+        return None;
+    }
+    let message = format!("this file would be cut once it is installed: {}", cuts.join("; "));
+    let help = if is_entry {
+        "move what is not always needed into files under references/"
+    } else {
+        "split it into smaller files, and wrap long lines"
+    };
+    let place = Place::path(&paths::join(&skill.folder.path, &file.path));
+    let finding = Finding::new(Rule::HostLimit, place, message, help)
+        .about(["cut"])
+        .sized(file.portable_size());
+    Some(Finding { is_never_an_error: !is_entry, ..finding })
 }
 
 fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
-    let (entry, files) = (skill.entry(), &skill.folder.files);
+    let entry = skill.entry();
+    let files = &skill.folder.files;
     let at_name = |what: String, subject: &str| {
         vec![
             Violation::new(entry.at(&skill.name_span), what, "rename the skill and its folder")
@@ -142,11 +137,17 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
         (size > most).then(|| violation.sized(size))
     };
     let over = |most: usize, is_entry: bool| {
-        let large =
-            files.iter().filter(|file| (file.path == ENTRY) == is_entry && file.size > most as u64);
-        large
-            .filter_map(|file| too_large(&file.path, most, "bytes here", file.size as usize))
-            .collect()
+        let large = files
+            .iter()
+            .filter(|file| (file.path == ENTRY) == is_entry && file.metadata.size > most as u64);
+        let violation = |file: &crate::walk::FoundFile| {
+            let violation = too_large(&file.path, most, "bytes here", file.metadata.size as usize)?;
+            Some(Violation {
+                size: skill.file(&file.path).map(File::portable_size).or(violation.size),
+                ..violation
+            })
+        };
+        large.filter_map(violation).collect()
     };
     let key = |wanted: &str| skill.keys.iter().find(|key| key.text == wanted);
     match limit {
@@ -196,7 +197,8 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
             others.map(violation).collect()
         }
         Limit::NoTags => Vec::from_iter(tag_in(&skill.description.text).map(|tag| {
-            let (place, tag) = (entry.at(&skill.description.span), format!("<{tag}>"));
+            let place = entry.at(&skill.description.span);
+            let tag = format!("<{tag}>");
             let what = format!("refuses the tag `{tag}` in a description");
             Violation::new(place, what, "write it without angle brackets").about(&tag)
         })),
@@ -217,8 +219,10 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
         }
         Limit::Files(most) => Vec::from_iter(too_large("", most, "files a skill", files.len())),
         Limit::SkillBytes(most) => {
-            let bytes: u64 = files.iter().map(|file| file.size).sum();
-            Vec::from_iter(too_large("", most, "bytes a skill", bytes as usize))
+            let bytes: u64 = files.iter().map(|file| file.metadata.size).sum();
+            let violation = too_large("", most, "bytes a skill", bytes as usize);
+            let portable = || skill.files.iter().map(File::portable_size).sum();
+            Vec::from_iter(violation.map(|violation| violation.sized(portable())))
         }
         Limit::EntryBytes(most) => over(most, true),
         Limit::FileBytes(most) => over(most, false),

@@ -1,7 +1,5 @@
 //! Files outside any skill that were meant to be one.
 
-use std::fs;
-use std::io::Read;
 use std::path::Path;
 
 use skills_core::ENTRY;
@@ -11,17 +9,16 @@ use crate::finding::{Finding, Place};
 use crate::parse::frontmatter::identity;
 use crate::paths;
 use crate::rule::Rule;
+use crate::vfs::Vfs;
 
-/// Frontmatter that does not end within this is refused anyway.
-const HEAD_BYTES: u64 = 66 << 10;
+const MAX_BYTES: u64 = 16 << 20;
 
-pub(crate) fn loose_file(root: &Path, path: &str) -> Option<Finding> {
+pub(crate) fn loose_file(vfs: &Vfs, root: &Path, path: &str) -> Option<Finding> {
     let Some(stem) = path.strip_suffix(".md") else {
-        return damage::skill_link_as_text(root, path);
+        return damage::skill_link_as_text(vfs, root, path);
     };
-    let mut head = Vec::new();
-    fs::File::open(root.join(path)).ok()?.take(HEAD_BYTES).read_to_end(&mut head).ok()?;
-    let (name, _) = identity(&String::from_utf8_lossy(&head))?;
+    let (bytes, _) = vfs.read(&root.join(path), MAX_BYTES).ok()?;
+    let (name, _) = identity(&String::from_utf8_lossy(&bytes))?;
     let message = format!(
         "this file has the frontmatter of a skill `{name}`, but is in no folder of its own"
     );

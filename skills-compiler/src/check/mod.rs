@@ -10,6 +10,7 @@ mod hosts;
 mod listing;
 mod loose;
 mod names;
+pub(crate) mod overlap;
 mod portability;
 mod references;
 mod scripts;
@@ -19,14 +20,16 @@ use skills_core::parallel;
 
 pub(crate) use self::loose::loose_file;
 use self::references::References;
+use crate::filter::Filter;
 use crate::finding::Finding;
-use crate::resolve::{Flat, Skill};
+use crate::resolve::{Resolver, Skill};
 use crate::settings::Settings;
 
 /// While `is_fixing`, every fixable finding is made, and no costly hint.
 pub(crate) fn catalog(
     skills: &[Skill],
     settings: &Settings,
+    filter: Filter,
     is_fixing: bool,
     findings: &mut Vec<Finding>,
 ) {
@@ -36,14 +39,14 @@ pub(crate) fn catalog(
     names::check(skills, settings, findings);
     budgets::check(skills, settings, findings);
     hidden_text::check_settings(settings, findings);
-    let flat = Flat::new(skills);
-    let references = References::new(&flat, is_fixing);
+    let resolver = Resolver::new(skills);
+    let references = References::new(&resolver, is_fixing);
     let of_skills = parallel::map(skills.iter().collect(), |skill| {
         let mut found = references.check(skill);
-        citations::check(skill, &flat, settings, &mut found);
-        anchors::check(skill, &flat, &mut found);
+        citations::check(skill, &resolver, settings, &mut found);
+        anchors::check(skill, &resolver, &mut found);
         portability::check(&skill.folder, &skill.files, &mut found);
-        for file in strays::check(skill, settings, &mut found) {
+        for file in strays::check(skill, filter, &mut found) {
             scripts::check(skill, file, &mut found);
             hidden_text::check(skill, file, &mut found);
             damage::check(skill, file, &mut found);

@@ -1,6 +1,6 @@
 //! Names against the prefix and each other.
 
-use skills_core::sort;
+use skills_core::{SkillId, sort};
 
 use crate::finding::Finding;
 use crate::resolve::Skill;
@@ -38,7 +38,7 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
         }
     }
     for skill in skills {
-        let Some((group, name)) = skill.name.split_once(':') else { continue };
+        let SkillId { name, group: Some(group) } = skill.served_id() else { continue };
         let Ok(other) =
             skills.binary_search_by_key(&group, |skill| &skill.name).map(|at| &skills[at])
         else {

@@ -13,8 +13,8 @@ pub(super) fn check(skill: &Skill, file: &File, findings: &mut Vec<Finding>) {
     else {
         return;
     };
-    let (path, shebang) =
-        (paths::join(&skill.folder.path, &file.path), text.split('\n').next().unwrap_or_default());
+    let path = paths::join(&skill.folder.path, &file.path);
+    let shebang = text.split('\n').next().unwrap_or_default();
     let place = || Document::new(&path, text).at(&(0..shebang.len()));
     if shebang.ends_with('\r') && shebang.len() < text.len() {
         // Every line, so that the file is not left with two kinds of line end.

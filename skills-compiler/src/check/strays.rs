@@ -1,37 +1,22 @@
 //! `stray-file` and `left-out-file`: what ships and should not, and the other way round.
 
+use skills_core::Litter;
+
+use crate::filter::Filter;
 use crate::finding::{Finding, Place};
 use crate::parse::File;
 use crate::paths;
 use crate::resolve::Skill;
 use crate::rule::Rule;
-use crate::settings::Settings;
 
-const BACKUP_ENDINGS: [&str; 8] = [".bak", ".backup", ".orig", ".rej", ".old", ".swp", ".swo", "~"];
 const CONTENT_FOLDERS: [&str; 8] =
     ["assets", "asset", "templates", "template", "boilerplate", "scaffold", "skeleton", "starter"];
-const CLUTTER: [&str; 14] = [
-    ".DS_Store",
-    ".gitkeep",
-    ".keep",
-    ".git",
-    ".env",
-    ".venv",
-    ".idea",
-    ".cache",
-    ".next",
-    ".terraform",
-    ".ipynb_checkpoints",
-    ".gradle",
-    ".tox",
-    ".placeholder",
-];
 
 /// Returns the files to check further: a virtual environment has one finding, whatever it holds.
 /// The skill's `findings` may have named a left-out file already.
 pub(super) fn check<'a>(
     skill: &'a Skill,
-    settings: &Settings,
+    filter: Filter,
     findings: &mut Vec<Finding>,
 ) -> Vec<&'a File> {
     let in_tree = |path: &str| paths::join(&skill.folder.path, path);
@@ -57,9 +42,10 @@ pub(super) fn check<'a>(
         .collect();
     for file in &authored {
         let name = paths::file_name(&file.path);
-        if BACKUP_ENDINGS.iter().any(|ending| name.ends_with(ending)) || name.contains(".bak.") {
+        let litter = Litter::of(name);
+        if litter == Some(Litter::Backup) {
             stray(&file.path, "backup", "delete it");
-        } else if skills_core::disk::is_system_litter(name) {
+        } else if matches!(litter, Some(Litter::System | Litter::Unsaved)) {
             stray(&file.path, "file that Windows or an editor left behind", "delete it");
         } else if name == ".env" || is_private_key(file) {
             stray(
@@ -73,7 +59,7 @@ pub(super) fn check<'a>(
     for path in
         skill.folder.left_out.iter().filter(|path| is_content(path)).map(|path| in_tree(path))
     {
-        if !settings.filter.excludes(&path)
+        if !filter.excludes(&path)
             && !findings
                 .iter()
                 .flat_map(Finding::related)
@@ -113,9 +99,7 @@ fn is_private_key(file: &File) -> bool {
 
 fn is_content(path: &str) -> bool {
     let name = paths::file_name(path);
-    let is_clutter = CLUTTER.contains(&name)
-        || ["._", ".#", ".~"].iter().any(|start| name.starts_with(start))
-        || ["_cache", ".local"].iter().chain(&BACKUP_ENDINGS).any(|ending| name.ends_with(ending));
+    let is_clutter = Litter::of(name).is_some() || name == ".env" || name.ends_with(".local");
     let in_template =
         paths::parent(path).split(['/', '-', '_']).any(|word| CONTENT_FOLDERS.contains(&word));
     name.starts_with('.') && !is_clutter && in_template

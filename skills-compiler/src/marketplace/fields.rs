@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use jsonc_parser::ast::{Object, StringLit, Value};
 use skills_core::near::{did_you_mean, nearest};
-use skills_core::sort;
 
 use super::json::{self, Manifest};
 use crate::paths;
@@ -14,6 +13,13 @@ pub(super) const PARTS: [&str; 6] =
     ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles"];
 
 type Fits = fn(&Value) -> bool;
+/// What a path in a manifest must lead to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    Anything,
+    Folder,
+}
+
 const TEXT: Fits = |value| value.as_string_lit().is_some();
 const TEXTS: Fits = |value| value.as_array().is_some_and(|list| list.elements.iter().all(TEXT));
 const PERSON: Fits = |value| {
@@ -81,11 +87,12 @@ impl Manifest<'_> {
             .flat_map(|key| json::strings(object, key))
             .filter(|path| !path.value.contains("://"))
         {
-            self.path(path, whose, folder, Path::exists);
+            self.path(path, whose, folder, Wanted::Anything);
         }
-        let is_folder =
-            |path: &&StringLit| !path.value.ends_with(".md") && folder.join(&*path.value).is_dir();
-        for path in json::strings(object, "agents").into_iter().filter(is_folder) {
+        let is_folder = |path: &&StringLit| {
+            !path.value.ends_with(".md") && self.vfs.is_dir(&folder.join(&*path.value))
+        };
+        for path in Vec::from_iter(json::strings(object, "agents").into_iter().filter(is_folder)) {
             self.report(
                 path,
                 [whose, "agents"],
@@ -94,7 +101,7 @@ impl Manifest<'_> {
             );
         }
         let skills = json::strings(object, "skills").into_iter();
-        skills.filter_map(|path| self.path(path, whose, folder, Path::is_dir)).collect()
+        skills.filter_map(|path| self.path(path, whose, folder, Wanted::Folder)).collect()
     }
 
     /// Where `written` leads from `base`, if that is there and inside it.
@@ -103,26 +110,19 @@ impl Manifest<'_> {
         written: &StringLit,
         whose: &str,
         base: &Path,
-        is_there: fn(&Path) -> bool,
+        wanted: Wanted,
     ) -> Option<PathBuf> {
-        let (text, clean) = (&*written.value, paths::normalize(&written.value.replace('\\', "/")));
+        let text = &*written.value;
+        let clean = paths::normalize(&written.value.replace('\\', "/"));
         let path = if clean == "." { base.to_owned() } else { base.join(&clean) };
         let is_outside =
             text.split(['/', '\\']).any(|part| part == "..") || !path.starts_with(base);
         let (cause, help) = if is_outside {
             ("leaves its folder", "hosts copy only what lies inside: move it there".into())
-        } else if path.is_file() && !is_there(&path) {
+        } else if wanted == Wanted::Folder && self.vfs.is_file(&path) {
             ("is a file", "name the folder that holds it".into())
-        } else if !is_there(&path) {
-            let beside = path
-                .parent()
-                .and_then(|parent| parent.read_dir().ok())
-                .into_iter()
-                .flatten()
-                .flatten();
-            let mut beside: Vec<_> =
-                beside.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-            sort::by(&mut beside, Ord::cmp);
+        } else if !self.vfs.exists(&path) {
+            let beside = path.parent().map(|parent| self.vfs.names(parent)).unwrap_or_default();
             let names = beside.iter().map(String::as_str);
             self.meant.extend(
                 nearest(paths::file_name(&clean), names.clone())

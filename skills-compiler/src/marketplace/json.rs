@@ -7,6 +7,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use crate::finding::Document;
+use crate::vfs::Vfs;
 use crate::{Finding, Rule};
 
 const STRICT: ParseOptions = ParseOptions {
@@ -23,6 +24,7 @@ const STRICT: ParseOptions = ParseOptions {
 };
 
 pub(super) struct Manifest<'a> {
+    pub vfs: &'a Vfs,
     pub document: Document<'a>,
     pub findings: Vec<Finding>,
     /// What its dead paths were likely meant to reach.
@@ -51,7 +53,8 @@ pub(super) fn strings<'o, 'a>(object: &'o Object<'a>, key: &str) -> Vec<&'o Stri
 
 /// The parser lets a string hold a line break or a tab, which JSON forbids.
 fn raw_control(text: &str) -> Option<usize> {
-    let (mut is_string, mut is_escaped) = (false, false);
+    let mut is_string = false;
+    let mut is_escaped = false;
     text.bytes().position(|byte| {
         is_string ^= byte == b'"' && !is_escaped;
         is_escaped = byte == b'\\' && !is_escaped;
@@ -60,8 +63,8 @@ fn raw_control(text: &str) -> Option<usize> {
 }
 
 impl<'a> Manifest<'a> {
-    pub fn new(path: &'a str, text: &'a str) -> Self {
-        Self { document: Document::new(path, text), findings: Vec::new(), meant: Vec::new() }
+    pub fn new(vfs: &'a Vfs, path: &'a str, text: &'a str) -> Self {
+        Self { vfs, document: Document::new(path, text), findings: Vec::new(), meant: Vec::new() }
     }
 
     pub fn parse(&mut self) -> Option<Object<'a>> {

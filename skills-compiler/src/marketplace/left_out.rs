@@ -6,13 +6,13 @@ use std::path::Path;
 use skills_core::sort;
 
 use super::{Marketplace, PLUGIN_MANIFEST};
+use crate::filter::Filter;
 use crate::finding::Place;
-use crate::settings::Settings;
 use crate::{Finding, Rule, paths};
 
 impl Marketplace {
     /// `skills` has each skill's folder within the tree, and whether a plugin has it.
-    pub fn left_out(&self, skills: &[(&str, bool)], settings: &Settings) -> Vec<Finding> {
+    pub fn left_out(&self, skills: &[(&str, bool)], filter: Filter) -> Vec<Finding> {
         let finding = |path: &str, what: &str, help: &str| {
             let message =
                 format!("the marketplace leaves out this {what}, though it has those beside it");
@@ -23,8 +23,9 @@ impl Marketplace {
         let inner = self.plugins.iter().filter(|plugin| plugin.folder != self.root);
         let parents = sort::distinct(inner.filter_map(|plugin| plugin.folder.parent()).collect());
         let is_unlisted_plugin = |folder: &Path| {
-            let has_skills = folder.parent() != Some(&self.root) && folder.join("skills").is_dir();
-            (has_skills || folder.join(PLUGIN_MANIFEST).is_file())
+            let has_skills =
+                folder.parent() != Some(&self.root) && self.vfs.is_dir(&folder.join("skills"));
+            (has_skills || self.vfs.is_file(&folder.join(PLUGIN_MANIFEST)))
                 && !listed.contains(folder)
                 && !self.meant.contains(folder)
                 && !self.names.contains(&skills_core::slug(
@@ -33,10 +34,10 @@ impl Marketplace {
         };
         let beside = parents
             .into_iter()
-            .flat_map(|parent| parent.read_dir().into_iter().flatten().flatten());
-        let plugins = beside.map(|entry| entry.path()).filter(|folder| is_unlisted_plugin(folder));
+            .flat_map(|parent| self.vfs.names(parent).into_iter().map(|name| parent.join(name)));
+        let plugins = beside.filter(|folder| is_unlisted_plugin(folder));
         let plugins = plugins.map(|folder| paths::relative(&self.tree, &folder));
-        let plugins = plugins.filter(|path| path.starts_with("../") || settings.filter.ships(path));
+        let plugins = plugins.filter(|path| path.starts_with("../") || filter.ships(path));
 
         let shelves: HashSet<_> = skills
             .iter()

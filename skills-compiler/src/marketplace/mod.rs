@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 
 use jsonc_parser::ast::{Object, StringLit, Value};
 
+use self::fields::Wanted;
 use self::json::Manifest;
 pub use self::names::{is_anthropics, marketplace_name_fault, plugin_name_fault};
 use crate::finding::Place;
 use crate::settings::Settings;
+use crate::vfs::Vfs;
 use crate::{Finding, Rule, paths};
 
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
@@ -38,8 +40,9 @@ pub(crate) struct Marketplace {
     pub plugins: Vec<Plugin>,
     /// The manifests that were read.
     pub files: Vec<PathBuf>,
-    /// Its own file could not be parsed, so its groups are unknown.
-    pub is_broken: bool,
+    /// Why its own file could not be parsed, so that its groups are unknown.
+    pub fault: Option<Finding>,
+    pub vfs: Vfs,
     /// The tree's folder, and the marketplace's. Both are canonical.
     pub tree: PathBuf,
     root: PathBuf,
@@ -51,32 +54,40 @@ pub(crate) struct Marketplace {
 }
 
 /// The marketplace that the settings name for the tree at `tree`, or an empty one.
-pub(crate) fn read(tree: &Path, settings: &Settings, findings: &mut Vec<Finding>) -> Marketplace {
-    let mut market =
-        Marketplace { tree: tree.canonicalize().unwrap_or_default(), ..Marketplace::default() };
+pub(crate) fn read(
+    vfs: &Vfs,
+    tree: &Path,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) -> Marketplace {
+    let mut market = Marketplace {
+        vfs: vfs.clone(),
+        tree: vfs.canonicalize(tree).unwrap_or_default(),
+        ..Marketplace::default()
+    };
     let (Some(file), Some(setting)) = (settings.marketplace_file(tree), &settings.marketplace)
     else {
         return market;
     };
-    let folder =
-        file.parent().and_then(|folder| folder.canonicalize().ok()).filter(|_| file.is_file());
+    let folder = file
+        .parent()
+        .and_then(|folder| vfs.canonicalize(folder).ok())
+        .filter(|_| vfs.is_file(&file));
     let Some(folder) = folder else {
         let message = format!("`marketplace` names `{}`, which is no file", setting.text);
         let help =
             r#"give its path from these settings, such as ".claude-plugin/marketplace.json""#;
-        findings.push(Finding::new(
-            Rule::BadConfig,
-            settings.document().at(&setting.span),
-            message,
-            help,
-        ));
-        return Marketplace { is_broken: true, ..market };
+        let finding =
+            Finding::new(Rule::BadConfig, settings.document().at(&setting.span), message, help);
+        findings.push(finding.clone());
+        return Marketplace { fault: Some(finding), ..market };
     };
     market.root =
         folder.parent().filter(|_| folder.ends_with(".claude-plugin")).unwrap_or(&folder).into();
-    market.is_broken = market
-        .open(&folder.join(file.file_name().unwrap_or_default()), Marketplace::read_all)
-        .is_none();
+    let file = folder.join(file.file_name().unwrap_or_default());
+    if market.open(&file, Marketplace::read_all).is_none() {
+        market.fault = market.findings.last().cloned();
+    }
     findings.append(&mut market.findings);
     market
 }
@@ -90,20 +101,18 @@ impl Marketplace {
     ) -> Option<T> {
         let shown = paths::relative(&self.tree, file);
         self.files.push(file.into());
-        let text = crate::read::whole(file, MAX_BYTES)
-            .ok()
-            .and_then(|(bytes, _)| String::from_utf8(bytes).ok());
+        let vfs = self.vfs.clone();
+        let text =
+            vfs.read(file, MAX_BYTES).ok().and_then(|(bytes, _)| String::from_utf8(bytes).ok());
         let Some(text) = text else {
-            let (message, help) = (
-                "this manifest cannot be read as UTF-8 text",
-                "save it as UTF-8, and check its permissions",
-            );
+            let message = "this manifest cannot be read as UTF-8 text";
+            let help = "save it as UTF-8, and check its permissions";
             self.findings.push(
                 Finding::new(Rule::BadManifest, Place::path(&shown), message, help).about(["json"]),
             );
             return None;
         };
-        let mut manifest = Manifest::new(&shown, text.trim_start_matches('\u{feff}'));
+        let mut manifest = Manifest::new(&vfs, &shown, text.trim_start_matches('\u{feff}'));
         let result = manifest.parse().map(|object| read(self, &mut manifest, &object));
         self.findings.append(&mut manifest.findings);
         self.meant.extend(manifest.meant);
@@ -159,12 +168,12 @@ impl Marketplace {
         name: &str,
         source: &StringLit,
     ) {
-        let Some(folder) = manifest.path(source, name, &self.root, Path::is_dir) else { return };
+        let Some(folder) = manifest.path(source, name, &self.root, Wanted::Folder) else { return };
         let mut plugin = Plugin { name: skills_core::slug(name), folder, ..Plugin::default() };
         plugin.take(manifest, entry, name);
         // Several plugins may share the root, and then each has only the skills that it lists.
         if plugin.folder != self.root || json::strings(entry, "skills").is_empty() {
-            let is_one_skill = plugin.folder.join(skills_core::ENTRY).is_file();
+            let is_one_skill = self.vfs.is_file(&plugin.folder.join(skills_core::ENTRY));
             plugin.skills.push(if is_one_skill {
                 plugin.folder.clone()
             } else {
@@ -172,7 +181,7 @@ impl Marketplace {
             });
         }
         let own = plugin.folder.join(PLUGIN_MANIFEST);
-        if own.is_file() {
+        if self.vfs.is_file(&own) {
             self.open(&own, |_, manifest, object| {
                 manifest.fields(object, "plugin.json", &["name"]);
                 plugin.take(manifest, object, "plugin.json");

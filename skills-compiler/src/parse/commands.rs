@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use skills_core::link::strip_root;
 use skills_core::shell::{Word, commands};
-
-use crate::paths::strip_root;
 
 const INTERPRETERS: [&str; 17] = [
     "python",
@@ -86,7 +85,8 @@ fn is_skills_folder(folder: &Word) -> bool {
 
 /// The scripts in `code`, which starts at `origin` in its file.
 pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
-    let (mut runs, mut has_moved) = (Vec::new(), false);
+    let mut runs = Vec::new();
+    let mut has_moved = false;
     for words in commands(code) {
         has_moved |= words[0].text == "cd" && !words.get(1).is_some_and(is_skills_folder);
         let is_named = |word: &Word, names: &[&str]| {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use skills_core::link::{path_of, strip_root};
 use skills_core::shell::is_shell;
 
 use super::commands::{Run, runs};
-use crate::paths::strip_root;
 
 /// A relative path that a document mentions.
 pub(crate) struct Reference {
@@ -41,11 +41,17 @@ pub(crate) struct AnchorLink {
     pub fragment: String,
 }
 
+pub(crate) struct Heading {
+    /// Where it starts.
+    pub offset: usize,
+    pub text: String,
+}
+
 #[derive(Default)]
 pub(crate) struct Outline {
     pub anchor_links: Vec<AnchorLink>,
     pub references: Vec<Reference>,
-    pub headings: Vec<String>,
+    pub headings: Vec<Heading>,
     pub runs: Vec<Run>,
     /// Its code blocks, in any language.
     pub blocks: Vec<Range<usize>>,
@@ -63,7 +69,7 @@ pub(crate) fn scan_links(text: &str) -> Outline {
 }
 
 /// The headings of any Markdown.
-pub(crate) fn headings(text: &str) -> Vec<String> {
+pub(crate) fn headings(text: &str) -> Vec<Heading> {
     scan(text, 0, false).headings
 }
 
@@ -113,7 +119,7 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
     let markdown = text[start..].trim_start_matches('\u{feff}');
     let origin = text.len() - markdown.len();
     let mut outline = Outline::default();
-    let mut heading: Option<String> = None;
+    let mut heading: Option<Heading> = None;
     let mut in_link = false;
     let mut events =
         Parser::new_ext(markdown, Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS)
@@ -121,10 +127,12 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
     while let Some((event, span)) = events.next() {
         let span = origin + span.start..origin + span.end;
         if let (Event::Text(words) | Event::Code(words), Some(heading)) = (&event, &mut heading) {
-            heading.push_str(words);
+            heading.text.push_str(words);
         }
         match event {
-            Event::Start(Tag::Heading { .. }) => heading = Some(String::new()),
+            Event::Start(Tag::Heading { .. }) => {
+                heading = Some(Heading { offset: span.start, text: String::new() })
+            }
             Event::End(TagEnd::Heading(_)) => outline.headings.extend(heading.take()),
             Event::Start(
                 Tag::Link { link_type, dest_url, id, .. }
@@ -190,7 +198,7 @@ fn scan(text: &str, start: usize, with_code: bool) -> Outline {
 
 /// Where the path of `destination` stands in the link or the definition at `home`.
 fn written(text: &str, home: Range<usize>, destination: &str) -> Option<Range<usize>> {
-    let path = strip_root(destination.split(['#', '?']).next()?).0;
+    let path = strip_root(path_of(destination)).0;
     let source = &text[home.clone()];
     let after_label = source.rfind("](").or_else(|| source.find("]:"))?;
     let start = home.start + after_label + source[after_label..].find(destination)?;
@@ -199,7 +207,7 @@ fn written(text: &str, home: Range<usize>, destination: &str) -> Option<Range<us
 }
 
 fn link(destination: &str, span: Range<usize>) -> Option<Reference> {
-    let encoded = destination.split(['#', '?']).next()?;
+    let encoded = path_of(destination);
     let has_scheme = encoded.split('/').next()?.contains(':');
     let decoded = percent_decode_str(encoded).decode_utf8_lossy();
     let (path, from_root) = strip_root(&decoded);

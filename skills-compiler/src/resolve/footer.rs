@@ -1,7 +1,7 @@
 //! Folds a list of files that is over `budgets.footer`.
 
 use skills_core::fold::{self, Group};
-use skills_core::wording::{ALL_FILES, SCRIPT_HINT, is_script};
+use skills_core::wording::{ALL_FILES, SCRIPT_HINT};
 use skills_core::{Size, sort};
 
 use super::skill::Skill;
@@ -13,7 +13,7 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
     let paths: Vec<_> = skill.listed().collect();
     let mut opening = String::new();
     let _ = settings.wording().open_footer(&mut opening);
-    let hint = if paths.iter().any(|path| is_script(path)) { SCRIPT_HINT } else { "" };
+    let hint = if skill.has_scripts() { SCRIPT_HINT } else { "" };
     let room = limit.saturating_sub(opening.len() + hint.len());
     let line = |path: &str| "\n- /".len() + skill.name.len() + Size::of(path).units;
     if paths.len() < 2 || paths.iter().map(|path| line(path)).sum::<usize>() <= room {
@@ -52,7 +52,8 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
 /// Which of the sorted `paths` occur in `text`, in the order of their first mention.
 fn cited(text: &str, paths: &[&str]) -> Vec<usize> {
     let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
-    let (mut found, mut is_found) = (Vec::new(), vec![false; paths.len()]);
+    let mut found = Vec::new();
+    let mut is_found = vec![false; paths.len()];
     let breaks = text.match_indices(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
     for rest in breaks.map(|(at, mark)| &text[at + mark.len()..]) {
         // `a.md.gz` sorts between `a.md` and a text that cites `a.md`, so look back a little.

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use skills_core::sort;
+use skills_core::{SkillId, sort};
 
+use crate::filter::Filter;
 use crate::finding::Finding;
 use crate::globs::GlobSet;
 use crate::marketplace::Marketplace;
@@ -47,10 +48,11 @@ impl Member {
 }
 
 /// Puts each skill in its groups, drops identical copies, and calls namesakes `group:name`.
-pub(super) fn settle(
+pub(super) fn assign(
     mut members: Vec<Member>,
     market: &Marketplace,
     settings: &Settings,
+    filter: Filter,
     findings: &mut Vec<Finding>,
 ) -> Vec<Member> {
     if settings.marketplace.is_none() && settings.groups.is_empty() {
@@ -61,7 +63,7 @@ pub(super) fn settle(
         .iter()
         .map(|member| (member.skill.folder.path.as_str(), !member.groups.is_empty()))
         .collect();
-    findings.extend(market.left_out(&listed, settings));
+    findings.extend(market.left_out(&listed, filter));
     join_by_globs(&mut members, settings, findings);
 
     sort::by(&mut members, |a, b| a.name.text.cmp(&b.name.text));
@@ -101,13 +103,14 @@ fn join_plugins(members: &mut [Member], market: &Marketplace) {
     for (number, plugin) in market.plugins.iter().enumerate() {
         for path in &plugin.skills {
             // A plugin often has its skills as symlinks to a folder that several share.
-            let links = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-            let real = links
-                .filter(|link| link.is_symlink())
-                .chain([path.clone()])
-                .flat_map(|path| path.canonicalize());
-            real.chain([path.clone()])
-                .for_each(|path| owners.entry(path).or_default().push(number));
+            owners.entry(path.clone()).or_default().push(number);
+            let children = market.vfs.names(path).into_iter().map(|name| path.join(name));
+            for link in children.filter(|child| market.vfs.is_symlink(child)).chain([path.clone()])
+            {
+                if let Ok(real) = market.vfs.canonicalize(&link) {
+                    owners.entry(real).or_default().push(number);
+                }
+            }
         }
     }
     for member in members {
@@ -115,32 +118,37 @@ fn join_plugins(members: &mut [Member], market: &Marketplace) {
         let mut numbers: Vec<_> =
             folder.ancestors().filter_map(|above| owners.get(above)).flatten().collect();
         sort::by(&mut numbers, Ord::cmp);
-        numbers.into_iter().for_each(|number| member.join(&market.plugins[*number].name));
+        for number in numbers {
+            member.join(&market.plugins[*number].name);
+        }
     }
 }
 
 fn join_by_globs(members: &mut [Member], settings: &Settings, findings: &mut Vec<Finding>) {
+    // One set for all groups, so that the time does not grow with skills times groups.
+    let mut globs = Vec::new();
+    let mut groups = Vec::new();
+    for (group, of_group) in &settings.groups {
+        for glob in of_group {
+            globs.push(glob.clone());
+            groups.push(group.text.as_str());
+        }
+    }
+    let set = GlobSet::new(globs);
+    let mut is_used = vec![false; groups.len()];
+    for member in members {
+        let folders = paths::prefixes(&member.skill.folder.path);
+        for number in sort::distinct(folders.flat_map(|folder| set.matching(folder)).collect()) {
+            is_used[number] = true;
+            member.join(groups[number]);
+        }
+    }
     let document = settings.document();
-    for (group, globs) in &settings.groups {
-        let mut is_used = vec![false; globs.globs().len()];
-        for member in members.iter_mut() {
-            let folders = paths::prefixes(&member.skill.folder.path);
-            if folders
-                .flat_map(|folder| globs.matching(folder))
-                .map(|number| is_used[number] = true)
-                .count()
-                > 0
-            {
-                member.join(&group.text);
-            }
-        }
-        for (glob, _) in globs.globs().iter().zip(is_used).filter(|(_, is_used)| !is_used) {
-            let message = format!("`{}` in the group `{}` matches no skill", glob.text, group.text);
-            let help = "name a skill's folder, or one above it, from the tree's root";
-            let finding =
-                Finding::new(Rule::IgnoredSetting, document.at(&glob.span), message, help);
-            findings.push(finding.about(["groups", &group.text, &glob.text]));
-        }
+    for (number, glob) in set.globs().iter().enumerate().filter(|(number, _)| !is_used[*number]) {
+        let message = format!("`{}` in the group `{}` matches no skill", glob.text, groups[number]);
+        let help = "name a skill's folder, or one above it, from the tree's root";
+        let finding = Finding::new(Rule::IgnoredSetting, document.at(&glob.span), message, help);
+        findings.push(finding.about(["groups", groups[number], &glob.text]));
     }
 }
 
@@ -155,7 +163,11 @@ fn without_copies(
         let covers =
             |globs: &GlobSet| paths::prefixes(&skill.entry_path).any(|path| globs.matches(path));
         let is_excused = settings.levels.overrides.iter().any(|part| covers(&part.paths));
-        (is_excused, skill.folder.disk.is_symlink(), skill.folder.path.matches('/').count())
+        (
+            is_excused,
+            skill.folder.vfs.is_symlink(&skill.folder.disk),
+            skill.folder.path.matches('/').count(),
+        )
     });
     let mut kept: Vec<Member> = Vec::new();
     for member in same {
@@ -164,7 +176,9 @@ fn without_copies(
             .find(|first| first.is_copy_of(&member) && !member.cites_any(differing))
         {
             Some(first) => {
-                member.groups.iter().for_each(|group| first.join(group));
+                for group in member.groups.iter() {
+                    first.join(group);
+                }
                 first.copies.push(member.skill.folder.path);
             }
             None => kept.push(member),
@@ -177,12 +191,13 @@ fn without_copies(
 fn qualified(mut same: Vec<Member>) -> Vec<Member> {
     if same.len() > 1 {
         let mut sizes = HashMap::<String, usize>::new();
-        same.iter()
-            .flat_map(|member| &member.groups)
-            .for_each(|group| *sizes.entry(group.clone()).or_default() += 1);
+        for group in same.iter().flat_map(|member| &member.groups) {
+            *sizes.entry(group.clone()).or_default() += 1;
+        }
         for member in &mut same {
             if let Some(group) = member.groups.iter().find(|group| sizes[*group] == 1) {
-                member.name.text = format!("{group}:{}", member.name.text);
+                member.name.text =
+                    SkillId { name: &member.name.text, group: Some(group) }.to_string();
             }
         }
     }

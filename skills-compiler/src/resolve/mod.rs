@@ -8,15 +8,16 @@ mod summaries;
 mod targets;
 pub(crate) mod wording;
 
-use skills_core::sort;
+use skills_core::{SkillId, sort};
 
 use self::groups::Member;
 pub(crate) use self::skill::Skill;
-pub(crate) use self::targets::{Flat, Target};
+pub(crate) use self::targets::{Resolver, Target};
+use crate::filter::Filter;
 use crate::finding::Finding;
 use crate::marketplace::{Marketplace, Plugin};
 use crate::parse::{File, Parsed};
-use crate::settings::Settings;
+use crate::settings::{Home, Settings};
 use crate::walk::Folder;
 
 /// All that checks read and tables hold.
@@ -32,25 +33,33 @@ pub(crate) fn skills(
     parsed: Vec<Parsed>,
     market: &Marketplace,
     settings: &Settings,
+    filter: Filter,
     findings: &mut Vec<Finding>,
 ) -> Vec<Skill> {
     let member = |skill: Parsed| {
-        let name = names::settle(&skill, settings, findings);
+        let name = names::served(&skill, settings, findings);
         Member { skill, name, groups: Vec::new(), copies: Vec::new() }
     };
-    let members =
-        groups::settle(parsed.into_iter().map(member).collect(), market, settings, findings);
+    let members = groups::assign(
+        parsed.into_iter().map(member).collect(),
+        market,
+        settings,
+        filter,
+        findings,
+    );
     let meant = if members.is_empty() {
         Vec::new()
     } else {
         summaries::stale_entries(&members, settings, findings)
     };
-    let settle = |member: Member| {
-        let summary = summaries::settle(&member, &meant, settings, findings);
+    let finish = |member: Member| {
+        let home = home_of(&member, settings);
+        let summary = summaries::choose(&member, &meant, settings, findings);
         let Member { skill, name, groups, copies } = member;
         let frontmatter = skill.frontmatter.unwrap_or_default();
         let mut skill = Skill {
             name: name.text,
+            home,
             declared_name: frontmatter.name.unwrap_or_default().text,
             name_span: name.span,
             groups,
@@ -75,9 +84,20 @@ pub(crate) fn skills(
         skill.folded = footer::fold(&skill, settings);
         skill
     };
-    let mut skills: Vec<_> = members.into_iter().map(settle).collect();
+    let mut skills: Vec<_> = members.into_iter().map(finish).collect();
     sort::by(&mut skills, |a, b| a.name.cmp(&b.name));
-    let flat = Flat::new(&skills);
-    let siblings: Vec<_> = skills.iter().map(|skill| flat.siblings(skill)).collect();
+    let resolver = Resolver::new(&skills);
+    let siblings: Vec<_> = skills.iter().map(|skill| resolver.siblings(skill)).collect();
     skills.into_iter().zip(siblings).map(|(skill, siblings)| Skill { siblings, ..skill }).collect()
+}
+
+fn home_of(member: &Member, settings: &Settings) -> Home {
+    if let Some(home) = settings.pack.as_ref().and_then(|pack| pack.homes.get(&member.name.text)) {
+        return home.clone();
+    }
+    let qualifier = SkillId::parse(&member.name.text).group;
+    Home {
+        group: qualifier.map(str::to_owned).or(member.groups.first().cloned()),
+        has_namesake: qualifier.is_some(),
+    }
 }

@@ -9,7 +9,7 @@ use crate::settings::Settings;
 use crate::text::Located;
 
 /// The declared name, or the folder's where that one is refused.
-pub(super) fn settle(skill: &Parsed, settings: &Settings, findings: &mut Vec<Finding>) -> Located {
+pub(super) fn served(skill: &Parsed, settings: &Settings, findings: &mut Vec<Finding>) -> Located {
     let folder = &skill.folder.name;
     let Some(declared) = skill.frontmatter.as_ref().and_then(|read| read.name.clone()) else {
         return Located { text: folder.clone(), span: 0..0 };

@@ -1,9 +1,10 @@
 //! A skill with every part settled.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use skills_core::ENTRY;
 use skills_core::routing::Entry;
+use skills_core::{ENTRY, FileKind, SkillId};
 
 use super::summaries::Summary;
 use crate::finding::Document;
@@ -11,6 +12,7 @@ use crate::parse::frontmatter::ScriptFields;
 use crate::parse::markdown::Outline;
 use crate::parse::{self, File};
 use crate::paths;
+use crate::settings::Home;
 use crate::text::Located;
 use crate::walk::Folder;
 
@@ -18,6 +20,7 @@ use crate::walk::Folder;
 pub(crate) struct Skill {
     /// The name that is served, which is `group:name` for a namesake.
     pub name: String,
+    pub home: Home,
     pub groups: Vec<String>,
     /// The folders of the identical copies that it stands for.
     pub copies: Vec<String>,
@@ -36,7 +39,7 @@ pub(crate) struct Skill {
     pub body: usize,
     /// SKILL.md as it ships, under `stamp`.
     pub stamped: Option<String>,
-    pub outline: Outline,
+    pub outline: Arc<Outline>,
     /// The other skills that it refers to.
     pub siblings: Vec<String>,
     /// The paths in its footer, if that is folded.
@@ -44,17 +47,31 @@ pub(crate) struct Skill {
     pub folder: Folder,
     /// The path of SKILL.md within the tree.
     pub entry_path: String,
-    pub files: Vec<File>,
+    pub files: Arc<[File]>,
 }
 
 impl Skill {
+    /// As it is served: with a group only if it has a namesake.
+    pub fn served_id(&self) -> SkillId<'_> {
+        SkillId::parse(&self.name)
+    }
+
     /// Its name without any group.
     pub fn bare_name(&self) -> &str {
-        self.name.split_once(':').map_or(&self.name, |(_, bare)| bare)
+        self.served_id().name
+    }
+
+    /// Its own folder in the tree, and those of its identical copies.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        [&self.folder.path].into_iter().chain(&self.copies).map(String::as_str)
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        self.files.iter().any(|file| file.kind == FileKind::Script)
     }
 
     pub fn is_qualified(&self) -> bool {
-        self.name.contains(':')
+        self.served_id().group.is_some()
     }
 
     pub fn entry(&self) -> Document<'_> {

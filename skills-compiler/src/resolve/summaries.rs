@@ -6,7 +6,7 @@ use std::ops::Range;
 use skills_core::description::Routing;
 use skills_core::near::nearest;
 use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY};
-use skills_core::{Budget, Size, first_units};
+use skills_core::{Budget, Size, SkillId, first_units};
 
 use super::groups::Member;
 use crate::finding::Finding;
@@ -30,8 +30,9 @@ pub(crate) struct Summary {
 
 /// The keys of `[summaries]` that mean this skill, the most exact first.
 fn keys(Member { skill, name, groups, .. }: &Member) -> impl Iterator<Item = String> {
-    let bare = name.text.rsplit(':').next().unwrap_or_default();
-    let in_groups = groups.iter().map(move |group| format!("{group}:{bare}"));
+    let bare = SkillId::parse(&name.text).name;
+    let in_groups =
+        groups.iter().map(move |group| SkillId { name: bare, group: Some(group) }.to_string());
     in_groups.chain(
         [Some(bare), skill.declared_name(), Some(&skill.folder.name)]
             .into_iter()
@@ -41,13 +42,14 @@ fn keys(Member { skill, name, groups, .. }: &Member) -> impl Iterator<Item = Str
 }
 
 /// The skill's summary. Refused entries of the settings were `meant` for some.
-pub(super) fn settle(
+pub(super) fn choose(
     member: &Member,
     meant: &[String],
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Summary {
-    let (skill, name) = (&member.skill, member.name.text.as_str());
+    let skill = &member.skill;
+    let name = member.name.text.as_str();
     let Some(frontmatter) = &skill.frontmatter else { return Summary::default() };
     let configured = keys(member).find_map(|key| settings.summaries.get(&key));
     let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);

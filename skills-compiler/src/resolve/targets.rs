@@ -1,9 +1,9 @@
-//! Where a reference leads. Agents and packs see a flat catalog, so `../<name>/` means that skill
-//! whatever its category.
+//! Which skill and file a reference leads to.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use skills_core::link::{self, Route};
 use skills_core::near::nearest;
 use skills_core::sort;
 
@@ -15,7 +15,7 @@ use crate::paths;
 /// Each search for a renamed skill passes over every name, so a large tree gets only so many.
 const MAX_COMPARISONS: usize = 200_000;
 
-pub(crate) struct Flat<'a> {
+pub(crate) struct Resolver<'a> {
     comparisons: AtomicUsize,
     /// Those with a bare name.
     pub skills: HashMap<&'a str, &'a Skill>,
@@ -37,14 +37,14 @@ impl Target<'_> {
     }
 }
 
-impl<'a> Flat<'a> {
+impl<'a> Resolver<'a> {
     pub fn new(skills: &'a [Skill]) -> Self {
         let (qualified, skills): (Vec<_>, Vec<_>) =
             skills.iter().partition(|skill| skill.is_qualified());
         let mut namesakes = HashMap::<_, Vec<_>>::new();
-        qualified
-            .into_iter()
-            .for_each(|skill| namesakes.entry(skill.bare_name()).or_default().push(skill));
+        for skill in qualified {
+            namesakes.entry(skill.bare_name()).or_default().push(skill);
+        }
         // A name that is in dispute has its own finding, so both spellings resolve.
         let declared = skills.iter().map(|skill| (skill.declared_name.as_str(), *skill));
         let served = skills.iter().map(|skill| (skill.name.as_str(), *skill));
@@ -146,19 +146,16 @@ impl<'a> Flat<'a> {
 
     /// Where `path` leads from the folder `base` of `skill`.
     pub fn resolve(&self, skill: &'a Skill, base: &str, path: &str) -> Target<'a> {
-        let (mut parts, mut above) = (Vec::new(), 0);
-        for part in base.split('/').chain(path.split('/')) {
-            match part {
-                "" | "." => {}
-                ".." => above += usize::from(parts.pop().is_none()),
-                part => parts.push(part.to_owned()),
+        let owned = |parts: Vec<&str>| parts.into_iter().map(str::to_owned).collect();
+        match link::follow(base, path) {
+            Route::Within(parts) => Target::In(skill, parts.join("/")),
+            Route::Beside(parts) => {
+                match parts.first().and_then(|name| self.sibling(skill, name)) {
+                    Some(sibling) => Target::In(sibling, parts[1..].join("/")),
+                    None => Target::Beside(owned(parts)),
+                }
             }
-        }
-        match (above, parts.first().and_then(|name| self.sibling(skill, name))) {
-            (0, _) => Target::In(skill, parts.join("/")),
-            (1, Some(sibling)) => Target::In(sibling, parts[1..].join("/")),
-            (1, None) => Target::Beside(parts),
-            _ => Target::Outside(parts),
+            Route::Outside(parts) => Target::Outside(owned(parts)),
         }
     }
 }

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use skills_core::description::Description;
 use skills_core::routing::Step;
 use skills_core::wording::{BREAK, Header, LEAST_PAGE_TEXT};
-use skills_core::{Budget, ENTRY, Size, render, sort};
+use skills_core::{Budget, ENTRY, Size, SkillId, render, sort};
 
 use super::skill::Skill;
 use crate::settings::Settings;
@@ -69,57 +69,65 @@ pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
     words.into_iter().take(MAX_TOPICS).map(|(word, _)| word.to_owned()).collect()
 }
 
-pub(crate) fn uri(skill: &Skill, path: &str, settings: &Settings) -> String {
-    format!(
-        "{}{}/{}",
-        settings.uri_prefix,
-        skill.name.replace(':', "/"),
-        utf8_percent_encode(path, URI_ESCAPES)
-    )
+pub(crate) fn uri(skill: SkillId, path: &str, settings: &Settings) -> String {
+    format!("{}{}/{}", settings.uri_prefix, skill.path(), utf8_percent_encode(path, URI_ESCAPES))
 }
 
 // Writing to a string cannot fail, so the results below are dropped.
 
-fn header(skill: &Skill, path: &str, bytes: usize, settings: &Settings) -> String {
+fn header(skill: SkillId, path: &str, bytes: usize, settings: &Settings) -> String {
     let mut text = String::new();
     let _ = settings.wording().header(
         &mut text,
-        Header { skill: &skill.name, path, bytes, uri: &uri(skill, path, settings) },
+        Header { skill: &skill.to_string(), path, bytes, uri: &uri(skill, path, settings) },
     );
     text
 }
 
-/// All of the answer for a SKILL.md but the file itself.
-pub(crate) fn answer_frame(skill: &Skill, settings: &Settings) -> String {
-    let mut text = header(skill, ENTRY, skill.shipped_entry().len(), settings) + BREAK;
+/// All of the answer for a SKILL.md of so many `bytes` but the file itself, if it is served as `id`.
+pub(crate) fn answer_frame(
+    skill: &Skill,
+    id: SkillId,
+    bytes: usize,
+    settings: &Settings,
+) -> String {
+    let name = id.to_string();
+    let mut text = header(id, ENTRY, bytes, settings) + BREAK;
     for (index, path) in skill.listed().enumerate() {
         if index == 0 {
             let _ = settings.wording().open_footer(&mut text);
         }
-        text.extend(["\n- ", &skill.name, "/", path]);
+        text.extend(["\n- ", &name, "/", path]);
     }
     text
 }
 
 /// The smallest page on which every file of `skill`, and every line of its footer, gets on.
 pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
-    let (wording, files) = (settings.wording(), &skill.folder.files);
+    let wording = settings.wording();
+    let files = &skill.folder.files;
     let paths = files.iter().skip(1).map(|file| file.path.as_str()).chain(skill.listed());
     let longest_line = paths.map(|path| "\n- /".len() + skill.name.len() + path.len()).max();
     let page = |path: &str, bytes: usize| {
-        let mut frame = header(skill, path, bytes, settings) + BREAK;
+        let mut frame = header(skill.served_id(), path, bytes, settings) + BREAK;
         let _ =
             wording.more(&mut frame, format_args!("{}/{path}", skill.name), bytes + files.len());
-        let (mut first, mut listing) = (String::new(), String::new());
+        let mut first = String::new();
+        let mut listing = String::new();
         let _ = wording.page_notice(&mut first, 0, bytes);
         let _ =
             wording.page_notice(&mut listing, bytes, bytes).and(wording.open_footer(&mut listing));
-        if files.iter().any(|file| skills_core::wording::is_script(&file.path)) {
+        if skill.has_scripts() {
             listing += skills_core::wording::SCRIPT_HINT;
         }
         let listing = longest_line.filter(|_| path == ENTRY).map_or(0, |line| listing.len() + line);
         frame.len() + listing.max(first.len() + LEAST_PAGE_TEXT)
     };
     let stamped = skill.stamped.as_ref().map(|text| page(ENTRY, text.len()));
-    files.iter().map(|file| page(&file.path, file.size as usize)).chain(stamped).max().unwrap_or(0)
+    files
+        .iter()
+        .map(|file| page(&file.path, file.metadata.size as usize))
+        .chain(stamped)
+        .max()
+        .unwrap_or(0)
 }

@@ -47,7 +47,7 @@ impl Levels {
             true => Some(Level::Error),
             false => self
                 .at(finding.rule, Some(finding.path()))
-                .map(|level| if finding.is_mild { Level::Warning } else { level }),
+                .map(|level| if finding.is_never_an_error { Level::Warning } else { level }),
         }
     }
 }

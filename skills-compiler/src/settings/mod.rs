@@ -3,12 +3,14 @@
 pub(crate) mod baseline;
 mod levels;
 mod load;
+mod pack;
 mod parse;
 mod values;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use skills_core::Budget;
 use skills_core::description::Routing;
@@ -17,10 +19,11 @@ use skills_core::wording::Wording;
 
 use self::baseline::Baseline;
 use self::levels::Levels;
-pub(crate) use self::load::shown_path;
-use crate::filter::Filter;
+pub(crate) use self::load::{Given, Loaded};
+pub use self::pack::{Home, Packed};
+use crate::filter::Selection;
 use crate::finding::Document;
-use crate::globs::GlobSet;
+use crate::globs::Glob;
 use crate::text::Located;
 use crate::{Finding, Level, Rule};
 
@@ -50,7 +53,7 @@ pub(crate) enum Prompts {
     All,
 }
 
-/// A tree's settings.
+/// A tree's settings. Nothing changes them once they are loaded.
 #[derive(Debug)]
 pub struct Settings {
     /// What every name starts with.
@@ -85,14 +88,13 @@ pub struct Settings {
     /// `budgets.footer`.
     pub(crate) footer: Option<usize>,
     pub(crate) summary_fallback: bool,
-    pub(crate) filter: Filter,
+    pub(crate) selection: Selection,
     /// Where `gitignore = true` stands.
     pub(crate) gitignore: Option<Range<usize>>,
-    /// The .gitignore files and the plugins' manifests that have a say in the tree.
-    pub(crate) also_read: Vec<PathBuf>,
+    pub(crate) pack: Option<Arc<Packed>>,
     pub(crate) marketplace: Option<Located>,
     /// `[groups]`, in the order in which they are written.
-    pub(crate) groups: Vec<(Located, GlobSet)>,
+    pub(crate) groups: Vec<(Located, Vec<Glob>)>,
     pub(crate) shared: Option<Located>,
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
@@ -100,8 +102,6 @@ pub struct Settings {
     pub(crate) summaries: BTreeMap<String, Located>,
     /// The file that these came from.
     pub(crate) file: Option<PathBuf>,
-    /// A faulty setting decides what ships, so any finding about the tree could be a follow-on.
-    pub(crate) unusable: bool,
     limits: [usize; Budget::ALL.len()],
     pub(crate) levels: Levels,
     shown_path: String,
@@ -124,9 +124,9 @@ impl Default for Settings {
             routing: Routing::List,
             footer: None,
             summary_fallback: false,
-            filter: Filter::default(),
+            selection: Selection::default(),
             gitignore: None,
-            also_read: Vec::new(),
+            pack: None,
             marketplace: None,
             groups: Vec::new(),
             shared: None,
@@ -134,7 +134,6 @@ impl Default for Settings {
             public_cache: true,
             summaries: BTreeMap::new(),
             file: None,
-            unusable: false,
             limits: Budget::ALL.map(Budget::default_limit),
             levels: Levels::default(),
             default_tree: false,

@@ -1,5 +1,6 @@
 //! Applies each key of skills.toml, reporting every faulty one.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use skills_core::description::Routing;
@@ -46,20 +47,24 @@ const KEYS: &[&str] = &[
     "rules",
 ];
 
-pub(super) fn apply_file(settings: &mut Settings, findings: &mut Vec<Finding>) {
-    let (path, text) = (settings.shown_path.clone(), settings.text.clone());
-    apply(&text, Document::new(&path, &text), KEYS, settings, findings);
+/// Says whether it is clear what ships, as the next two do.
+pub(super) fn apply_file(settings: &mut Settings, findings: &mut Vec<Finding>) -> bool {
+    let path = settings.shown_path.clone();
+    let text = settings.text.clone();
+    apply(&text, Document::new(&path, &text), KEYS, settings, findings)
 }
 
 /// They come after the file, and so win.
-pub(super) fn apply_arguments(settings: &mut Settings, findings: &mut Vec<Finding>) {
-    let (arguments, file) = (settings.embedding.arguments.clone(), settings.text.clone());
-    if !arguments.is_empty() {
-        let document = Document::new("", &file).followed_by(Document::new(ARGUMENTS, &arguments));
-        // The macro takes `config` itself, but it may be the nearest to a misspelt name.
-        let keys = [KEYS, &["config", "files"]].concat();
-        apply(&(" ".repeat(file.len() + 1) + &arguments), document, &keys, settings, findings);
+pub(super) fn apply_arguments(settings: &mut Settings, findings: &mut Vec<Finding>) -> bool {
+    let arguments = settings.embedding.arguments.clone();
+    if arguments.is_empty() {
+        return true;
     }
+    let file = settings.text.clone();
+    let document = Document::new("", &file).followed_by(Document::new(ARGUMENTS, &arguments));
+    // The macro takes `config` itself, but it may be the nearest to a misspelt name.
+    let keys = [KEYS, &["config", "files"]].concat();
+    apply(&(" ".repeat(file.len() + 1) + &arguments), document, &keys, settings, findings)
 }
 
 fn apply(
@@ -68,8 +73,15 @@ fn apply(
     keys: &[&str],
     settings: &mut Settings,
     findings: &mut Vec<Finding>,
-) {
-    let mut parser = Parser { document, settings, findings, rules: Rules::new() };
+) -> bool {
+    let mut parser = Parser {
+        document,
+        settings,
+        findings,
+        rules: Rules::new(),
+        group_spellings: HashMap::new(),
+        is_usable: true,
+    };
     match DeTable::parse(text) {
         Ok(table) => parser.table("", table.get_ref(), Some(keys), Parser::top_level),
         Err(error) => {
@@ -85,9 +97,10 @@ fn apply(
             let is_mixed = !table.is_empty() && text.lines().any(|line| line.starts_with(&dotted));
             let help = if is_mixed { &mixed } else { help };
             parser.report(&span, message, lookalike::help_near(text, span.start).unwrap_or(help));
-            parser.settings.unusable = true;
+            parser.is_usable = false;
         }
     }
+    parser.is_usable
 }
 
 struct Parser<'a, 'd> {
@@ -96,6 +109,9 @@ struct Parser<'a, 'd> {
     /// The table of rules that is being read.
     rules: Rules,
     findings: &'a mut Vec<Finding>,
+    /// How each group's name was first written.
+    group_spellings: HashMap<String, String>,
+    is_usable: bool,
 }
 
 type Apply<P> = fn(&mut P, &str, Range<usize>, &Value) -> Result<(), Refusal>;
@@ -131,7 +147,7 @@ impl Parser<'_, '_> {
                 };
                 let noun = if section == "rules" { "rule" } else { "setting" };
                 self.report(&spanned_key.span(), format!("unknown {noun} `{full}`"), &help);
-                self.doubt(if misplaced {
+                self.mute_follow_ons(if misplaced {
                     key
                 } else {
                     nearest(key, known.iter().copied()).unwrap_or("")
@@ -141,17 +157,22 @@ impl Parser<'_, '_> {
                 let help =
                     if misplaced { format!("move it above `[{section}]`") } else { refusal.help };
                 self.report(&refusal.span, format!("`{full}` {}", refusal.message), &help);
-                self.doubt(if matches!(section, "summaries" | "groups") { section } else { key });
+                self.mute_follow_ons(if matches!(section, "summaries" | "groups") {
+                    section
+                } else {
+                    key
+                });
             }
         }
     }
 
     /// Mutes the findings that would follow from `key` not being applied.
-    fn doubt(&mut self, key: &str) {
+    fn mute_follow_ons(&mut self, key: &str) {
         let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
         let rules: Vec<Rule> = match key {
             "exclude" | "include" | "gitignore" | "files" | "config" | "groups" | "marketplace" => {
-                return self.settings.unusable = true;
+                self.is_usable = false;
+                return;
             }
             "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
             "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
@@ -223,8 +244,10 @@ impl Parser<'_, '_> {
             }
             "overrides" => self.overrides(value)?,
             "gitignore" => settings.gitignore = values::boolean(value)?.then(|| value.span()),
-            "exclude" => settings.filter.exclude = GlobSet::new(values::list(value, values::glob)?),
-            "include" => settings.filter.set_include(values::list(value, values::glob)?),
+            "exclude" => {
+                settings.selection.exclude = GlobSet::new(values::list(value, values::glob)?)
+            }
+            "include" => settings.selection.set_include(values::list(value, values::glob)?),
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
             "marketplace" => {
                 settings.marketplace = Some(located(values::string(value)?.to_owned()))
@@ -315,13 +338,23 @@ impl Parser<'_, '_> {
     }
 
     fn group(&mut self, name: &str, span: Range<usize>, value: &Value) -> Result<(), Refusal> {
-        let (text, globs) = (skills_core::slug(name), values::list(value, values::glob)?);
+        let text = skills_core::slug(name);
+        let globs = values::list(value, values::glob)?;
         if text.is_empty() {
-            let (message, help) =
-                ("has no ASCII letter or digit in its name", "hosts take no other: rename it");
+            let message = "has no ASCII letter or digit in its name";
+            let help = "hosts take no other: rename it";
             return Err(Refusal { span, message: message.into(), help: help.into() });
         }
-        self.settings.groups.push((Located { text, span }, GlobSet::new(globs)));
+        if let Some(other) = self.group_spellings.insert(text.clone(), name.into()) {
+            let message = format!(
+                "the groups `{other}` and `{name}` are both called `{text}`, so they are one group"
+            );
+            let help = "a group's name keeps only ASCII letters and digits: rename one, as in `cpp` or `csharp`";
+            let finding =
+                Finding::new(Rule::IgnoredSetting, self.document.at(&span), message, help);
+            self.findings.push(finding.about(["groups", &text]));
+        }
+        self.settings.groups.push((Located { text, span }, globs));
         Ok(())
     }
 

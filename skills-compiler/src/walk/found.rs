@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use crate::vfs::{Metadata, Vfs};
+
 /// A file that ships.
 pub(crate) struct FoundFile {
     /// Within its folder.
     pub path: String,
-    pub size: u64,
-    pub executable: bool,
-    pub stamp: u64,
+    pub metadata: Metadata,
 }
 
 /// A skill, or the shared package.
@@ -18,6 +18,7 @@ pub(crate) struct Folder {
     pub path: String,
     pub name: String,
     pub disk: PathBuf,
+    pub vfs: Vfs,
     /// SKILL.md first, then by path.
     pub files: Vec<FoundFile>,
     /// Paths that already have a finding, so a link to one needs no other.
@@ -28,6 +29,10 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
+    /// What a `path` from this folder leads to in the source repository, if anything.
+    pub fn real_path(&self, path: &str) -> Option<PathBuf> {
+        self.vfs.canonicalize(&self.disk.join(path)).ok()
+    }
     /// Where its file at `path` lies.
     pub fn on_disk(&self, path: &str) -> PathBuf {
         self.disk.join(self.entry.as_deref().filter(|_| path == skills_core::ENTRY).unwrap_or(path))
@@ -35,7 +40,13 @@ impl Folder {
 }
 
 pub(crate) struct Found {
+    /// The tree's folder, canonical.
+    pub root: PathBuf,
     pub skills: Vec<Folder>,
+    /// Left-out folders outside any skill.
+    pub left_out: Vec<String>,
+    /// An error of the walk may be why it found no skill.
+    pub has_errors: bool,
     pub shared: Option<Folder>,
     /// Files outside any skill that may have been meant as one: Markdown, or a symlink checked out as text.
     pub loose: Vec<String>,

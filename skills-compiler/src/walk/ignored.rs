@@ -9,6 +9,7 @@ use super::found::Folder;
 use crate::finding::Place;
 use crate::globs::{Glob, GlobSet};
 use crate::settings::{Settings, TREE_SETTINGS};
+use crate::vfs::Vfs;
 use crate::{Finding, Rule, paths};
 
 /// For a file outside any skill that is not the settings in use.
@@ -31,12 +32,18 @@ pub(super) fn settings_file(path: &str) -> Option<Finding> {
 }
 
 /// Entries of `exclude` that were written as for .gitignore, or from the repository's root.
-pub(super) fn excludes(root: &Path, skills: &[Folder], settings: &Settings) -> Vec<Finding> {
-    let (mut written, mut is_there) = (Vec::new(), HashMap::new());
-    let corrected = settings.filter.exclude.globs().iter().filter_map(|glob| {
+pub(super) fn excludes(
+    vfs: &Vfs,
+    root: &Path,
+    skills: &[Folder],
+    settings: &Settings,
+) -> Vec<Finding> {
+    let mut written = Vec::new();
+    let mut is_there = HashMap::new();
+    let corrected = settings.selection.exclude.globs().iter().filter_map(|glob| {
         let (first, rest) = glob.text.split_once('/').unwrap_or((&glob.text, ""));
         let exists =
-            || first.contains(['*', '?', '[']) || root.join(first).symlink_metadata().is_ok();
+            || first.contains(['*', '?', '[']) || vfs.symlink_metadata(&root.join(first)).is_ok();
         if *is_there.entry(first).or_insert_with(exists) {
             return None;
         }
@@ -69,7 +76,7 @@ pub(super) fn excludes(root: &Path, skills: &[Folder], settings: &Settings) -> V
 /// The globs that ought to match one of the paths that a walk has `seen`, and the key that has each.
 fn selections(settings: &Settings) -> impl Iterator<Item = (&str, &GlobSet)> {
     let overrides = settings.levels.overrides.iter().map(|part| ("overrides", &part.paths));
-    [("include", settings.filter.include())].into_iter().chain(overrides)
+    [("include", settings.selection.include())].into_iter().chain(overrides)
 }
 
 pub(super) fn has_selections(settings: &Settings) -> bool {
@@ -78,7 +85,8 @@ pub(super) fn has_selections(settings: &Settings) -> bool {
 
 /// Entries of `include`, and overrides, that match nothing.
 pub(super) fn unmatched(root: &Path, seen: &[String], settings: &Settings) -> Vec<Finding> {
-    let (document, mut findings) = (settings.document(), Vec::new());
+    let document = settings.document();
+    let mut findings = Vec::new();
     for (key, set) in selections(settings) {
         let matched = set.first_matches(seen.iter().map(String::as_str));
         for (glob, _) in set.globs().iter().zip(matched).filter(|(_, first)| first.is_none()) {

@@ -1,14 +1,14 @@
 //! Lists one folder: applies the filter, follows symlinks and holds the tree's limits.
 
-use std::fs::{self, DirEntry};
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use skills_core::disk::is_executable;
 use skills_core::sort;
 
 use crate::filter::{Filter, Verdict};
 use crate::finding::Place;
+use crate::vfs::{self, Metadata, Vfs};
 use crate::{Finding, Rule, paths};
 
 pub(super) const MAX_ENTRIES: usize = 100_000;
@@ -54,22 +54,16 @@ impl Child {
 }
 
 pub(super) enum Kind {
-    File { size: u64, executable: bool, stamp: u64 },
+    File(Metadata),
     Folder(Dir),
     LeftOut { is_folder: bool },
     Fault { finding: Finding, may_be_folder: bool },
 }
 
-impl Kind {
-    pub fn file(metadata: &fs::Metadata) -> Self {
-        let stamp = crate::read::stamp(metadata);
-        Self::File { size: metadata.len(), executable: is_executable(metadata), stamp }
-    }
-}
-
 pub(super) struct Lister<'a> {
+    pub vfs: &'a Vfs,
     root: &'a Path,
-    filter: &'a Filter,
+    filter: Filter<'a>,
     /// The settings file and the shared package.
     unshipped: Vec<PathBuf>,
     files: usize,
@@ -83,8 +77,9 @@ pub(super) struct Lister<'a> {
 }
 
 impl<'a> Lister<'a> {
-    pub fn new(root: &'a Path, filter: &'a Filter, unshipped: Vec<PathBuf>) -> Self {
+    pub fn new(vfs: &'a Vfs, root: &'a Path, filter: Filter<'a>, unshipped: Vec<PathBuf>) -> Self {
         Self {
+            vfs,
             root,
             filter,
             unshipped,
@@ -99,22 +94,23 @@ impl<'a> Lister<'a> {
 
     /// The children of `dir` by name. The error is `tree-too-large`.
     pub fn list(&mut self, dir: &Dir) -> Result<Vec<Child>, Finding> {
-        let failed = |error: io::Error| {
-            vec![Child { path: dir.path.clone(), kind: unreadable(&dir.path, &error) }]
-        };
         self.listed.push(dir.real.clone());
-        let entries = match fs::read_dir(&dir.real) {
+        let entries = match self.vfs.list(&dir.real) {
             Ok(entries) => entries,
-            Err(error) => return Ok(failed(error)),
+            Err(error) => {
+                return Ok(vec![Child {
+                    path: dir.path.clone(),
+                    kind: unreadable(&dir.path, &error),
+                }]);
+            }
         };
         let mut children = Vec::new();
-        for entry in entries {
-            let child = match entry {
-                Ok(entry) => self.child(dir, &entry),
-                Err(error) => return Ok(failed(error)),
-            };
+        for (name, metadata) in entries {
+            let child = self.child(dir, &name, metadata);
             self.count(dir, &child)?;
-            self.seen.iter_mut().for_each(|seen| seen.push(child.path.clone()));
+            if let Some(seen) = &mut self.seen {
+                seen.push(child.path.clone());
+            }
             children.push(child);
         }
         sort::by(&mut children, |a, b| a.path.cmp(&b.path));
@@ -149,10 +145,11 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
-    fn child(&self, dir: &Dir, entry: &DirEntry) -> Child {
-        let name = entry.file_name();
+    fn child(&self, dir: &Dir, name: &OsStr, metadata: io::Result<Metadata>) -> Child {
         let path = paths::join(&dir.path, &name.to_string_lossy());
-        let kind = self.kind(dir, entry, &path).unwrap_or_else(|error| unreadable(&path, &error));
+        let kind = self
+            .kind(dir, dir.real.join(name), metadata, &path)
+            .unwrap_or_else(|error| unreadable(&path, &error));
         let fault = match name.to_str() {
             _ if matches!(kind, Kind::LeftOut { .. }) => return Child { path, kind },
             None => "is not UTF-8",
@@ -172,13 +169,19 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn kind(&self, dir: &Dir, entry: &DirEntry, path: &str) -> io::Result<Kind> {
-        let mut real = entry.path();
+    fn kind(
+        &self,
+        dir: &Dir,
+        mut real: PathBuf,
+        metadata: io::Result<Metadata>,
+        path: &str,
+    ) -> io::Result<Kind> {
         let verdict = self.filter.verdict(path, dir.verdict);
-        if verdict == Verdict::LeftOut || (verdict == Verdict::OnlyIncluded && !real.is_dir()) {
-            return Ok(Kind::LeftOut {
-                is_folder: entry.file_type()?.is_dir() && dir.links_from.is_empty(),
-            });
+        if verdict == Verdict::LeftOut
+            || (verdict == Verdict::OnlyIncluded && !self.vfs.is_dir(&real))
+        {
+            let is_folder = metadata.is_ok_and(|metadata| metadata.kind == vfs::Kind::Folder);
+            return Ok(Kind::LeftOut { is_folder: is_folder && dir.links_from.is_empty() });
         }
         // What a symlinked folder holds is left out wherever it is left out under its own path.
         let left_out_at_home =
@@ -187,23 +190,23 @@ impl<'a> Lister<'a> {
             return Ok(Kind::LeftOut { is_folder: false });
         }
         let mut links_from = dir.links_from.clone();
-        let mut metadata = entry.metadata()?;
-        if metadata.is_symlink() {
+        let mut metadata = metadata?;
+        if metadata.kind == vfs::Kind::Symlink {
             links_from.push(dir.real.clone());
             real = match self.follow(&real, &links_from) {
                 Ok(target) => target,
                 Err(fault) => {
-                    let target = fs::read_link(&real)?;
+                    let target = self.vfs.read_link(&real)?;
                     let message = format!("the symlink to `{}` {fault}", target.display());
                     let help =
                         "point it at something that the tree ships, or put a copy in its place";
                     let finding = Finding::new(Rule::BadSymlink, Place::path(path), message, help);
-                    return Ok(Kind::Fault { finding, may_be_folder: !real.is_file() });
+                    return Ok(Kind::Fault { finding, may_be_folder: !self.vfs.is_file(&real) });
                 }
             };
-            metadata = fs::metadata(&real)?;
+            metadata = self.vfs.metadata(&real)?;
         }
-        Ok(if metadata.is_dir() {
+        Ok(if metadata.kind == vfs::Kind::Folder {
             Kind::Folder(Dir {
                 path: path.to_owned(),
                 real,
@@ -211,8 +214,8 @@ impl<'a> Lister<'a> {
                 level: dir.level + 1,
                 links_from,
             })
-        } else if metadata.is_file() {
-            Kind::file(&metadata)
+        } else if metadata.kind == vfs::Kind::File {
+            Kind::File(metadata)
         } else {
             let help = "remove it, or name it in `exclude`";
             let message = "this is a FIFO, a socket or a device, not a regular file";
@@ -224,7 +227,7 @@ impl<'a> Lister<'a> {
     }
 
     fn follow(&self, link: &Path, links_from: &[PathBuf]) -> Result<PathBuf, &'static str> {
-        let target = link.canonicalize().map_err(|error| match error.kind() {
+        let target = self.vfs.canonicalize(link).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "dangles",
             io::ErrorKind::PermissionDenied => "cannot be followed: permission denied",
             _ => "loops",

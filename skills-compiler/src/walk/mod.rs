@@ -13,25 +13,27 @@ use std::path::{Path, PathBuf};
 use skills_core::{ENTRY, RECEIPT, sort};
 
 pub(crate) use self::found::{Folder, Found, FoundFile};
+pub(crate) use self::hidden::findings as hidden_skills;
 pub use self::hidden::installed_in;
 use self::list::{Child, Dir, Kind, Lister};
-use crate::filter::Filter;
+use crate::filter::{Filter, Selection};
 use crate::finding::Place;
 use crate::gitignore::GITIGNORE;
 use crate::settings::Settings;
+use crate::vfs::{Metadata, Vfs};
 use crate::{Finding, Rule, paths};
 
 /// Where a tree at a project's root keeps its packs.
 pub(crate) const OUTPUT: &str = "dist";
 
 /// Whether `pack` wrote this folder, whose skills are then copies.
-fn is_pack(dir: &Dir, children: &[Child]) -> bool {
+fn is_pack(vfs: &Vfs, dir: &Dir, children: &[Child]) -> bool {
     let has = |name: &str| children.iter().any(|child| child.name() == name);
-    let index = || std::fs::read(dir.real.join("index.json")).unwrap_or_default();
+    let index = || vfs.text(&dir.real.join("index.json")).unwrap_or_default();
     crate::paths::is_within(&dir.path, OUTPUT)
         && has("index.json")
         && (has("skills") || has("plugins"))
-        && String::from_utf8_lossy(&index()).contains("\"content_digest\"")
+        && index().contains("\"content_digest\"")
 }
 
 /// The folders that Cargo builds into, if the tree is a crate's whole folder.
@@ -44,18 +46,18 @@ pub(crate) fn cargo_targets(root: &Path) -> Vec<PathBuf> {
 }
 
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
-/// With `is_quick` it does not look for skills in left-out folders, such as `node_modules`.
 pub(crate) fn walk(
+    vfs: &Vfs,
     root: &Path,
     settings: &Settings,
-    is_quick: bool,
+    filter: Filter,
     findings: &mut Vec<Finding>,
 ) -> Option<Found> {
-    if let Some(missing) = single::missing_entry(root, settings) {
+    if let Some(missing) = single::missing_entry(vfs, root, settings) {
         findings.push(missing);
         return None;
     }
-    let real = match root.canonicalize().and_then(|real| real.read_dir().map(|_| real)) {
+    let real = match vfs.canonicalize(root).and_then(|real| vfs.list(&real).map(|_| real)) {
         Ok(real) => real,
         Err(error) => {
             let message = match error.kind() {
@@ -71,15 +73,17 @@ pub(crate) fn walk(
             return None;
         }
     };
-    let shared = shared_folder(root, &real, settings, findings);
-    let unshipped =
-        shared.iter().cloned().chain(settings.files().filter_map(|file| file.canonicalize().ok()));
+    let shared = shared_folder(vfs, root, &real, settings, findings);
+    let unshipped = shared
+        .iter()
+        .cloned()
+        .chain(settings.files().filter_map(|file| vfs.canonicalize(file).ok()));
     let unshipped = unshipped.chain(cargo_targets(&real)).collect();
-    let mut walker = Walker::new(root, Lister::new(&real, &settings.filter, unshipped));
+    let mut walker = Walker::new(root, Lister::new(vfs, &real, filter, unshipped));
     let keeps_paths = settings.gitignore.is_some() || ignored::has_selections(settings);
     walker.lister.seen = keeps_paths.then(Vec::new);
     let mut outcome = match &settings.embedding.entry {
-        Some(entry) => single::children(&real, entry, settings)
+        Some(entry) => single::children(vfs, &real, entry, settings)
             .and_then(|children| walker.gather(&Dir::root(&real), children))
             .map(|folder| {
                 walker.skills.push(Folder {
@@ -95,8 +99,8 @@ pub(crate) fn walk(
 
     let mut package = None;
     if let (Ok(()), Some(real), Some(path)) = (&outcome, &shared, settings.shared_folder()) {
-        let no_globs = Filter::default();
-        let mut inner = Walker::new(root, Lister::new(real, &no_globs, Vec::new()));
+        let no_globs = Filter { selection: &Selection::default(), ignored: None };
+        let mut inner = Walker::new(root, Lister::new(vfs, real, no_globs, Vec::new()));
         let dir = Dir::root(real);
         outcome = inner.lister.list(&dir).and_then(|children| inner.gather(&dir, children)).map(
             |folder| {
@@ -114,24 +118,16 @@ pub(crate) fn walk(
         return None;
     }
 
-    let explained = walker.findings.iter().any(|finding| settings.refuses(finding));
+    let has_errors = walker.findings.iter().any(|finding| settings.refuses(finding));
     findings.append(&mut walker.findings);
-    findings.extend(ignored::excludes(&real, &walker.skills, settings));
+    findings.extend(ignored::excludes(vfs, &real, &walker.skills, settings));
     let mut seen = walker.lister.seen.take().unwrap_or_default();
     findings.extend(ignored::unmatched(&real, &seen, settings));
     seen.retain(|path| settings.gitignore.is_some() && paths::file_name(path) == GITIGNORE);
-    let hiding = hidden::folders_with_skills(
-        &real,
-        if is_quick { &[] } else { &walker.left_out },
-        &settings.filter,
-        walker.skills.is_empty(),
-    );
-    if walker.skills.is_empty() && !explained {
-        findings.push(hidden::empty_tree(&hiding));
-    } else {
-        findings.extend(hidden::warnings(&hiding));
-    }
     Some(Found {
+        root: real.clone(),
+        left_out: walker.left_out,
+        has_errors,
         skills: walker.skills,
         shared: package,
         loose: walker.loose,
@@ -141,16 +137,17 @@ pub(crate) fn walk(
 }
 
 fn shared_folder(
+    vfs: &Vfs,
     root: &Path,
     real_root: &Path,
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Option<PathBuf> {
     let shared = settings.shared.as_ref()?;
-    let fault = match root.join(&shared.text).canonicalize() {
-        Ok(real) if !real.is_dir() => "is not a folder".into(),
+    let fault = match vfs.canonicalize(&root.join(&shared.text)) {
+        Ok(real) if !vfs.is_dir(&real) => "is not a folder".into(),
         Ok(real) if real_root.starts_with(&real) => "holds the tree itself".into(),
-        Ok(real) if real.join(ENTRY).exists() => {
+        Ok(real) if vfs.exists(&real.join(ENTRY)) => {
             "is a skill, which would no longer be served".into()
         }
         Ok(real) => return Some(real),
@@ -211,28 +208,32 @@ impl<'a> Walker<'a> {
     fn search(&mut self, dir: &Dir) -> Result<(), Finding> {
         let children = self.lister.list(dir)?;
         let is_entry = |child: &Child| {
-            matches!(child.kind, Kind::File { .. } | Kind::Fault { .. }) && child.name() == ENTRY
+            matches!(child.kind, Kind::File(_) | Kind::Fault { .. }) && child.name() == ENTRY
         };
         if children.iter().any(is_entry) {
             let skill = self.gather(dir, children)?;
             self.skills.push(skill);
             return Ok(());
         }
-        if is_pack(dir, &children) {
+        if is_pack(self.lister.vfs, dir, &children) {
             return Ok(());
         }
         if children.iter().any(|child| child.name() == RECEIPT) {
-            self.installed
-                .extend(installed_in(&dir.real).iter().map(|name| paths::join(&dir.path, name)));
+            self.installed.extend(
+                installed_in(self.lister.vfs, &dir.real)
+                    .iter()
+                    .map(|name| paths::join(&dir.path, name)),
+            );
         }
-        let (mut markdown, skills_before) = (Vec::new(), self.skills.len());
+        let mut markdown = Vec::new();
+        let skills_before = self.skills.len();
         for child in children {
             match child.kind {
                 Kind::Folder(inner) => self.search(&inner)?,
                 Kind::LeftOut { is_folder: true } => self.left_out.push(child.path),
                 // A faulty file out here would not have shipped, but a faulty folder may hold skills.
                 Kind::Fault { finding, may_be_folder: true } => self.findings.push(finding),
-                Kind::File { .. } if resembles_entry(child.name()) => {
+                Kind::File(_) if resembles_entry(child.name()) => {
                     let message = format!(
                         "`{}` is not spelled `{ENTRY}`, so its folder is no skill",
                         child.name()
@@ -243,11 +244,11 @@ impl<'a> Walker<'a> {
                             .about([child.name(), ENTRY]),
                     );
                 }
-                Kind::File { .. } if child.path.ends_with(".md") => markdown.push(child.path),
-                Kind::File { size: 1..512, .. } if !child.name().contains('.') => {
+                Kind::File(_) if child.path.ends_with(".md") => markdown.push(child.path),
+                Kind::File(Metadata { size: 1..512, .. }) if !child.name().contains('.') => {
                     self.loose.push(child.path)
                 }
-                Kind::File { .. } => self.findings.extend(ignored::settings_file(&child.path)),
+                Kind::File(_) => self.findings.extend(ignored::settings_file(&child.path)),
                 _ => {}
             }
         }
@@ -270,6 +271,7 @@ impl<'a> Walker<'a> {
             path: dir.path.clone(),
             name,
             disk: self.root.join(&dir.path),
+            vfs: self.lister.vfs.clone(),
             ..Folder::default()
         };
         while let Some(child) = pending.pop() {
@@ -281,9 +283,9 @@ impl<'a> Walker<'a> {
                     self.findings.push(finding);
                     folder.faulty.push(path);
                 }
-                Kind::File { size, executable, stamp } => {
-                    self.lister.count_bytes(&child.path, size)?;
-                    folder.files.push(FoundFile { path, size, executable, stamp });
+                Kind::File(metadata) => {
+                    self.lister.count_bytes(&child.path, metadata.size)?;
+                    folder.files.push(FoundFile { path, metadata });
                 }
             }
         }

@@ -1,6 +1,5 @@
 //! The skill of `include_skill!`: one file, and what `files` names beside it.
 
-use std::fs;
 use std::path::Path;
 
 use skills_core::near::did_you_mean;
@@ -9,13 +8,14 @@ use skills_core::{ENTRY, sort};
 use super::list::{Child, Dir, Kind};
 use crate::finding::Place;
 use crate::settings::Settings;
+use crate::vfs::{self, Vfs};
 use crate::{Finding, Rule, paths};
 
-pub(super) fn missing_entry(root: &Path, settings: &Settings) -> Option<Finding> {
+pub(super) fn missing_entry(vfs: &Vfs, root: &Path, settings: &Settings) -> Option<Finding> {
     let entry = settings.embedding.entry.as_ref()?;
     let (message, help) = match root.join(entry) {
-        file if file.is_file() => return None,
-        file if file.is_dir() => (
+        file if vfs.is_file(&file) => return None,
+        file if vfs.is_dir(&file) => (
             "this is a folder",
             "name the skill's SKILL.md, or pass a folder of skills to `include_skills!`",
         ),
@@ -26,27 +26,30 @@ pub(super) fn missing_entry(root: &Path, settings: &Settings) -> Option<Finding>
 
 /// A path that was named may be a symlink to anywhere, since `cargo package` follows it too.
 pub(super) fn children(
+    vfs: &Vfs,
     root: &Path,
     entry: &str,
     settings: &Settings,
 ) -> Result<Vec<Child>, Finding> {
-    let entries = fs::read_dir(root).into_iter().flatten().flatten();
-    let beside: Vec<_> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let beside = vfs.names(root);
     let metadata =
-        fs::metadata(root.join(entry)).map_err(|error| Finding::unreadable(entry, &error))?;
-    let mut children = vec![Child { path: ENTRY.into(), kind: Kind::file(&metadata) }];
+        vfs.metadata(&root.join(entry)).map_err(|error| Finding::unreadable(entry, &error))?;
+    let mut children = vec![Child { path: ENTRY.into(), kind: Kind::File(metadata) }];
 
     let mut named = Vec::from_iter(&settings.beside_entry);
     // A folder then comes before what it holds.
     sort::by(&mut named, |a, b| a.text.cmp(&b.text));
     for path in named {
-        let (text, disk) = (path.text.as_str(), root.join(&path.text));
+        let text = path.text.as_str();
+        let disk = root.join(&path.text);
         if text == entry || children.iter().any(|child| paths::is_within(text, &child.path)) {
             continue;
         }
-        let kind = match fs::metadata(&disk) {
-            Ok(metadata) if metadata.is_file() => Kind::file(&metadata),
-            Ok(metadata) if metadata.is_dir() => Kind::Folder(Dir::named(text, &disk)),
+        let kind = match vfs.metadata(&disk) {
+            Ok(metadata) if metadata.kind == vfs::Kind::File => Kind::File(metadata),
+            Ok(metadata) if metadata.kind == vfs::Kind::Folder => {
+                Kind::Folder(Dir::named(text, &disk))
+            }
             _ => {
                 let message = format!("`files` names `{text}`, which is no file or folder");
                 let otherwise = format!("a path starts at the folder of `{entry}`, and is no glob");

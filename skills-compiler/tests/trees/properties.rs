@@ -51,8 +51,8 @@ fn survives(path: &str, clean: &str) {
         }
         if let Some(tables) = outcome.into_tables() {
             let entry = &tables.files[0].1;
-            assert_eq!(*entry, std::fs::read(tree.path(ENTRY)).unwrap());
-            assert!(tables.strings.contains(&skills_core::sha256_hex(entry)));
+            assert_eq!(entry.bytes(), std::fs::read(tree.path(ENTRY)).unwrap());
+            assert!(tables.strings.contains(&skills_core::sha256_hex(entry.bytes())));
             compiled += 1;
         }
     }
@@ -99,7 +99,9 @@ fn a_file_that_is_being_saved_ships_as_one_whole_version_or_not_at_all() {
         }
         compiling.join().unwrap()
     });
-    assert!(shipped.iter().all(|bytes| versions.iter().any(|text| text.as_bytes() == bytes)));
+    assert!(
+        shipped.iter().all(|bytes| versions.iter().any(|text| text.as_bytes() == bytes.bytes()))
+    );
 }
 
 #[test]

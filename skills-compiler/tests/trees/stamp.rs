@@ -13,7 +13,7 @@ fn stamped(path: &str, entry: &str) -> Result<String, Vec<Rule>> {
     let rules = outcome.findings().iter().map(|finding| finding.rule()).collect();
     outcome
         .into_tables()
-        .map(|tables| String::from_utf8(tables.files[0].1.clone()).unwrap())
+        .map(|tables| String::from_utf8(tables.files[0].1.bytes().to_vec().clone()).unwrap())
         .ok_or(rules)
 }
 

@@ -6,4 +6,4 @@ mod table;
 pub use self::facts::{
     FIRST_LINE, Folders, Host, LARGE_RESULT, Limit, Listing, Mcp, Prompts, Shown,
 };
-pub use self::table::{HOSTS, LONGEST_DESCRIPTION};
+pub use self::table::{HOSTS, LONGEST_TOOL_DESCRIPTION};

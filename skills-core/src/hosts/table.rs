@@ -24,7 +24,7 @@ pub const HOSTS: &[Host] = &[
         mcp: Some(Mcp {
             version: "2.1.358",
             client: "claude-code",
-            description: Shown::IfAsked(LONGEST_DESCRIPTION),
+            description: Shown::IfAsked(LONGEST_TOOL_DESCRIPTION),
             instructions: Shown::UpTo(4096),
             result: Limits { units: LARGE_RESULT, ..Limits::NONE },
             prompts: Prompts::AsSent,
@@ -195,4 +195,4 @@ impl Mcp {
 }
 
 /// The longest tool description that every host which shows one shows whole.
-pub const LONGEST_DESCRIPTION: usize = 4096;
+pub const LONGEST_TOOL_DESCRIPTION: usize = 4096;

@@ -1,6 +1,6 @@
 //! `install` and `uninstall`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use skills_core::Printable;
@@ -9,7 +9,7 @@ use skills_core::layout::count;
 use super::places::Places;
 use super::report::Report;
 use crate::receipt::Receipt;
-use crate::{Action, Change, ErrorKind, Installer, Result, Setup};
+use crate::{Change, ErrorKind, Installer, Result, Setup};
 
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
@@ -40,12 +40,16 @@ pub struct InstallArguments {
 /// A run whose folders are chosen.
 pub struct Job<'a> {
     arguments: &'a ChangeArguments,
-    names: Vec<String>,
+    groups: Vec<String>,
     installers: Vec<Installer>,
     is_install: bool,
 }
 
 impl InstallArguments {
+    /// Whether `--group` was given.
+    pub fn has_groups(&self) -> bool {
+        self.change.has_groups()
+    }
     /// `tree` is where a catalog from disk lies.
     pub fn install(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
         let places = &self.change.places;
@@ -57,7 +61,7 @@ impl InstallArguments {
             installers.into_iter().map(|installer| installer.prune(self.prune)).collect();
         Ok(Job {
             arguments: &self.change,
-            names: places.names(&setup.catalog)?,
+            groups: places.groups(&setup.catalog)?,
             installers,
             is_install: true,
         })
@@ -65,6 +69,10 @@ impl InstallArguments {
 }
 
 impl ChangeArguments {
+    /// Whether `--group` was given.
+    pub fn has_groups(&self) -> bool {
+        !self.places.groups.is_empty()
+    }
     /// Takes up the flags that were given to the program as a whole.
     pub(super) fn inherit(&mut self, flags: &[&str]) {
         self.dry_run |= flags.contains(&"dry-run");
@@ -76,7 +84,7 @@ impl ChangeArguments {
     pub fn uninstall(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
         Ok(Job {
             arguments: self,
-            names: self.places.names(&setup.catalog)?,
+            groups: self.places.groups(&setup.catalog)?,
             installers: self.places.installers(setup, tree, false)?,
             is_install: false,
         })
@@ -84,8 +92,22 @@ impl ChangeArguments {
 }
 
 impl Job<'_> {
-    pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.installers.iter().map(|installer| installer.terms.dir.as_path())
+    /// Steps past each folder that `check` refuses, and returns those. If the user named it, or no other is left, it fails.
+    pub fn skip_refused(&mut self, check: impl Fn(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
+        let mut skipped = Vec::new();
+        let total = self.installers.len();
+        for installer in std::mem::take(&mut self.installers) {
+            match check(&installer.target.dir) {
+                Ok(()) => self.installers.push(installer),
+                Err(refusal)
+                    if self.arguments.places.names_folders() || skipped.len() + 1 == total =>
+                {
+                    return Err(refusal);
+                }
+                Err(_) => skipped.push(installer.target.dir),
+            }
+        }
+        Ok(skipped)
     }
 
     pub fn run(&self, report: &mut Report) -> Result<bool> {
@@ -96,18 +118,20 @@ impl Job<'_> {
             .filter_map(|installer| Some((installer, self.names_in(installer)?)))
             .collect();
         // A refusal in any folder must come before the first is changed.
-        work.iter()
-            .skip(1)
-            .try_for_each(|(installer, names)| self.change(installer, names, true).map(drop))?;
+        for (installer, names) in work.iter().skip(1) {
+            self.change(installer, names, true).map(drop)?;
+        }
         let mut folders = Vec::new();
         for (installer, names) in &work {
-            let (changes, dir) =
-                (self.change(installer, names, dry_run)?, installer.terms.dir.display());
+            let changes = self.change(installer, names, dry_run)?;
+            let dir = installer.target.dir.display();
             report.warnings.extend(installer.warnings(&changes)?);
             if json {
                 folders.push(json!({"folder": dir.to_string(), "changes": Vec::from_iter(changes.iter().map(as_json))}));
             } else {
-                changes.iter().for_each(|change| describe(change, report));
+                for change in changes.iter() {
+                    describe(change, report);
+                }
                 let ending = if dry_run { " (a dry run: nothing was changed)" } else { "" };
                 report.say(format_args!("{} in {dir}{ending}", count(changes.len(), "skill")));
             }
@@ -122,30 +146,34 @@ impl Job<'_> {
 
     /// `None` for a folder that has none of the skills to uninstall.
     fn names_in(&self, installer: &Installer) -> Option<Vec<&str>> {
-        let (places, mut names) =
-            (&self.arguments.places, Vec::from_iter(self.names.iter().map(String::as_str)));
-        if self.is_install || names.is_empty() {
+        let places = &self.arguments.places;
+        let mut names = places.names();
+        if self.is_install || (names.is_empty() && self.groups.is_empty()) {
             return Some(names);
         }
         let has = |installer: &Installer, name: &str| {
-            let Ok(receipt) = Receipt::read(&installer.terms.dir) else { return true };
+            let Ok(receipt) = Receipt::read(&installer.target.dir) else { return true };
             installer
                 .record_of(name, &receipt)
                 .is_some_and(|name| installer.recorded(&receipt).any(|own| own == name))
         };
-        // A name that was typed stays, for its error, unless it is in one of the folders that we chose.
-        let is_demanded = |name: &str| {
-            places.has_name(name)
-                && (places.is_named() || !self.installers.iter().any(|other| has(other, name)))
-        };
-        names.retain(|name| is_demanded(name) || has(installer, name));
-        (!names.is_empty()).then_some(names)
+        // A name stays, for its error, unless it is in one of the folders that we chose.
+        let is_nowhere = |name: &str| !self.installers.iter().any(|other| has(other, name));
+        names.retain(|name| places.names_folders() || has(installer, name) || is_nowhere(name));
+        let receipt = Receipt::read(&installer.target.dir);
+        let has_group = receipt
+            .map_or(true, |receipt| !installer.recorded_for(&self.groups, &receipt).is_empty());
+        (has_group || !names.is_empty()).then_some(names)
     }
 
     fn change(&self, installer: &Installer, names: &[&str], dry_run: bool) -> Result<Vec<Change>> {
         let installer = installer.clone().force(self.arguments.force).dry_run(dry_run);
-        let changes =
-            if self.is_install { installer.install(names) } else { installer.uninstall(names) };
+        let changes = match (self.is_install, &self.groups[..]) {
+            (true, []) => installer.install(names),
+            (true, groups) => installer.install_some(names, groups),
+            (false, []) => installer.uninstall(names),
+            (false, groups) => installer.uninstall_some(names, groups),
+        };
         let advice = "--force does that, and with --dry-run it names each file that would be lost";
         changes.map_err(|error| {
             error
@@ -156,13 +184,10 @@ impl Job<'_> {
 }
 
 fn describe(change: &Change, report: &mut Report) {
-    let why =
-        if change.action() == Action::Leave { ", which another program still needs" } else { "" };
-    report.say(format_args!("{change}{why}"));
-    change
-        .lost_files()
-        .iter()
-        .for_each(|file| report.say(format_args!("  loses {}", Printable(file))));
+    report.say(format_args!("{change}{}", change.reason));
+    for file in change.lost_files().iter() {
+        report.say(format_args!("  loses {}", Printable(file)));
+    }
 }
 
 fn as_json(change: &Change) -> Value {

@@ -107,7 +107,9 @@ pub fn print(report: &Report) -> Result<()> {
         false => stdout.write_all(&report.output),
     };
     let written = written.and_then(|()| stdout.flush());
-    report.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    for warning in report.warnings.iter() {
+        note(&format!("warning: {warning}"));
+    }
     match written {
         // The reader, such as `head`, has all that it wants.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -28,7 +28,7 @@ pub(super) struct Places {
     pub global: bool,
     /// Only the skills of this group; repeatable
     #[arg(id = "skills-group", long = "group", value_name = "GROUP", hide = true)]
-    groups: Vec<String>,
+    pub groups: Vec<String>,
 }
 
 /// Shows the known hosts, but takes any name, since the program may add its own.
@@ -61,21 +61,17 @@ fn installer(setup: &Setup, tree: Option<&Path>) -> Installer {
 }
 
 impl Places {
-    /// The skills that were named, and those of the groups that were.
-    pub(crate) fn names(&self, catalog: &Catalog) -> Result<Vec<String>> {
-        let groups = skills_disk::select::groups(catalog, &self.groups)?;
-        let members = catalog
-            .skills()
-            .filter(|skill| skill.groups().any(|own| groups.iter().any(|group| group == own)));
-        Ok(self.names.iter().cloned().chain(members.map(|skill| skill.name().into())).collect())
+    /// The skills that were named.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.names.iter().map(String::as_str).collect()
     }
 
-    /// Whether the user typed this name.
-    pub(crate) fn has_name(&self, name: &str) -> bool {
-        self.names.iter().any(|own| own == name)
+    pub(crate) fn groups(&self, catalog: &Catalog) -> Result<Vec<String>> {
+        skills_disk::select::groups(catalog, &self.groups)
     }
 
-    pub(crate) fn is_named(&self) -> bool {
+    /// Whether the user typed which folders are meant.
+    pub(crate) fn names_folders(&self) -> bool {
         self.to.is_some() || !self.agents.is_empty()
     }
 
@@ -88,7 +84,7 @@ impl Places {
         or_copied: bool,
     ) -> Result<Vec<Installer>> {
         let installer = installer(setup, tree);
-        if !self.is_named() {
+        if !self.names_folders() {
             let existing = setup.existing_folders().into_iter().skip(self.global.into()).flatten();
             let all = existing.map(|folder| installer.at(folder));
             return all

@@ -28,7 +28,8 @@ impl ReadArguments {
         match catalog.read(&self.name) {
             Ok(answer) if self.raw => report.output.extend(answer.file().bytes()),
             Ok(answer) if self.json => {
-                let (file, skill) = (answer.file(), answer.file().skill());
+                let file = answer.file();
+                let skill = answer.file().skill();
                 let files = Vec::from_iter(skill.files().map(|file| file.path()));
                 report.say_json(&json!({"skill": skill.name(), "path": file.path(), "text": file.text(), "files": files}))?
             }

@@ -21,17 +21,25 @@ pub struct StatusArguments {
 }
 
 impl StatusArguments {
+    /// Whether `--group` was given.
+    pub fn has_groups(&self) -> bool {
+        !self.places.groups.is_empty()
+    }
+
     /// Whether all are current. `tree` is where a catalog from disk lies.
     pub fn run(&self, setup: &Setup, tree: Option<&Path>, report: &mut Report) -> Result<bool> {
-        let names = self.places.names(&setup.catalog)?;
-        let meant = names
-            .iter()
-            .map(|name| skills_disk::select::skill(&setup.catalog, name))
-            .collect::<Result<Vec<_>>>()?;
+        let groups = self.places.groups(&setup.catalog)?;
+        let whole = setup.installer("");
+        let mut meant = Vec::from_iter(whole.offer(&[], &groups)?.skills());
+        for name in self.places.names() {
+            meant.push(skills_disk::select::skill(&setup.catalog, name)?);
+        }
         let installers = self.places.installers(setup, tree, true)?;
-        let (mut is_current, mut folders) = (!installers.is_empty(), Vec::new());
+        let mut is_current = !installers.is_empty();
+        let mut folders = Vec::new();
         for installer in &installers {
-            let (all, dir) = (installer.status_of(&meant)?, &installer.terms.dir);
+            let all = installer.status_of(&meant)?;
+            let dir = &installer.target.dir;
             let current =
                 all.iter().filter(|status| status.condition() == Condition::Current).count();
             is_current &= current == all.len();
@@ -44,7 +52,9 @@ impl StatusArguments {
                 };
                 folders.push(json!({"folder": dir.to_string_lossy(), "skills": Vec::from_iter(all.iter().map(row))}));
             } else {
-                all.iter().for_each(|status| report.say(status));
+                for status in all.iter() {
+                    report.say(status);
+                }
                 report.say(format_args!(
                     "{current} of {} current in {}",
                     count(all.len(), "skill"),

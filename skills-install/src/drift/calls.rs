@@ -35,8 +35,11 @@ pub(super) fn in_code(code: &str) -> Vec<Vec<Word>> {
 
 /// The commands in a `part` of `code`. A substitution is a placeholder, and its commands follow.
 fn commands(code: &str, part: Range<usize>, depth: usize) -> Vec<Vec<Word>> {
-    let (mut masked, inner) = (code[part.clone()].to_owned(), substitutions(&code[part.clone()]));
-    inner.iter().for_each(|span| masked.replace_range(span.clone(), &"$".repeat(span.len())));
+    let mut masked = code[part.clone()].to_owned();
+    let inner = substitutions(&code[part.clone()]);
+    for span in inner.iter() {
+        masked.replace_range(span.clone(), &"$".repeat(span.len()));
+    }
     let shifted = |span: &Range<usize>| span.start + part.start..span.end + part.start;
     let mut all = Vec::new();
     for words in shell::commands(&masked) {
@@ -57,7 +60,8 @@ fn commands(code: &str, part: Range<usize>, depth: usize) -> Vec<Vec<Word>> {
 
 /// Each outermost `$(...)`.
 fn substitutions(code: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut from) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut from = 0;
     while let Some(start) = code[from..].find("$(").map(|at| from + at) {
         // Examples have apostrophes and here-documents, in which quotes do not pair up.
         let length = |heeds_quotes| substitution_length(&code[start..], heeds_quotes);
@@ -70,7 +74,9 @@ fn substitutions(code: &str) -> Vec<Range<usize>> {
 
 /// How far the `$(` at the start of `code` reaches. A quote ends with its line.
 fn substitution_length(code: &str, heeds_quotes: bool) -> Option<usize> {
-    let (mut depth, mut quote, mut chars) = (0, None, code.char_indices());
+    let mut depth = 0;
+    let mut quote = None;
+    let mut chars = code.char_indices();
     while let Some((at, c)) = chars.next() {
         match (c, quote) {
             ('\n', _) => quote = None,

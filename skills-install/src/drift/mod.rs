@@ -19,7 +19,7 @@ pub fn assert_commands(catalog: &Catalog, program: &Command) {
     program.build();
     let mut faults = String::new();
     let files = catalog.skills().flat_map(|skill| skill.files());
-    for file in files.filter(|file| code::is_markdown(file.path())) {
+    for file in files.filter(|file| file.kind() == skills_core::FileKind::Markdown) {
         let text = file.text().unwrap_or_default();
         for Code { span, .. } in code::shell_and_inline(text) {
             for words in calls::in_code(&text[span.clone()]) {

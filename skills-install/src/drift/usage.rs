@@ -23,7 +23,9 @@ pub(super) fn fault<'w>(program: &Command, words: &'w [Word]) -> Option<(&'w Wor
     if name != program.get_name() && Some(name) != program.get_bin_name() {
         return None;
     }
-    let (mut command, mut path, mut positionals) = (program, name.to_owned(), 0);
+    let mut command = program;
+    let mut path = name.to_owned();
+    let mut positionals = 0;
     // After a placeholder or an open-ended flag, nobody can tell which argument a word is for.
     let mut is_counted = true;
     while let Some(word) = words.next() {

@@ -43,7 +43,8 @@ pub(super) fn get(
 /// What the folder at `uri` holds, if it is a skill's root or a folder in one.
 pub(super) fn children(tools: &Tools, uri: &str) -> Option<Vec<Resource>> {
     let request = resources::parse(tools, uri)?;
-    let (skill, wanted) = (request.skill?, request.path.strip_suffix('/').unwrap_or(request.path));
+    let skill = request.skill?;
+    let wanted = request.path.strip_suffix('/').unwrap_or(request.path);
     let folders = || {
         skill
             .files()

@@ -85,10 +85,8 @@ impl<H> SkillServer<H> {
 
     /// A server's instructions may be made at run time, where `within_budget!` cannot see them.
     fn warn_if_long(&self, instructions: Option<&str>) {
-        let (used, limit) = (
-            Size::of(instructions.unwrap_or_default()).units,
-            budget::limit(&self.public().catalog.get(), Budget::Instructions),
-        );
+        let used = Size::of(instructions.unwrap_or_default()).units;
+        let limit = budget::limit(&self.public().catalog.get(), Budget::Instructions);
         if used > limit {
             tracing::warn!(target: "skills_runtime", used, limit, "instructions-budget: hosts may cut the server's instructions");
         }
@@ -194,7 +192,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_tools(request, context).await;
         };
-        let (visible, has_cursor) = (self.visible(public, &context)?, cursor(&request).is_some());
+        let visible = self.visible(public, &context)?;
+        let has_cursor = cursor(&request).is_some();
         let cache = if self.guides.is_empty() { self.cache(&visible) } else { Cache::NONE };
         let mut page =
             paging::their_page(self.inner.list_tools(request, context).await, has_cursor, cache)?;
@@ -259,7 +258,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let kind = prompts::kind_for(&self.client(&context));
         let cache =
             if kind == Prompts::NeedsRequiredArgument { Cache::NONE } else { self.cache(&public) };
-        let (cursor, theirs) = (cursor(&request), || self.inner.list_prompts(request, context));
+        let cursor = cursor(&request);
+        let theirs = || self.inner.list_prompts(request, context);
         chain(cursor, cache, theirs, ours, |skill| Ok(prompts::prompt(skill, kind))).await
     }
 
@@ -315,8 +315,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_resource_templates(request, context).await;
         };
-        let (cursor, theirs) =
-            (cursor(&request), || self.inner.list_resource_templates(request, context));
+        let cursor = cursor(&request);
+        let theirs = || self.inner.list_resource_templates(request, context);
         chain(
             cursor,
             self.cache(&public),
@@ -350,7 +350,8 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         let Some(public) = self.claim(&mut context)? else {
             return self.inner.list_skills(request, context).await;
         };
-        let (cursor, theirs) = (cursor(&request), || self.inner.list_skills(request, context));
+        let cursor = cursor(&request);
+        let theirs = || self.inner.list_skills(request, context);
         chain(cursor, self.cache(&public), theirs, public.skills(), extension::entry).await
     }
 

@@ -43,7 +43,8 @@ pub(super) fn get(
     arguments: Option<&JsonObject>,
     kind: Prompts,
 ) -> GetPromptResult {
-    let (catalog, name) = (tools.catalog.get(), skill.name());
+    let catalog = tools.catalog.get();
+    let name = skill.name();
     let mut text = match kind {
         // A name and a tool's prefix hold nothing that a template would act on.
         Prompts::Template => {
@@ -67,7 +68,9 @@ pub(super) async fn their_names(
     server: &impl ServerHandler,
     context: &Context,
 ) -> Result<HashSet<String>, ErrorData> {
-    let (mut names, mut cursors, mut request) = (HashSet::new(), HashSet::new(), None);
+    let mut names = HashSet::new();
+    let mut cursors = HashSet::new();
+    let mut request = None;
     loop {
         let page = paging::their_page(
             server.list_prompts(request, context.clone()).await,

@@ -26,14 +26,15 @@ pub struct Merge {
 impl Merge {
     /// Checks for clashes and overruns. The error is written into `buffer`.
     pub const fn new<'a>(
-        trees: &'static [&'static Tree],
+        trees: &'static [&'static Tree<'static>],
         order: &'static [Slot],
         entries: &'static [Entry<'static>],
         buffer: &'a mut [u8],
     ) -> Result<Self, &'a str> {
         let step = trees[0].description(entries).unfolded_step();
         let parts = Merged { trees, order, step, description: "", instructions: "", by: None };
-        let (mut description, mut instructions) = (Text::new(&mut []), Text::new(&mut []));
+        let mut description = Text::new(&mut []);
+        let mut instructions = Text::new(&mut []);
         trees[0].description(entries).write_unfolded(&mut description, step);
         write_instructions(trees, &mut instructions);
         let merge = Self {
@@ -72,7 +73,7 @@ impl Merge {
     }
 
     /// The finished parts, given [`Self::text`] and the crate that merges.
-    pub const fn finish(&self, text: &'static [u8], by: Option<&'static str>) -> Parts {
+    pub const fn finish(&self, text: &'static [u8], by: Option<&'static str>) -> Parts<'static> {
         let Ok(text) = str::from_utf8(text) else { unreachable!() };
         let (description, instructions) = text.split_at(self.description.bytes);
         Parts::Merged(Merged { description, instructions, by, ..self.parts })
@@ -83,11 +84,12 @@ const NO_ENTRY: Entry = Entry { name: "", summary: "", is_fallback: false };
 
 /// Puts each skill that the description may name into `all` as far as it has room, and counts them.
 const fn gather_entries(
-    trees: &[&'static Tree],
+    trees: &[&'static Tree<'static>],
     mut order: &[Slot],
     all: &mut [Entry<'static>],
 ) -> usize {
-    let (names_any, mut count) = (!matches!(trees[0].routing(), Routing::Search), 0);
+    let names_any = !matches!(trees[0].routing(), Routing::Search);
+    let mut count = 0;
     while names_any && let [slot, rest @ ..] = order {
         let skill = slot.skill(trees);
         if skill.is_routed() {
@@ -102,13 +104,13 @@ const fn gather_entries(
 }
 
 /// How many skills the description may name.
-pub const fn entry_count(trees: &[&'static Tree], order: &[Slot]) -> usize {
+pub const fn entry_count(trees: &[&'static Tree<'static>], order: &[Slot]) -> usize {
     gather_entries(trees, order, &mut [])
 }
 
 /// Those skills, of which there are `N`.
 pub const fn entries<const N: usize>(
-    trees: &[&'static Tree],
+    trees: &[&'static Tree<'static>],
     order: &[Slot],
 ) -> [Entry<'static>; N] {
     let mut all = [NO_ENTRY; N];

@@ -7,7 +7,7 @@ use crate::Catalog;
 use crate::catalog::Slot;
 
 /// The tree at `index` among all that the catalogs have.
-const fn tree_at(catalogs: &[Catalog], index: usize) -> Option<&'static Tree> {
+const fn tree_at(catalogs: &[Catalog], index: usize) -> Option<&'static Tree<'static>> {
     match catalogs {
         [first, ..] if index < first.0.tree_count() => Some(first.0.tree(index)),
         [first, rest @ ..] => tree_at(rest, index - first.0.tree_count()),
@@ -30,8 +30,9 @@ const fn is_repeat(catalogs: &[Catalog], index: usize) -> bool {
 }
 
 /// Puts each different tree into `all` as far as it has room, and counts them.
-pub(super) const fn gather(catalogs: &[Catalog], all: &mut [&'static Tree]) -> usize {
-    let (mut index, mut count) = (0, 0);
+pub(super) const fn gather(catalogs: &[Catalog], all: &mut [&'static Tree<'static>]) -> usize {
+    let mut index = 0;
+    let mut count = 0;
     while let Some(tree) = tree_at(catalogs, index) {
         if !is_repeat(catalogs, index) {
             if count < all.len() {
@@ -50,7 +51,7 @@ pub const fn tree_count(catalogs: &[Catalog]) -> usize {
 }
 
 /// Those trees, of which there are `N`.
-pub const fn trees<const N: usize>(catalogs: &[Catalog]) -> [&'static Tree; N] {
+pub const fn trees<const N: usize>(catalogs: &[Catalog]) -> [&'static Tree<'static>; N] {
     let mut all = [catalogs[0].lead(); N];
     gather(catalogs, &mut all);
     all
@@ -68,17 +69,19 @@ impl Slot {
     pub(super) const FIRST: Self = Self { tree: 0, row: 0 };
 
     /// The `N` skills of the trees, by name.
-    pub const fn sorted<const N: usize>(trees: &[&'static Tree]) -> [Self; N] {
+    pub const fn sorted<const N: usize>(trees: &[&'static Tree<'static>]) -> [Self; N] {
         let mut order = [Self::FIRST; N];
         Self::sort(trees, &mut order);
         order
     }
 
     /// Each tree is sorted already, so it is merged in from the back, which needs no second buffer.
-    pub(super) const fn sort(trees: &[&'static Tree], order: &mut [Self]) {
-        let (mut tree, mut filled) = (0, 0);
+    pub(super) const fn sort(trees: &[&'static Tree<'static>], order: &mut [Self]) {
+        let mut tree = 0;
+        let mut filled = 0;
         while tree < trees.len() {
-            let (mut old, mut new) = (filled, trees[tree].skills());
+            let mut old = filled;
+            let mut new = trees[tree].skills();
             filled += new;
             while new > 0 {
                 let next = Self { tree: tree as u32, row: new as u32 - 1 };

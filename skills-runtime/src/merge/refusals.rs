@@ -6,7 +6,7 @@ use skills_core::{Budget, Size, Text, compare, strip_prefix};
 
 use crate::Skill;
 use crate::budget::{spent, write_overrun};
-use crate::catalog::{Merged, split_at, split_name, write_titles};
+use crate::catalog::{Merged, split_name, write_titles};
 use crate::request::uri_prefix;
 
 impl Merged {
@@ -28,7 +28,8 @@ impl Merged {
     pub(super) const fn name_clash(&self, message: &mut Text) -> bool {
         let mut index = 1;
         while index < self.len() {
-            let (first, second) = (self.at(index - 1), self.at(index));
+            let first = self.at(index - 1);
+            let second = self.at(index);
             if compare(first.name(), second.name()).is_eq() {
                 message.push("[duplicate-name]: the catalogs ");
                 write_titles(first.tree, second.tree, message);
@@ -43,10 +44,11 @@ impl Merged {
 
     /// With the prefixes `a://` and `a://b/`, a skill `b` of the first would overlap all of the second.
     pub(super) const fn uri_clash(&self, message: &mut Text) -> bool {
-        let (trees, mut pair) = (self.trees, 0);
+        let trees = self.trees;
+        let mut pair = 0;
         while pair < trees.len() * trees.len() {
-            let (outer, inner) =
-                (uri_prefix(trees[pair / trees.len()]), uri_prefix(trees[pair % trees.len()]));
+            let outer = uri_prefix(trees[pair / trees.len()]);
+            let inner = uri_prefix(trees[pair % trees.len()]);
             if let Some(rest) = strip_prefix(inner, outer)
                 && !rest.is_empty()
                 && self.find(outer, split_name(rest).0).is_some()
@@ -70,7 +72,7 @@ impl Merged {
         let mut index = 0;
         while index < self.len() {
             let skill = self.at(index);
-            if let (group, Some(_)) = split_at(skill.name(), b':')
+            if let Some(group) = skill.served_id().group
                 && let Some(other) = self.find(uri_prefix(skill.tree), group)
             {
                 let mut file = 0;

@@ -85,7 +85,8 @@ impl Index {
 
     /// The score of each skill, in the order of `self.skills`.
     pub fn scores(&self, query: &str) -> Vec<f32> {
-        let (mut scores, mut counts) = (vec![0.0; self.skills.len()], vec![0.0; self.skills.len()]);
+        let mut scores = vec![0.0; self.skills.len()];
+        let mut counts = vec![0.0; self.skills.len()];
         for (stem, word) in terms(query) {
             counts.fill(0.0);
             for (spelling, worth) in self.matches(&word, &stem) {
@@ -110,7 +111,8 @@ impl Index {
             let mut having = matches.iter().flat_map(|(spelling, _)| &spelling.counts);
             having.any(|(skill, _)| counts(self.skills[*skill as usize]))
         };
-        let (mut unmatched, mut has_cjk_match) = (Vec::<String>::new(), false);
+        let mut unmatched = Vec::<String>::new();
+        let mut has_cjk_match = false;
         words(query, |word| match is_stop_word(word) || is_matched(word) {
             true => has_cjk_match |= is_cjk(word),
             false if unmatched.iter().any(|known| known == word) => {}

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
-use skills_core::disk;
+use skills_core::{Litter, disk};
 
 /// Dated by the copy's last use. Earlier releases lock it while they use the copy.
 const MARK: &str = ".in-use";
@@ -16,8 +16,6 @@ const MARK: &str = ".in-use";
 const HOLDERS: &str = ".holders";
 const DRAFT: &str = ".draft";
 const LONGEST_IDLE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
-/// What running a script leaves beside it.
-const BY_PRODUCTS: [&str; 4] = [MARK, "__pycache__", "node_modules", ".venv"];
 
 /// Each file's bytes, and whether it is executable.
 pub(super) type Contents<'a> = BTreeMap<PathBuf, (&'a [u8], bool)>;
@@ -42,7 +40,8 @@ pub(super) fn lease(
     let turn = File::create(root.join(".lock"))?;
     turn.lock()?;
 
-    let (stem, copies) = (format!("{name}.{key}."), newest_first(root)?);
+    let stem = format!("{name}.{key}.");
+    let copies = newest_first(root)?;
     let own =
         || copies.iter().filter_map(|(copy, _)| Some((root.join(copy), copy.strip_prefix(&stem)?)));
     if let Some((folder, _)) = own().find(|(folder, _)| is_intact(folder, contents)) {
@@ -52,7 +51,8 @@ pub(super) fn lease(
         .filter_map(|(_, number)| number.parse::<u32>().ok())
         .max()
         .map_or(0, |last| u64::from(last) + 1);
-    let (draft, folder) = (root.join(DRAFT), root.join(format!("{stem}{number}")));
+    let draft = root.join(DRAFT);
+    let folder = root.join(format!("{stem}{number}"));
     if draft.exists() {
         fs::remove_dir_all(&draft)?;
     }
@@ -79,8 +79,8 @@ fn newest_first(root: &Path) -> io::Result<Vec<(String, Duration)>> {
 
 fn hold(root: &Path, name: &str, folder: PathBuf) -> io::Result<PathBuf> {
     File::create(folder.join(MARK))?.set_modified(SystemTime::now())?;
-    let (mut held, holders) =
-        (HELD.lock().unwrap_or_else(PoisonError::into_inner), root.join(HOLDERS));
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    let holders = root.join(HOLDERS);
     // Processes in different containers may have one id.
     static OWN: LazyLock<String> =
         LazyLock::new(|| format!("{:016x}", RandomState::new().hash_one(0)));
@@ -143,7 +143,10 @@ fn has_nothing_else(folder: &Path, under: &Path, contents: &Contents) -> io::Res
     for entry in fs::read_dir(folder.join(under))? {
         let entry = entry?;
         let path = under.join(entry.file_name());
-        let is_expected = BY_PRODUCTS.iter().any(|name| entry.file_name() == *name)
+        let is_expected = entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name == MARK || Litter::is_by_product(name))
             || contents.contains_key(&path)
             || entry.file_type()?.is_dir() && has_nothing_else(folder, &path, contents)?;
         if !is_expected {
@@ -155,7 +158,8 @@ fn has_nothing_else(folder: &Path, under: &Path, contents: &Contents) -> io::Res
 
 /// Removes the copies that nobody holds: all but the newest of `name`, and any that lay long unused.
 fn prune(root: &Path, name: &str, newest_first: &[(String, Duration)]) {
-    let (mut has_spare, held) = (false, in_use(root));
+    let mut has_spare = false;
+    let held = in_use(root);
     for (copy, idle) in newest_first {
         let is_surplus =
             copy.split('.').next() == Some(name) && std::mem::replace(&mut has_spare, true);

@@ -71,7 +71,7 @@ pub fn assert_tools(catalog: &Catalog, names: impl IntoIterator<Item = impl AsRe
         {
             report(skill.entry(), None, tool);
         }
-        for file in skill.files().filter(|file| code::is_markdown(file.path())) {
+        for file in skill.files().filter(|file| file.kind() == skills_core::FileKind::Markdown) {
             let text = file.text().unwrap_or_default();
             for Code { span, .. } in
                 code::shell_and_inline(text).into_iter().filter(|code| code.is_inline)

@@ -141,10 +141,24 @@ impl Tools {
         let note = self.unpack(answer.file.skill());
         answer.is_on_disk = matches!(note, Some(Ok(_)));
         let note = note.filter(|_| from == 0).map(|note| note.unwrap_or_else(|why| why));
-        let (text, has_more) =
+        let (text, next) =
             pages::answer(&answer, &note.unwrap_or_default(), from, limits, self.may_change)?;
+        let has_more = next.is_some_and(|next| next < answer.file.bytes().len());
         self.observe(Event::Read { file: answer.file, from, has_more });
         Ok(text)
+    }
+
+    /// How many calls of `read_skill` it takes to get `file`.
+    #[doc(hidden)]
+    pub fn page_count(&self, file: crate::FileRef) -> usize {
+        let answer = AnswerRef {
+            file,
+            wording: self.wording(),
+            form: crate::request::Form::Path,
+            is_on_disk: false,
+        };
+        let next = |from: &usize| pages::answer(&answer, "", *from, self.limits, false).ok()?.1;
+        std::iter::successors(Some(0), next).count()
     }
 
     /// Answers a call, whose `arguments` are one JSON object. `None` if the tool is not ours.
@@ -219,7 +233,8 @@ impl Tools {
     }
 
     fn read(&self, request: &str) -> (Result<String, String>, Read<'_>) {
-        let (catalog, shown) = (self.catalog.get(), &|skill: SkillRef| self.shows(skill));
+        let catalog = self.catalog.get();
+        let shown = &|skill: SkillRef| self.shows(skill);
         let paged = request.rsplit_once(FROM).filter(|_| catalog.find(request, shown).is_none());
         let (request, from) =
             paged.map_or((request, "0"), |(request, from)| (request, from.trim()));
@@ -251,7 +266,9 @@ impl Tools {
     }
 
     pub(crate) fn observe(&self, event: Event) {
-        self.observer.iter().for_each(|observer| observer(event));
+        for observer in self.observer.iter() {
+            observer(event);
+        }
     }
 }
 

@@ -23,25 +23,28 @@ fn written(write: impl FnOnce(&mut dyn Write) -> fmt::Result) -> String {
 pub(super) fn version(answer: &AnswerRef) -> String {
     let mut hasher = DefaultHasher::new();
     answer.file.sha256().hash(&mut hasher);
-    answer.listed().for_each(|line| line.to_string().hash(&mut hasher));
+    for line in answer.listed() {
+        line.to_string().hash(&mut hasher);
+    }
     format!("{:08x}", hasher.finish() as u32)
 }
 
 /// The page of `answer` that starts at `from`, with `note` after its header.
-/// With it comes whether some of the file's own text is left.
+/// With it comes where the next page starts, if there is one.
 pub(super) fn answer(
     answer: &AnswerRef,
     note: &str,
     from: usize,
     limits: Limits,
     names_version: bool,
-) -> Result<(String, bool), String> {
-    let (file, wording) = (answer.file, answer.wording);
+) -> Result<(String, Option<usize>), String> {
+    let file = answer.file;
+    let wording = answer.wording;
     let bytes = file.bytes();
     if !file.is_text() {
         return Ok((
             shorten(answer.to_string().replacen(BREAK, &[note, BREAK].concat(), 1), limits),
-            false,
+            None,
         ));
     }
     if from > bytes.len() + answer.listed().count().saturating_sub(1) {
@@ -75,21 +78,20 @@ pub(super) fn answer(
         let mut last = [&head(from > 0), gap, text(rest), &heading].concat();
         last.extend(lines());
         if limits.fit(last.as_bytes()) == last.len() {
-            return Ok((last, false));
+            return Ok((last, None));
         }
     }
     if rest.is_empty() {
-        return Ok((
-            list(head(true) + &heading, lines(), limits, |shown| more(from + shown)),
-            false,
-        ));
+        let (page, shown) =
+            list(head(true) + &heading, lines(), limits, |shown| more(from + shown));
+        return Ok((page, shown.map(|shown| from + shown)));
     }
     let head = head(true) + BREAK;
     let left = limits.after(&head).and_then(|left| left.after(&more(bytes.len())));
     let length = cut(rest, left.map_or(0, |left| left.fit(rest)));
     let is_last = length == rest.len() && heading.is_empty();
     let marker = if is_last { String::new() } else { more(from + length) };
-    Ok((head + text(&rest[..length]) + &marker, length < rest.len()))
+    Ok((head + text(&rest[..length]) + &marker, (!is_last).then_some(from + length)))
 }
 
 /// A text file is cut only between characters.
@@ -124,33 +126,35 @@ pub(super) fn miss(
         let lines = folder.files().skip(from).map(|file| format!("\n- {file}"));
         let more =
             |listed: usize| written(|f| wording.more(f, folder, from.saturating_add(listed)));
-        return shorten(list(written(|f| folder.write_opening(f)), lines, limits, more), limits);
+        return shorten(list(written(|f| folder.write_opening(f)), lines, limits, more).0, limits);
     }
     let lines = miss.lines(shown).skip(from).map(|line| line.to_string());
     let more = |listed: usize| {
         written(|f| wording.more(f, Printable(miss.echo()), from.saturating_add(listed)))
     };
     let limits = Limits { lines: limits.lines.min(MAX_LISTED + BREAK.len()), ..limits };
-    shorten(list(written(|f| miss.write_opening(f, wording, shown)), lines, limits, more), limits)
+    shorten(list(written(|f| miss.write_opening(f, wording, shown)), lines, limits, more).0, limits)
 }
 
 /// `text`, then as many `lines` as fit and at least one. If some remain, `more` gets the number shown.
-pub(super) fn list(
+/// With it comes how many lines it has, if some are left.
+fn list(
     mut text: String,
     lines: impl Iterator<Item = String>,
     limits: Limits,
     more: impl Fn(usize) -> String,
-) -> String {
-    let (mut left, mut lines) = (limits.after(&text), lines.enumerate().peekable());
+) -> (String, Option<usize>) {
+    let mut left = limits.after(&text);
+    let mut lines = lines.enumerate().peekable();
     while let Some((index, line)) = lines.next() {
         left = left.and_then(|left| left.after(&line));
         let closing = if lines.peek().is_some() { more(index + 1) } else { String::new() };
         if index > 0 && left.and_then(|left| left.after(&closing)).is_none() {
-            return text + &more(index);
+            return (text + &more(index), Some(index));
         }
         text += &line;
     }
-    text
+    (text, None)
 }
 
 /// The last resort, for a text that has no pages.

@@ -32,7 +32,8 @@ impl Tools {
         if offset == 0 {
             self.observe(Event::Search { query, unmatched: &unmatched });
         }
-        let (total, rest) = (hits.len(), hits.get(offset..).unwrap_or_default());
+        let total = hits.len();
+        let rest = hits.get(offset..).unwrap_or_default();
         if total == 0 {
             return "No skill matches. Try other words, or an empty query to list every skill."
                 .into();

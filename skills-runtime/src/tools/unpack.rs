@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use skills_core::wording::is_script;
-use skills_core::{Printable, sha256_hex};
+use skills_core::{FileKind, Printable, sha256_hex};
 
 use super::Tools;
 use super::copies::{self, Contents};
@@ -18,9 +17,9 @@ impl Tools {
     /// Unpacks a skill that needs files on disk, and gives the line that says where. The error is such a line too.
     pub(super) fn unpack(&self, skill: SkillRef) -> Option<Result<String, String>> {
         let needs_disk = || {
-            skill
-                .files()
-                .any(|file| is_script(file.path()) || file.is_executable() || !file.is_text())
+            skill.files().any(|file| {
+                file.kind() == FileKind::Script || file.is_executable() || !file.is_text()
+            })
         };
         (self.unpacks && needs_disk()).then(|| {
             self.write_copy(skill).map_err(|error| {
@@ -51,7 +50,7 @@ impl Tools {
         let root = cache.join("skillbake").join("unpacked");
         let folder = copies::lease(
             &root,
-            &skill.name().replace(':', "+"),
+            &skill.served_id().file_name().to_string(),
             &sha256_hex(key.as_bytes())[..16],
             &contents,
         )

@@ -25,7 +25,8 @@ pub(super) fn subscribe(
     let around = entries.iter().filter_map(|entry| Some(entry.parent()?.to_owned()));
     let around: BTreeSet<_> = around.filter(|folder| !folders.contains(folder)).collect();
     let is_unrelated = {
-        let (around, entries) = (around.clone(), entries.clone());
+        let around = around.clone();
+        let entries = entries.clone();
         move |path: &PathBuf| {
             !entries.contains(path) && path.parent().is_some_and(|folder| around.contains(folder))
         }
@@ -82,7 +83,7 @@ fn the_tree_and_a_link_to_it_wake_and_a_file_beside_them_does_not() {
     let wakes = |change: &dyn Fn() -> std::io::Result<()>, patience: u64| {
         let (wake, woken) = std::sync::mpsc::sync_channel(1);
         let _watcher =
-            subscribe(&at("current"), &crate::Source::new(at("current")).snapshot(), wake);
+            subscribe(&at("current"), &crate::Source::new(at("current")).list().snapshot(), wake);
         change().unwrap();
         woken.recv_timeout(Duration::from_millis(patience)).is_ok()
     };
@@ -92,4 +93,16 @@ fn the_tree_and_a_link_to_it_wake_and_a_file_beside_them_does_not() {
     ));
     assert!(wakes(&|| fs::write(at("releases/one/a/SKILL.md"), "x"), 30_000));
     assert!(wakes(&|| fs::remove_file(at("current")), 30_000));
+}
+
+#[test]
+fn git_is_at_work_while_its_lock_is_about_as_new_as_the_change() {
+    let scratch = tempfile::tempdir().unwrap();
+    let root = scratch.path();
+    fs::create_dir(root.join(".git")).unwrap();
+    assert!(!is_git_at_work(root, Duration::ZERO));
+    let lock = fs::File::create(root.join(".git/index.lock")).unwrap();
+    lock.set_modified(std::time::SystemTime::now() - Duration::from_secs(30)).unwrap();
+    assert!(is_git_at_work(root, Duration::from_secs(60)));
+    assert!(!is_git_at_work(root, Duration::ZERO));
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use skills_compiler::__private::Snapshot;
+use skills_compiler::__private::{Compiler, Listed, Purpose, Snapshot};
 use skills_compiler::{Outcome, Source};
 
 use super::events;
@@ -17,6 +17,8 @@ const REST: Duration = Duration::from_millis(60);
 /// A file that is written all the time, such as a log, holds up other edits for no longer than this.
 const LONGEST_UNREST: Duration = Duration::from_millis(500);
 const BUSY_FILES: usize = 2;
+/// However many files keep changing, a tree that compiles is served after this long.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 /// File events are missed on network drives, so it also looks now and then. Each pair is the shortest
 /// pause, and how many times as long as a look a pause takes.
 const WITH_EVENTS: (Duration, u32) = (Duration::from_secs(2), 400);
@@ -26,6 +28,7 @@ type Resolve = Box<dyn FnMut() -> Option<Source> + Send>;
 type Report = Box<dyn FnMut(&Source, &Outcome) + Send>;
 
 pub(super) struct Reloader {
+    compiler: Compiler,
     source: Source,
     resolve: Resolve,
     report: Report,
@@ -48,24 +51,26 @@ impl Reloader {
         mut report: Report,
         wake: SyncSender<()>,
     ) -> (Self, OwnedCatalog) {
-        let (known, outcome) = (source.snapshot(), source.clone().watched().compile());
+        let mut compiler = Compiler::default();
+        let listed = source.list();
+        let known = listed.snapshot();
+        let outcome = compiler.finish(listed, Purpose::Serve);
         report(&source, &outcome);
-        let first = OwnedCatalog::of(outcome.into_tables_or_empty().into_tree());
-        let (watched, watcher, look) = Default::default();
-        (
-            Self {
-                source,
-                resolve,
-                report,
-                wake,
-                known,
-                watched,
-                watcher,
-                look,
-                changing_since: None,
-            },
-            first,
-        )
+        let tables = outcome.tables().filter(|_| outcome.doubts().git.is_none());
+        let first = OwnedCatalog::of(tables.unwrap_or_else(|| outcome.into_empty_tables()));
+        let reloader = Self {
+            compiler,
+            source,
+            resolve,
+            report,
+            wake,
+            known,
+            watched: None,
+            watcher: None,
+            look: Duration::ZERO,
+            changing_since: None,
+        };
+        (reloader, first)
     }
 
     /// Waits, looks once, and gives the new catalog if there is a good one.
@@ -77,7 +82,7 @@ impl Reloader {
         }
         thread::sleep(REST);
         let _ = woken.try_recv();
-        let before = self.snapshot();
+        let (listed, before) = self.look();
         if before.fingerprint == self.known.fingerprint {
             (self.known, self.changing_since) = (before, None);
             // A busy file that does not ship must not keep us looking.
@@ -91,10 +96,11 @@ impl Reloader {
         if is_git_at_work(&self.source) {
             return None;
         }
-        let outcome = self.source.clone().watched().compile();
-        let after = self.snapshot();
+        let outcome = self.compiler.finish(listed, Purpose::Serve);
+        let (_, after) = self.look();
         let busy = before.files.iter().zip(&after.files).filter(|(old, new)| old != new).count();
         let is_at_rest = after.fingerprint == before.fingerprint
+            || since.elapsed() > LONGEST_WAIT
             || (since.elapsed() > LONGEST_UNREST
                 && after.files.len() == before.files.len()
                 && (1..=BUSY_FILES).contains(&busy));
@@ -103,17 +109,22 @@ impl Reloader {
         }
         (self.known, self.changing_since) = (before, None);
         (self.report)(&self.source, &outcome);
+        let doubts = outcome.doubts();
+        if doubts.git.is_some() || doubts.marketplace.is_some() {
+            return None;
+        }
         outcome.try_into().ok()
     }
 
-    fn snapshot(&mut self) -> Snapshot {
+    fn look(&mut self) -> (Listed, Snapshot) {
         let started = Instant::now();
         if let Some(source) = (self.resolve)() {
             self.source = source;
         }
-        let snapshot = self.source.snapshot();
+        let listed = self.source.list();
+        let snapshot = listed.snapshot();
         self.look = started.elapsed();
-        snapshot
+        (listed, snapshot)
     }
 
     /// Says whether it had to. A folder that was replaced has its old path but no watch, so any change counts.

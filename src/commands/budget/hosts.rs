@@ -1,12 +1,12 @@
 //! What each host's model sees of a catalog.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
-use serde_json::json;
-use skills_core::description::Routing;
-use skills_core::first_units;
 use skills_core::hosts::{HOSTS, Host, Shown};
-use skills_core::wording::FROM;
-use skills_runtime::__private::routing_status;
+use skills_core::routing::Mention;
+use skills_core::{Size, first_units};
+use skills_runtime::__private::{description_opening, mentions};
 use skills_runtime::tools::Tools;
 use skills_runtime::{Catalog, File};
 
@@ -35,53 +35,46 @@ pub(super) fn views(catalog: &Catalog) -> Vec<View> {
         .flat_map(|skill| skill.files())
         .filter(|file| file.text().is_some())
         .collect();
-    let is_auto = routing_status(catalog).routing == Routing::Auto;
+    let mentions = mentions(catalog);
     let view = |host: &Host| {
         let mcp = host.mcp?;
         let tools = Tools::new(catalog).for_client(mcp.client);
         let read = tools.definitions().swap_remove(0);
         let description = shown(read.description(), mcp.description, read.is_always_loaded());
         let instructions = shown(&tools.instructions(""), mcp.instructions, true);
-        let lead = instructions
-            .lines()
-            .next()
-            .and_then(|line| line.split_once(": "))
-            .map_or("", |(_, names)| names);
-        let is_named = |name: &str| {
-            description.contains(&format!("\n- {name}:"))
-                || (is_auto && names(&description, name))
-                || ((is_auto || !catalog.is_searched())
-                    && lead
-                        .split('.')
-                        .take(1)
-                        .flat_map(|names| names.split([',', ' ']))
-                        .any(|word| word == name))
-        };
-        let counted =
-            files.iter().map(|file| (pages(&tools, read.name(), *file), file.bytes().len(), file));
+        let mut named: HashSet<_> = tools
+            .named_in_instructions()
+            .into_iter()
+            .filter(|_| !instructions.is_empty())
+            .collect();
+        // A host may show only the start of the description.
+        let mut used = description_opening(catalog);
+        for (name, mention) in &mentions {
+            let (to_name_end, whole) = match mention {
+                Mention::Line(size) => ("\n- :".len() + name.len(), size.units),
+                Mention::Name => (", ".len() + name.len(), ", ".len() + name.len()),
+                Mention::Nothing => continue,
+            };
+            if used + to_name_end <= Size::of(&description).units {
+                named.insert(name);
+            }
+            used += whole;
+        }
+        let counted = files.iter().map(|file| (tools.page_count(*file), file.bytes().len(), file));
         let (pages, largest_file_bytes, file) =
             counted.max_by_key(|(pages, bytes, _)| (*pages, *bytes))?;
-        let skills_named =
-            catalog.skills().filter(|skill| skill.is_routed() && is_named(skill.name())).count();
         Some(View {
             host: host.id,
             installed: installed::view(catalog, host)?,
             description,
             instructions,
-            skills_named,
+            skills_named: named.len(),
             largest_file: file.to_string(),
             largest_file_bytes,
             pages,
         })
     };
     HOSTS.iter().filter_map(view).collect()
-}
-
-/// Whether `name` is in the list of names of a `description`.
-pub(super) fn names(description: &str, name: &str) -> bool {
-    let list = description.lines().rfind(|line| line.starts_with("Catalog "));
-    list.and_then(|line| line.rsplit_once(" skills: "))
-        .is_some_and(|(_, names)| names.split(", ").any(|other| other == name))
 }
 
 fn shown(text: &str, shown: Shown, has_asked: bool) -> String {
@@ -93,18 +86,6 @@ fn shown(text: &str, shown: Shown, has_asked: bool) -> String {
         Shown::IfAsked(_) | Shown::Never => ("", 0),
     };
     first_units(text, units).to_owned()
-}
-
-/// Reads on as an agent would.
-fn pages(tools: &Tools, tool: &str, file: File) -> usize {
-    let (more, end) = (format!("[more: pass {file}{FROM}"), format!(" to {tool}]"));
-    let next = |from: &usize| {
-        let request = if *from == 0 { file.to_string() } else { format!("{file}{FROM}{from}") };
-        let reply = tools.call(tool, &json!({"skill_name": request}).to_string())?;
-        let offset = reply.text().rsplit('\n').next()?.strip_prefix(&more)?.strip_suffix(&end)?;
-        offset.parse().ok().filter(|offset| offset > from)
-    };
-    std::iter::successors(Some(0), next).count()
 }
 
 pub(super) fn text(views: &[View], catalog: &Catalog) -> String {

@@ -4,15 +4,17 @@ mod hosts;
 mod installed;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use serde::Serialize;
+use skills_core::routing::Mention;
 use skills_core::{Budget, Size};
-use skills_runtime::__private::{footer_limit, limit, routing_status, used};
+use skills_runtime::__private::{footer_limit, limit, mentions, routing_status, used};
 use skills_runtime::{Catalog, Skill};
 
 use crate::flags;
 use crate::program::{Passed, Program};
-use crate::project::Tree;
+use crate::project::{Need, Tree};
 use crate::terminal::{self, bar};
 
 #[derive(clap::Args)]
@@ -62,6 +64,10 @@ pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) 
             let outcome = source.compile();
             passed = !outcome.has_errors();
             terminal::note_colored(&crate::findings::brief(&source, &outcome));
+            crate::project::refuse_doubts(
+                outcome.doubts(),
+                Need::for_groups(arguments.groups.are_given()),
+            )?;
             let loaded = skills_runtime::OwnedCatalog::try_from(outcome.despite_budgets());
             loaded
                 .map_err(|_| {
@@ -71,7 +77,9 @@ pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) 
         }
     };
     let catalog = arguments.groups.narrow(&catalog)?;
-    let mut skills: Vec<_> = catalog.skills().map(|skill| spending(&catalog, skill)).collect();
+    let mentions = HashMap::from_iter(mentions(&catalog));
+    let mut skills =
+        Vec::from_iter(catalog.skills().map(|skill| spending(&catalog, skill, &mentions)));
     skills.sort_by_key(|skill| Reverse((skill.description, skill.summary)));
     let budgets = Budget::ALL.into_iter().map(|budget| allowance(&catalog, budget, &skills));
     let budgets = budgets.chain(footer(&catalog)).collect();
@@ -85,9 +93,13 @@ pub(super) fn run(arguments: &Arguments, program: &Program, tree: Option<Tree>) 
     .map(|()| passed)
 }
 
-fn spending(catalog: &Catalog, skill: Skill) -> Spending {
+fn spending(catalog: &Catalog, skill: Skill, mentions: &HashMap<&str, Mention>) -> Spending {
     let summary = Size::of(if skill.is_routed() { skill.summary() } else { "" });
-    let line = Size::of(share_of_description(catalog.tool_description(), skill).unwrap_or(""));
+    let line = match mentions.get(skill.name()) {
+        Some(Mention::Line(size)) => *size,
+        Some(Mention::Name) => Size::of(skill.name()),
+        _ => Size::of(""),
+    };
     let document =
         catalog.read(skill.name()).map_or(0, |answer| Size::of(&answer.to_string()).units);
     Spending {
@@ -99,15 +111,6 @@ fn spending(catalog: &Catalog, skill: Skill) -> Spending {
     }
 }
 
-/// The routing line of `skill`, or else its name in the list.
-fn share_of_description(description: &str, skill: Skill) -> Option<&str> {
-    let name = Some(skill.name()).filter(|_| skill.is_routed())?;
-    let Some(at) = description.find(&format!("\n- {name}: ")) else {
-        return hosts::names(description, name).then_some(name);
-    };
-    Some(&description[at..=at + description[at + 1..].find('\n')?])
-}
-
 fn footer(catalog: &Catalog) -> Option<Allowance> {
     let limit = footer_limit(catalog)?;
     let units = |skill: Skill| {
@@ -116,7 +119,8 @@ fn footer(catalog: &Catalog) -> Option<Allowance> {
         Some(Size::of(rest.get(skill.entry().bytes().len()..)?).units)
     };
     let used = catalog.skills().filter_map(units).max().unwrap_or(0);
-    let (unit, left) = (Budget::Document.unit(), Some(limit as i64 - used as i64));
+    let unit = Budget::Document.unit();
+    let left = Some(limit as i64 - used as i64);
     Some(Allowance { name: "footer", unit, used, limit: Some(limit), left })
 }
 
@@ -141,10 +145,8 @@ fn text(report: &Report, catalog: &Catalog) -> String {
         let scope =
             if matches!(*name, "summary" | "document" | "footer") { ", the largest" } else { "" };
         let bar = limit.map_or("not set".into(), |limit| bar(*used as u64, limit as u64));
-        let (limit, left) = (
-            limit.map_or("-".into(), |limit| limit.to_string()),
-            left.map_or("-".into(), |left| left.to_string()),
-        );
+        let limit = limit.map_or("-".into(), |limit| limit.to_string());
+        let left = left.map_or("-".into(), |left| left.to_string());
         budgets.push(vec![
             name.to_string(),
             used.to_string(),

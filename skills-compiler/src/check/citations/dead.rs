@@ -34,7 +34,7 @@ fn is_example(path: &str) -> bool {
 
 impl Citations<'_> {
     fn report_if_dead(&mut self, span: Range<usize>, path: &str, how: &str) {
-        let target = self.flat.resolve(self.skill, "", path);
+        let target = self.resolver.resolve(self.skill, "", path);
         if target.ships()
             || is_example(path)
             || self.is_tentative(span.start)
@@ -63,7 +63,7 @@ impl Citations<'_> {
             }
             Target::Beside(parts) => {
                 let help = self
-                    .flat
+                    .resolver
                     .renamed_sibling(parts)
                     .map_or("add that skill, or correct the path".into(), |path| {
                         format!("did you mean `../{path}`?")
@@ -80,7 +80,7 @@ impl Citations<'_> {
             format!("`{path}`{how} {cause}"),
             help,
         );
-        self.cited.push(finding.about([path].into_iter().chain(owner)).withdrawn_if(is_example));
+        self.cited.push(finding.about([path].into_iter().chain(owner)).example_if(is_example));
     }
 
     /// Whether the skill has the reader make this file, so that it need not ship.
@@ -118,7 +118,7 @@ impl Citations<'_> {
                 || in_own_folder(&run.path)
                 || run.path.starts_with("../") && self.is_in_sibling(&run.path);
             if is_ours
-                && !self.flat.resolve(self.skill, "", &run.path).ships()
+                && !self.resolver.resolve(self.skill, "", &run.path).ships()
                 && (run.is_rooted || !self.is_made_here(&run.path, run.span.start))
             {
                 self.report_if_dead(run.span.clone(), &run.path, ", which a command runs,");
@@ -146,7 +146,7 @@ impl Citations<'_> {
                 in_own_folder(path)
             };
             let is_unchecked =
-                || self.flat.target(self.skill, &self.skill.files[0], reference).is_none();
+                || self.resolver.target(self.skill, &self.skill.files[0], reference).is_none();
             if is_cited
                 && self.cited.len() <= MAX_FINDINGS
                 && is_unchecked()
@@ -174,13 +174,11 @@ impl Citations<'_> {
             if has_ending(&path)
                 && path.contains('/')
                 && !self.is_in_block(span.start)
-                && !self.flat.resolve(self.skill, "", &format!("../{path}")).ships()
+                && !self.resolver.resolve(self.skill, "", &format!("../{path}")).ships()
             {
                 let uri = format!("{prefix}{encoded}");
-                let (message, help) = (
-                    format!("`{uri}` is no file of this catalog"),
-                    "add the file, or correct the URI",
-                );
+                let message = format!("`{uri}` is no file of this catalog");
+                let help = "add the file, or correct the URI";
                 self.cited.push(
                     Finding::new(Rule::DeadPath, self.document.at(&span), message, help)
                         .about([uri]),

@@ -9,19 +9,19 @@ use std::collections::HashSet;
 use self::scan::{Citations, MAX_FINDINGS};
 use crate::finding::Finding;
 use crate::paths;
-use crate::resolve::{Flat, Skill};
+use crate::resolve::{Resolver, Skill};
 use crate::settings::Settings;
 
 /// Adds to `findings`, but nothing for a place or a path that has one there.
 pub(super) fn check<'a>(
     skill: &'a Skill,
-    flat: &'a Flat<'a>,
+    resolver: &'a Resolver<'a>,
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) {
     let document = skill.entry();
     let mut citations =
-        Citations { skill, flat, text: document.text, document: &document, cited: Vec::new() };
+        Citations { skill, resolver, text: document.text, document: &document, cited: Vec::new() };
     citations.outside();
     citations.commands();
     citations.inline_paths();
@@ -32,7 +32,7 @@ pub(super) fn check<'a>(
     let mut taken: Vec<_> = of_entry().filter_map(Finding::range).collect();
     let mut named: HashSet<_> = of_entry()
         .filter_map(|finding| {
-            Some((paths::normalize(finding.subjects().next()?), finding.details.is_withdrawn))
+            Some((paths::normalize(finding.subjects().next()?), finding.details.is_example))
         })
         .collect();
     for finding in citations.cited.into_iter().take(MAX_FINDINGS) {
@@ -40,7 +40,7 @@ pub(super) fn check<'a>(
         let is_new = !taken.iter().any(|other| other.start < span.end && span.start < other.end);
         // An example must not use up the one finding that its path gets.
         let path = paths::normalize(finding.subjects().next().unwrap_or_default());
-        if is_new && named.insert((path, finding.details.is_withdrawn)) {
+        if is_new && named.insert((path, finding.details.is_example)) {
             findings.push(finding);
         }
         taken.push(span);

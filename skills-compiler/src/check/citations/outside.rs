@@ -47,7 +47,10 @@ impl Citations<'_> {
                 PLUGIN_ROOTS.iter().find_map(|root| self.text[span.clone()].strip_prefix(root));
             let plugin = self.skill.folder.disk.ancestors().take(3);
             within.is_some_and(|path| {
-                path.is_empty() || !plugin.into_iter().any(|root| root.join(path).exists())
+                path.is_empty()
+                    || !plugin
+                        .into_iter()
+                        .any(|root| self.skill.folder.vfs.exists(&root.join(path)))
             })
         };
         let shown = found.iter().filter(|(span, _)| {
@@ -75,7 +78,7 @@ impl Citations<'_> {
                 format!("`{written}` {cause}"),
                 help,
             );
-            self.cited.push(finding.about([written]).withdrawn_if(is_example));
+            self.cited.push(finding.about([written]).example_if(is_example));
         }
     }
 }

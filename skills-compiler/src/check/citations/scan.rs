@@ -5,13 +5,13 @@ use std::ops::Range;
 use crate::finding::{Document, Finding};
 use crate::parse::markdown;
 use crate::paths;
-use crate::resolve::{Flat, Skill};
+use crate::resolve::{Resolver, Skill};
 
 pub(super) const MAX_FINDINGS: usize = 1000;
 
 pub(super) struct Citations<'a> {
     pub skill: &'a Skill,
-    pub flat: &'a Flat<'a>,
+    pub resolver: &'a Resolver<'a>,
     pub text: &'a str,
     pub document: &'a Document<'a>,
     pub cited: Vec<Finding>,
@@ -30,7 +30,8 @@ pub(super) fn has_ending(path: &str) -> bool {
 impl<'a> Citations<'a> {
     /// Each path in the body that follows `mark`, with the span of both. A placeholder is none.
     pub fn after(&self, mark: &str) -> Vec<(Range<usize>, &'a str)> {
-        let (text, body) = (self.text, self.skill.body.min(self.text.len()));
+        let text = self.text;
+        let body = self.skill.body.min(self.text.len());
         // A search for one byte is the only fast one in an unoptimised macro.
         let rare = mark.bytes().find(|byte| b"$@{".contains(byte));
         if rare.is_some_and(|byte| !text.as_bytes()[body..].contains(&byte)) {

@@ -12,14 +12,14 @@ use crate::fix::Fix;
 use crate::parse::File;
 use crate::parse::markdown::Reference;
 use crate::paths;
-use crate::resolve::{Flat, Skill, Target};
+use crate::resolve::{Resolver, Skill, Target};
 use crate::rule::Rule;
 
 /// Each dead reference costs a search for the nearest file, so further ones in a file are counted.
 const MAX_PER_FILE: usize = 100;
 
 pub(super) struct References<'a> {
-    flat: &'a Flat<'a>,
+    resolver: &'a Resolver<'a>,
     /// By the name of its folder, where that is not the name that is served.
     renamed: HashMap<&'a str, &'a Skill>,
     /// Only fixes are wanted, and all of them at once.
@@ -53,12 +53,16 @@ impl Dead<'_> {
 }
 
 impl<'a> References<'a> {
-    pub fn new(flat: &'a Flat<'a>, is_fixing: bool) -> Self {
-        let mut renamed: Vec<_> =
-            flat.skills.values().filter(|skill| skill.folder.name != skill.name).copied().collect();
+    pub fn new(resolver: &'a Resolver<'a>, is_fixing: bool) -> Self {
+        let mut renamed: Vec<_> = resolver
+            .skills
+            .values()
+            .filter(|skill| skill.folder.name != skill.name)
+            .copied()
+            .collect();
         sort::by(&mut renamed, |a, b| b.name.cmp(&a.name));
         Self {
-            flat,
+            resolver,
             is_fixing,
             renamed: renamed.into_iter().map(|skill| (skill.folder.name.as_str(), skill)).collect(),
         }
@@ -73,7 +77,7 @@ impl<'a> References<'a> {
             let most = if self.is_fixing { usize::MAX } else { MAX_PER_FILE };
             for reference in &file.references {
                 let Some(target) =
-                    self.flat.target(skill, file, reference).filter(|target| !target.ships())
+                    self.resolver.target(skill, file, reference).filter(|target| !target.ships())
                 else {
                     continue;
                 };
@@ -98,7 +102,7 @@ impl<'a> References<'a> {
                     message,
                     "fix those shown, then check again",
                 );
-                findings.push(finding.formerly_about([more.to_string()]).sized(more));
+                findings.push(finding.sized(more));
             }
         }
         findings
@@ -122,7 +126,7 @@ impl<'a> References<'a> {
         }
         if let Target::Beside(parts) | Target::Outside(parts) = target
             && let Some(namesakes) =
-                parts.iter().find_map(|name| self.flat.namesakes.get(name.as_str()))
+                parts.iter().find_map(|name| self.resolver.namesakes.get(name.as_str()))
         {
             let names =
                 Vec::from_iter(namesakes.iter().map(|skill| skill.name.as_str())).join("` or `");
@@ -141,7 +145,7 @@ impl<'a> References<'a> {
         let is_example = reference.in_code
             && examples::is_inline_example(dead.skill, written, reference.span.start);
         let Some(meant) = self.meant(dead).filter(|meant| meant.is_fixable() || !is_example) else {
-            return finding(self.advice(dead)).withdrawn_if(is_example);
+            return finding(self.advice(dead)).example_if(is_example);
         };
         let way = dead.way_to(meant.owner, &meant.path);
         let help = format!("did you mean `{way}`?{}", accent_hint(written, &way));
@@ -176,7 +180,7 @@ impl<'a> References<'a> {
         };
         let is_entry = parts.last().is_some_and(|last| last == ENTRY) && parts.len() > 1;
         let from_skill = if is_entry { &parts[parts.len() - 2..] } else { parts };
-        match self.flat.renamed_sibling(from_skill).filter(|_| !self.is_fixing) {
+        match self.resolver.renamed_sibling(from_skill).filter(|_| !self.is_fixing) {
             Some(path) => format!("did you mean `{}../{path}`?", dead.to_root()),
             None if is_entry => {
                 format!("no skill is called `{}`: add it, or correct the name", from_skill[0])

@@ -113,11 +113,10 @@ impl<'a> References<'a> {
 
         // A path that works in the repository means that file, and no namesake of it.
         let base = if dead.reference.from_root { "" } else { paths::parent(&dead.file.path) };
-        let on_disk =
-            dead.skill.folder.disk.join(base).join(&dead.reference.path).canonicalize().ok();
+        let on_disk = dead.skill.folder.real_path(&paths::join(base, &dead.reference.path));
         let is_itself = meant.owner.name == dead.skill.name && meant.path == dead.file.path;
         if on_disk.is_some() {
-            let is_meant = on_disk == meant.owner.folder.disk.join(&meant.path).canonicalize().ok();
+            let is_meant = on_disk == meant.owner.folder.real_path(&meant.path);
             return is_meant.then_some(Suggestion { certainty: Certainty::Sure, ..meant });
         }
         if dead.reference.in_code || is_itself || meant.path.is_empty() {
@@ -130,7 +129,8 @@ impl<'a> References<'a> {
     fn in_named_skill(&self, path: &str, dead: &Dead) -> Option<Suggestion<'a>> {
         let parts: Vec<_> = path.split('/').collect();
         let mut found = parts.iter().enumerate().filter_map(|(at, part)| {
-            let owner = self.flat.sibling(dead.skill, part).or(self.renamed.get(part).copied())?;
+            let owner =
+                self.resolver.sibling(dead.skill, part).or(self.renamed.get(part).copied())?;
             let rest = parts[at + 1..].join("/");
             let path =
                 if owner.ships(&rest) { rest } else { but_for_case(owner, &rest)?.0.to_owned() };

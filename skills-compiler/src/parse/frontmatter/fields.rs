@@ -47,7 +47,8 @@ fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
 /// Renames a key that differs from `wanted` in case or punctuation, or a long one by a slip of a letter.
 fn respell(map: &Node, field: &Field, wanted: &str) -> Option<Fix> {
     let bare = |key: &str| key.to_lowercase().replace(['-', '_', ' '], "");
-    let (written, right) = (bare(&field.key), bare(wanted));
+    let written = bare(&field.key);
+    let right = bare(wanted);
     // A plural may be another key: `agents` is not `agent`.
     let is_slip =
         right.len() > 6 && distance(&written, &right) == 1 && written != format!("{right}s");
@@ -212,7 +213,8 @@ impl Checker<'_> {
     }
 
     fn unknown_fields(&mut self) {
-        let (root, settings) = (self.root, self.settings);
+        let root = self.root;
+        let settings = self.settings;
         let required = || {
             settings
                 .require

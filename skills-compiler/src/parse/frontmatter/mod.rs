@@ -1,6 +1,7 @@
 //! Reads the frontmatter of one SKILL.md and checks its fields.
 
 mod checker;
+pub(crate) mod edit;
 mod fence;
 mod fields;
 mod node;
@@ -19,7 +20,7 @@ pub use self::node::{Field, Node};
 pub(crate) use self::pitfalls::tag_in;
 pub use self::script::SCRIPT_FIELDS;
 pub(crate) use self::script::ScriptFields;
-pub use self::yaml::parse_within as parse_yaml;
+pub use self::yaml::{Fault, parse_within as parse_yaml};
 use crate::finding::Document;
 use crate::settings::Settings;
 use crate::text::Located;

@@ -39,7 +39,8 @@ pub fn parse_within(
     subject: &'static str,
     max_bytes: usize,
 ) -> Result<Node, Fault> {
-    let (yaml, origin) = (&text[range.clone()], range.start);
+    let yaml = &text[range.clone()];
+    let origin = range.start;
     if yaml.len() > max_bytes {
         return fault(
             origin..origin,
@@ -179,8 +180,8 @@ impl<'a> Builder<'a> {
     }
 
     fn node(&mut self, event: Event, span: Range<usize>, depth: usize) -> Result<Node, Fault> {
-        let (bytes_before, outer_deepest) =
-            (self.expanded_bytes, std::mem::take(&mut self.deepest));
+        let bytes_before = self.expanded_bytes;
+        let outer_deepest = std::mem::take(&mut self.deepest);
         self.spend(1, depth, &span)?;
         let (value, anchor) = match event {
             Event::Scalar(text, style, anchor, tag) => {
@@ -232,7 +233,8 @@ impl<'a> Builder<'a> {
     }
 
     fn fields(&mut self, depth: usize) -> Result<Vec<Field>, Fault> {
-        let (mut fields, mut seen) = (Vec::new(), HashSet::new());
+        let mut fields = Vec::new();
+        let mut seen = HashSet::new();
         loop {
             let key = match self.next()? {
                 (Event::MappingEnd, _) => return Ok(fields),

@@ -2,29 +2,48 @@
 
 use std::ops::Range;
 
-use skills_compiler::__private::{Field, Node, parse_yaml};
+use super::node::{Field, Node};
+use super::yaml::{self, Fault};
+use crate::text::quoted;
 
-use crate::{Error, ErrorKind, Result};
-
-pub(super) struct Yaml {
+/// The YAML of a frontmatter, as it is being edited.
+pub struct Yaml {
+    /// All of it.
     pub text: String,
     line_end: &'static str,
 }
 
+/// Where a new field goes among those of an inner map. One at the top level always goes last.
+#[derive(Clone, Copy, PartialEq)]
+#[allow(missing_docs)]
+pub enum Position {
+    First,
+    Last,
+}
+
+type Result<T> = std::result::Result<T, Fault>;
+
 fn parse(text: &str) -> Result<Node> {
-    parse_yaml(text, 0..text.len(), "the template's frontmatter", 64 << 10).map_err(|fault| {
-        Error::new(ErrorKind::BadFile, format!("{}: {}", fault.message, fault.help))
-    })
+    yaml::parse(text, 0..text.len())
+}
+
+fn key_text(key: &str) -> String {
+    if key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c)) {
+        key.into()
+    } else {
+        quoted(key)
+    }
 }
 
 /// `text` as a scalar that every YAML reader takes for that string, in a block or between brackets.
-pub(super) fn scalar(text: &str) -> String {
+#[inline]
+pub fn scalar(text: &str) -> String {
     let is_word = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"]
         .contains(&text.to_lowercase().as_str());
     let is_plain = text.starts_with(char::is_alphabetic)
         && !text.ends_with(' ')
         && text.chars().all(|c| c.is_alphanumeric() || " .-_/()".contains(c));
-    if is_plain && !is_word { text.into() } else { serde_json::Value::from(text).to_string() }
+    if is_plain && !is_word { text.into() } else { quoted(text) }
 }
 
 fn indent(line: &str) -> usize {
@@ -32,17 +51,21 @@ fn indent(line: &str) -> usize {
 }
 
 impl Yaml {
+    /// New lines end in CRLF if `is_crlf`.
     pub fn new(text: String, is_crlf: bool) -> Self {
         Self { text, line_end: if is_crlf { "\r\n" } else { "\n" } }
     }
 
+    /// The value at a dotted path, unless it is missing or blank.
+    #[inline]
     pub fn get(&self, path: &str) -> Result<Option<Node>> {
         Ok(path.split('.').try_fold(&parse(&self.text)?, Node::get).cloned())
     }
 
     /// Passes each scalar that holds `mark` through `fill`.
     pub fn fill(&mut self, mark: &str, fill: impl Fn(&str) -> String) -> Result<()> {
-        let (mut pending, mut marked) = (vec![parse(&self.text)?], Vec::new());
+        let mut pending = vec![parse(&self.text)?];
+        let mut marked = Vec::new();
         while let Some(node) = pending.pop() {
             pending.extend(node.items().unwrap_or_default().iter().cloned());
             pending
@@ -77,7 +100,7 @@ impl Yaml {
     }
 
     /// Gives the field at a dotted path this `value`, which is YAML on one line.
-    pub fn set(&mut self, path: &str, value: &str) -> Result<()> {
+    pub fn set(&mut self, path: &str, value: &str, position: Position) -> Result<()> {
         let root = parse(&self.text)?;
         let keys: Vec<_> = path.split('.').collect();
         let (mut map, mut parent): (&Node, Option<&Field>) = (&root, None);
@@ -85,25 +108,39 @@ impl Yaml {
             if (map.fields().is_none() && !map.is_blank())
                 || self.text[map.span.start..].starts_with('*')
             {
-                let message = format!(
-                    "`{path}` cannot be set, since a part of it is an alias or no map: change the template or `require`"
-                );
-                return Err(Error::new(ErrorKind::BadFile, message));
+                let message =
+                    format!("`{path}` cannot be set, since a part of it is an alias or no map");
+                return Err(Fault {
+                    span: map.span.clone(),
+                    message,
+                    help: "write that part out as a map",
+                });
             }
             let Some(field) = map.field(key) else {
-                self.insert(map, parent, &keys[depth..], value);
+                self.insert(map, parent, &keys[depth..], value, position);
                 return Ok(());
             };
             (map, parent) = (&field.node, Some(field));
         }
         if let Some(field) = parent {
             let range = self.value_range(field);
-            self.text.replace_range(range, &format!(" {value}"));
+            let old = &self.text[range.clone()];
+            let gap = &old[..old.len() - old.trim_start_matches([' ', '\t']).len()];
+            let new = format!("{}{value}", if gap.is_empty() { " " } else { gap });
+            self.text.replace_range(range, &new);
         }
         Ok(())
     }
 
-    fn insert(&mut self, map: &Node, parent: Option<&Field>, keys: &[&str], value: &str) {
+    fn insert(
+        &mut self,
+        map: &Node,
+        parent: Option<&Field>,
+        keys: &[&str],
+        value: &str,
+        position: Position,
+    ) {
+        let keys = Vec::from_iter(keys.iter().map(|key| key_text(key)));
         if map.fields().is_some() && self.text[map.span.start..].starts_with('{') {
             let nested = keys[1..]
                 .iter()
@@ -117,9 +154,15 @@ impl Yaml {
         let first = map.fields().and_then(<[_]>::first);
         let margin = first.map(column).or(parent.map(|field| column(field) + 2)).unwrap_or(0);
         let line =
-            |(depth, key): (usize, &&str)| format!("{}{key}:", " ".repeat(margin + 2 * depth));
+            |(depth, key): (usize, &String)| format!("{}{key}:", " ".repeat(margin + 2 * depth));
         let lines: Vec<_> = keys.iter().enumerate().map(line).collect();
-        let at = parent.map_or(self.text.len(), |field| self.block_end(field));
+        let at = match (parent, first) {
+            (None, _) => self.text.len(),
+            (Some(_), Some(first)) if position == Position::First => {
+                self.line_start(first.key_span.start)
+            }
+            (Some(field), _) => self.block_end(field),
+        };
         self.text
             .insert_str(at, &format!("{} {value}{}", lines.join(self.line_end), self.line_end));
         if let Some(field) = parent.filter(|_| first.is_none()) {
@@ -135,7 +178,8 @@ impl Yaml {
     /// Where the lines of a field end: before the first that is indented no deeper than its key.
     fn block_end(&self, field: &Field) -> usize {
         let start = self.line_start(field.key_span.start);
-        let (mut at, mut end) = (start, start);
+        let mut at = start;
+        let mut end = start;
         for line in self.text[start..].split_inclusive('\n') {
             let is_deeper =
                 indent(line) > field.key_span.start - start || line.trim_start().starts_with("- ");

@@ -1,0 +1,64 @@
+//! What a baseline knows a finding by. It has no line number and none of our wording, so it outlasts both.
+
+use skills_core::{Printable, SkillId, name_fault};
+
+use crate::finding::Finding;
+use crate::rule::Rule;
+use crate::text::one_line;
+
+/// A line as it is compared.
+pub(super) fn normal(line: &str) -> String {
+    one_line(line.trim_start_matches('\u{feff}')).trim_end_matches([' ', '|']).to_owned()
+}
+
+/// The start of the text that a finding underlines.
+pub(super) fn underlined(finding: &Finding) -> Option<String> {
+    let spot = finding.place.spot.as_ref()?;
+    Some(spot.excerpt[spot.underline.clone()].chars().take(40).collect())
+}
+
+/// The key of `finding` in the file at `path`.
+pub(crate) fn of(finding: &Finding, path: &str) -> String {
+    // These point at whichever skill costs the most, but are about the whole tree.
+    let is_of_tree = matches!(
+        finding.rule,
+        Rule::DescriptionBudget
+            | Rule::SurfaceBudget
+            | Rule::InstructionsBudget
+            | Rule::ListingBudget
+    );
+    let subject = match finding.details.subjects.as_slice() {
+        [] if finding.size().is_none() => underlined(finding).unwrap_or_default(),
+        subjects => subjects.join(", "),
+    };
+    without_group(finding.rule, join(finding.rule, if is_of_tree { "." } else { path }, &subject))
+}
+
+pub(super) fn join(rule: Rule, path: &str, subject: &str) -> String {
+    let parts = [rule.id(), path, subject];
+    normal(&parts.map(|part| Printable(part).to_string().replace('|', "¦")).join(" | "))
+}
+
+/// A key that ends in a skill's name has the bare one, which a new namesake does not change.
+pub(super) fn without_group(rule: Rule, key: String) -> String {
+    let separator = match rule {
+        Rule::BrokenLink | Rule::MissingFile | Rule::DeadPath => ", ",
+        Rule::LongSummary => " | ",
+        _ => return key,
+    };
+    let Some((start, last)) = key.rsplit_once(separator) else { return key };
+    match SkillId::parse(last) {
+        SkillId { name, group: Some(_) } if name_fault(name).is_none() => {
+            [start, separator, name].concat()
+        }
+        _ => key,
+    }
+}
+
+#[test]
+fn only_a_skills_name_loses_its_group() {
+    let bare = |rule, key: &str| without_group(rule, key.into());
+    assert_eq!(bare(Rule::BrokenLink, "r | p | x.md, ops:deploy"), "r | p | x.md, deploy");
+    assert_eq!(bare(Rule::LongSummary, "r | p | ops:deploy"), "r | p | deploy");
+    assert_eq!(bare(Rule::DeadPath, "r | p | ops:deploy"), "r | p | ops:deploy");
+}

@@ -1,0 +1,245 @@
+//! Where two features meet.
+
+use serde_json::json;
+
+use crate::client::Client;
+use crate::support::{Ran, Scratch, until};
+
+/// The skills `a/x` and `b/y`, of which the first refers to the second.
+fn two_groups() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(
+        "skills/skills.toml",
+        "name = 'acme'\nversion = '1.0.0'\n[groups]\na = ['a']\nb = ['b']\n",
+    );
+    scratch
+        .skill("skills/a/x", "First.", "")
+        .skill("skills/b/y", "Second.", "")
+        .append("skills/a/x/SKILL.md", "[y](../y/SKILL.md)");
+    scratch
+}
+
+#[test]
+fn a_group_takes_away_what_only_it_brought_along() {
+    let scratch = two_groups();
+    let run = |line: &str| scratch.run(&format!("{line} --dir skills --to agent"));
+    run("install --group a").ok();
+    scratch.append("skills/b/y/SKILL.md", "More.");
+    run("status --group a").printed(1, &["stale y"]);
+    run("uninstall --group a").ok();
+    assert_eq!(scratch.names("agent"), [""; 0]);
+    for other in ["y", "--group b"] {
+        run("install --group a").ok();
+        run(&format!("install {other}")).ok();
+        run("uninstall --group a").printed(0, &["leave y"]);
+        assert_eq!(scratch.names("agent"), ["y"]);
+        run("uninstall").ok();
+    }
+}
+
+#[test]
+fn a_pack_keeps_its_catalog_and_its_version() {
+    let scratch = two_groups();
+    scratch.run("pack --dir skills --source one --out old").ok();
+    scratch
+        .append("skills/b/y/SKILL.md", "More.")
+        .run("pack --dir skills --pack-version 2.0.0 --source one --out new")
+        .ok();
+    scratch.run("install --dir new --to agent").ok();
+    scratch.run("install --dir old --to agent").noted(1, &["version 2.0.0 is installed"]);
+    scratch
+        .skill("other/z", "d", "")
+        .write("other/skills.toml", "name = 'other'")
+        .run("pack --dir other --source one --out third")
+        .ok();
+    scratch.run("install --dir third --prune --to agent").ok();
+    assert_eq!(scratch.names("agent"), ["x", "y", "z"]);
+}
+
+#[test]
+fn the_packs_version_is_stamped_or_the_difference_is_named() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "d", "")
+        .write("skills/skills.toml", "version = '1.0.0'\nstamp = 'metadata.version'");
+    scratch.run("pack --dir skills --pack-version 2.0.0 --out pack").ok();
+    assert!(scratch.read("pack/skills/a/SKILL.md").contains("version: \"2.0.0\""));
+    scratch
+        .run("pack --dir skills --pack-version nightly --out pack")
+        .noted(0, &["`stamp` wrote 1.0.0"]);
+}
+
+#[test]
+fn the_installer_leaves_a_trees_source_alone() {
+    let scratch = Scratch::new();
+    scratch
+        .skill(".claude/skills/a", "d", "")
+        .write("skills.toml", "name = 'acme'\ninclude = ['.claude']\nexclude = ['pack']");
+    scratch.run("pack --dir . --out pack").ok();
+    scratch.run("install --dir pack --agent claude").printed(0, &["leave a, which is the source"]);
+    scratch.run("uninstall --dir pack --agent claude --force").ok();
+    scratch
+        .append(".claude/skills/a/SKILL.md", "Mine.")
+        .run("install --dir pack --agent claude --force")
+        .noted(1, &["not even force"]);
+    assert!(scratch.read(".claude/skills/a/SKILL.md").ends_with("Mine.\n"));
+
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "old", "")
+        .link(".claude/skills", "../skills")
+        .run("install --dir skills --agent codex")
+        .ok();
+    scratch.skill("skills/a", "new", "").run("install --dir skills").printed(0, &["update a"]);
+}
+
+#[test]
+fn nothing_ships_while_the_contents_are_in_doubt() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "d", "")
+        .write("skills/skills.toml", "gitignore = true\nrules.ignored-setting = 'allow'")
+        .commit(".");
+    let without_git =
+        |line: &str| Ran::of(scratch.command(&format!("{line} --dir skills")).env("PATH", ""), "");
+    for line in ["serve", "pack --out pack", "install --to agent"] {
+        without_git(line).noted(1, &["git cannot be run here", "a secret could ship"]);
+    }
+    without_git("list").noted(0, &["git cannot be run here"]);
+    scratch
+        .write("skills/skills.toml", "marketplace = 'market.json'")
+        .write("skills/market.json", "{,}");
+    for line in ["pack --out pack", "install --to agent", "list --group a"] {
+        scratch
+            .run(&format!("{line} --dir skills"))
+            .noted(1, &["this manifest is not valid", "groups are unknown"]);
+    }
+    scratch.run("check").ok();
+    assert_eq!(scratch.names(""), ["skills"]);
+}
+
+#[test]
+fn a_pack_names_ignored_files_in_every_repository() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a/b", "d", "")
+        .write("skills/a/.gitignore", "*.key")
+        .commit("skills/a")
+        .skill("skills/c", "d", "");
+    scratch
+        .write(".gitignore", "*.key")
+        .commit(".")
+        .write("skills/a/b/one.key", "")
+        .write("skills/c/two.key", "");
+    let ran = Ran::of(
+        scratch.command("pack --dir skills --out pack").env("GIT_LITERAL_PATHSPECS", "1"),
+        "",
+    );
+    ran.noted(0, &["a/b/one.key is in the pack", "c/two.key is in the pack"]);
+}
+
+#[test]
+fn a_view_changes_neither_the_activity_nor_the_cases() {
+    let scratch = two_groups();
+    scratch.skill("skills/a/deploy", "Ships pods.", "").skill(
+        "skills/b/deploy",
+        "Uploads a site.",
+        "",
+    );
+    let mut client =
+        Client::spawn(&mut scratch.command("serve --dir skills --group b --activity log"));
+    client.read_skill("deploy").unwrap();
+    client.close_after_notifications();
+    assert_eq!(
+        scratch.run("activity log --dir skills --json").json()["reads"],
+        json!({"b:deploy": 1})
+    );
+
+    scratch
+        .skill("skills/a/y", "Second.", "")
+        .write("evals/skills/deploy/a.jsonl", r#"{"query": "upload a site"}"#);
+    for (copy, query) in [("a", "second"), ("b", "zzz")] {
+        scratch.write(
+            &format!("skills/{copy}/y/evals/a.jsonl"),
+            format!("{{\"query\": \"second\"}}\n{{\"query\": \"{query}\"}}"),
+        );
+    }
+    let report = scratch.run("eval --json").json();
+    assert_eq!(
+        (&report["skills"]["b:deploy"]["passed"], &report["misses"][0]["phrase"]),
+        (&json!(1), &json!("zzz"))
+    );
+}
+
+#[test]
+fn a_released_data_folder_goes_to_the_first_skill_that_runs() {
+    let scratch = two_groups();
+    let script =
+        "import json, os\nprint(json.dumps({'files': os.listdir(os.environ['SKILL_DATA_DIR'])}))";
+    for group in ["a", "b"] {
+        scratch
+            .skill(&format!("skills/{group}/deploy"), group, "")
+            .write(&format!("skills/{group}/deploy/scripts/main.py"), script);
+    }
+    let data =
+        if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };
+    scratch.write(&format!("home/{data}/skillbake/data/deploy/kept"), "");
+    let python = crate::monorepo::PYTHON.as_str();
+    let files = |name: &str| {
+        scratch.run(&format!("run {name} --dir skills --python {python}")).json()["files"].clone()
+    };
+    assert_eq!(
+        [files("b:deploy"), files("a:deploy"), files("b:deploy")],
+        [json!(["kept"]), json!([]), json!(["kept"])]
+    );
+}
+
+#[test]
+fn a_size_in_the_baseline_grows_with_neither_line_ends_nor_the_stamp() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("skills/a", "d", "")
+        .append("skills/a/SKILL.md", &"A line.\n".repeat(9000))
+        .write("skills/a/r.md", "A line.\n".repeat(9000));
+    for hosts in ["", "hosts = ['codex']\n"] {
+        scratch.write("skills/a/SKILL.md", scratch.read("skills/a/SKILL.md").replace('\r', ""));
+        scratch.write("skills/skills.toml", hosts).run("check --write-baseline").ok();
+        scratch.append("skills/skills.toml", "stamp = 'metadata.version'\nversion = '1.0.0'");
+        scratch.write("skills/a/SKILL.md", scratch.read("skills/a/SKILL.md").replace('\n', "\r\n"));
+        scratch.run("check --deny-warnings").printed(0, &["in the baseline"]);
+    }
+}
+
+#[test]
+fn groups_whose_names_become_one_are_reported() {
+    let scratch = two_groups();
+    scratch
+        .write("skills/skills.toml", "[groups]\n'C++' = ['a']\n'C#' = ['b']")
+        .run("check")
+        .printed(0, &["are both called `c`"]);
+}
+
+#[test]
+fn a_watched_group_waits_for_a_broken_tree_and_not_for_busy_files() {
+    let scratch = two_groups();
+    scratch.write("skills/a/x/SKILL.md", "Broken.");
+    let mut client = Client::spawn(&mut scratch.command("serve --watch --dir skills --group a"));
+    assert!(client.read_skill("x").is_err());
+    scratch.skill("skills/a/x", "Repaired.", "");
+    let mut round = 0;
+    until(|| {
+        round += 1;
+        for log in 0..4 {
+            scratch.write(&format!("skills/b/y/{log}.log"), round.to_string());
+        }
+        client.read_skill("x").is_ok()
+    });
+}
+
+#[test]
+fn a_view_shares_the_bytes_of_its_catalog() {
+    let whole = skills_runtime::OwnedCatalog::load(two_groups().path("skills")).unwrap();
+    let address =
+        |catalog: &skills_runtime::OwnedCatalog| catalog.get().file("y").unwrap().bytes().as_ptr();
+    assert_eq!(address(&whole.only_groups(&["a"])), address(&whole));
+}
