@@ -175,7 +175,7 @@ impl<'a> Plan<'a> {
             let lost = state.lost(name, &Listing::new());
             let is_adopted =
                 self.receipt.skills.get(name).is_some_and(|installed| installed.adopted);
-            let is_kept = is_adopted && takeover::may_be_embedded(&state);
+            let is_kept = is_adopted && takeover::may_be_a_source(&state);
             let kept_in = is_kept.then(|| takeover::free_place(&self.target.dir, name));
             self.removals.push((name.clone(), state, kept_in.clone()));
             self.changes.push(Change { lost, kept_in, ..Change::new(name, Action::Remove) });

@@ -104,11 +104,7 @@ impl Installed {
 
     pub fn surely_belongs_to(&self, owner: &Owner) -> bool {
         let is_known = |recorded: &Owner| {
-            // Several catalogs may have been packed with one `source`.
-            let is_by_source = owner.pack_source.as_ref() == Some(&recorded.catalog);
-            !is_by_source
-                && (owner.catalog != DEFAULT_NAME
-                    || (owner.origin.is_some() && recorded.origin.is_some()))
+            owner.catalog != DEFAULT_NAME || (owner.origin.is_some() && recorded.origin.is_some())
         };
         self.owners().any(|recorded| self.is(recorded, owner) && is_known(recorded))
     }

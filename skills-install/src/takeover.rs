@@ -37,12 +37,13 @@ pub(crate) fn newer_stamp(state: &State, skill: Skill, release: &Release) -> Opt
     theirs.version.clone().filter(|_| theirs.is_newer_than(release))
 }
 
-/// A crate may embed the very folder in which a host finds its skill.
-pub(crate) fn may_be_embedded(state: &State) -> bool {
-    let folder = state.folder.canonicalize();
+/// A crate may embed, and a repository or a pack may hold, the very folder in which a host finds its skill.
+pub(crate) fn may_be_a_source(state: &State) -> bool {
+    let is_project = |folder: &Path| {
+        ["Cargo.toml", ".git", "index.json"].iter().any(|name| folder.join(name).exists())
+    };
     matches!(state.ownership, Ownership::Ours)
-        && folder
-            .is_ok_and(|folder| folder.ancestors().any(|above| above.join("Cargo.toml").is_file()))
+        && state.folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(is_project))
 }
 
 /// A place in `dir` for the old files of the skill `name`.

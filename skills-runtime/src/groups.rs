@@ -49,6 +49,14 @@ impl<'a> SkillRef<'a> {
             && (!self.has_namesake() || id.group == self.id().group || has_folder())
     }
 
+    /// Itself, and the other skills of its name in its tree.
+    #[doc(hidden)]
+    pub fn with_namesakes(self) -> impl Iterator<Item = Self> {
+        let rows = if self.has_namesake() { 0..self.tree.skills() } else { self.row..self.row + 1 };
+        rows.map(move |row| Self { row, ..self })
+            .filter(move |other| other.bare_name() == self.bare_name())
+    }
+
     /// The groups that it is in.
     pub fn groups(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.text(SkillCell::Groups).split_terminator('\n')

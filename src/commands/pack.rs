@@ -69,6 +69,11 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     pack.is_outside_tree = skills.tree.is_some();
     if let Some(version) = &arguments.pack_version {
         pack = pack.version(version);
+        if skills.tree.as_ref().is_some_and(|tree| tree.is_pack) {
+            terminal::warn([format!(
+                "the skills of a pack are not stamped again, so a version in a SKILL.md stays as it is, and only the index says {version}"
+            )]);
+        }
     }
     if let Some(source) = &arguments.source {
         pack = pack.source(source);

@@ -65,7 +65,12 @@ impl Differences {
                     let mut new = folders.filter(|folder| {
                         then.get(*folder).is_none_or(|object| object.mode != Mode::Folder)
                     });
-                    let outermost = new.find(|folder| !holding_ignored.contains(Path::new(folder)));
+                    let is_new_skill = |folder: &str| {
+                        changed.contains(&format!("{folder}/{}", skills_core::ENTRY))
+                    };
+                    let outermost = new.find(|folder| {
+                        !holding_ignored.contains(Path::new(folder)) || is_new_skill(folder)
+                    });
                     self.entries
                         .entry(repository.top.join(outermost.unwrap_or(path)))
                         .or_insert(Entry::Removed);

@@ -142,14 +142,15 @@ impl Repository {
             "--",
         ];
         let mut changed = BTreeSet::from_iter(self.git(&staged).records().map_err(failed)?);
-        // What a sparse checkout lacks is absent on both sides.
-        if changed.iter().any(|path| self.top.join(path).symlink_metadata().is_err()) {
-            for record in self.git(&["ls-files", "-z", "-t"]).records().map_err(failed)? {
-                if let Some(path) =
-                    record.strip_prefix("S ").filter(|path| !self.top.join(path).exists())
-                {
-                    changed.remove(path);
+        for record in self.git(&["ls-files", "-z", "-v"]).records().map_err(failed)? {
+            match record.split_at_checked("T ".len()) {
+                // What a sparse checkout lacks is absent on both sides.
+                Some(("S " | "s ", path)) if self.top.join(path).symlink_metadata().is_err() => {
+                    _ = changed.remove(path)
                 }
+                // Git was told not to look at it, but an edit ships all the same.
+                Some(("S " | "s " | "h ", path)) => _ = changed.insert(path.into()),
+                _ => {}
             }
         }
         // A filter that fails must not stop git from looking at the other files.
@@ -201,13 +202,12 @@ impl Repository {
         if name.split(['/', '\\']).any(|part| part == "..") {
             return None;
         }
-        let folder =
-            self.git(&["rev-parse", "--git-path", &format!("modules/{name}")]).text().ok()?;
-        let objects = self.objects.as_ref().unwrap_or(&self.top).join(folder);
-        objects
-            .join("HEAD")
-            .is_file()
-            .then(|| Self { top: self.top.join(path), objects: Some(objects) })
+        // A linked worktree has its own place for them, and may never have used it.
+        let places = self.git(&["rev-parse", "--git-dir", "--git-common-dir"]).text().ok()?;
+        let base = self.objects.as_ref().unwrap_or(&self.top);
+        let mut folders = places.lines().map(|place| base.join(place).join("modules").join(name));
+        let objects = folders.find(|folder| folder.join("HEAD").is_file())?;
+        Some(Self { top: self.top.join(path), objects: Some(objects) })
     }
 
     /// Each of `objects` as a checkout would have it, or why it would fail.
@@ -275,7 +275,7 @@ impl Repository {
     fn filtered(&self, objects: &[Object]) -> Result<HashSet<String>> {
         let paths = lines(objects.iter().map(|object| &object.path), "\0");
         let records = self
-            .git(&["check-attr", "-z", "--stdin", "filter"])
+            .git(&["check-attr", "-z", "--stdin", "filter", "working-tree-encoding"])
             .input(paths)
             .records()
             .map_err(failed)?;

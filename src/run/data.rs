@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use skills_core::SkillId;
 use skills_runtime::SkillRef;
 
-/// Has a file for each data folder, which says whose it is. It lies beside them, out of scripts' way.
+/// Has a file for each data folder, which lists who has used it, the first owner first. It lies
+/// beside them, out of scripts' way.
 const OWNERS: &str = ".owners";
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Owner {
     group: Option<String>,
     folder: String,
@@ -21,22 +22,26 @@ impl Owner {
         Self { group: skill.id().group.map(str::to_owned), folder: skill.folder().into() }
     }
 
-    fn read(data: &Path, name: &str) -> Option<Self> {
-        serde_json::from_slice(&fs::read(data.join(OWNERS).join(name)).ok()?).ok()
+    /// Which of `skill` and its namesakes this is. A new namesake can change a skill's home group,
+    /// and a move its folder, so either one will do.
+    fn among<'a>(&self, skill: SkillRef<'a>) -> Option<SkillRef<'a>> {
+        let in_folder = skill
+            .with_namesakes()
+            .find(|other| other.folders().any(|folder| folder == self.folder));
+        in_folder.or_else(|| {
+            skill.with_namesakes().find(|other| other.id().group == self.group.as_deref())
+        })
     }
+}
 
-    fn may_be(&self, skill: SkillRef) -> bool {
-        skill.is(
-            SkillId { name: skill.bare_name(), group: self.group.as_deref() },
-            Some(&self.folder),
-        )
-    }
+fn owners(data: &Path, name: &str) -> Vec<Owner> {
+    let bytes = fs::read(data.join(OWNERS).join(name)).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
+}
 
-    fn is_surely(&self, skill: SkillRef) -> bool {
-        self.may_be(skill)
-            && (self.group.as_deref() == skill.id().group
-                || skill.folders().any(|folder| folder == self.folder))
-    }
+/// Whether the first owner that the tree still has is `skill`. `None` if it has none of them.
+fn is_owned_by(owners: &[Owner], skill: SkillRef) -> Option<bool> {
+    owners.iter().find_map(|owner| owner.among(skill)).map(|owner| owner.name() == skill.name())
 }
 
 /// The folder of `skill`, which is made if need be. A script that keeps no data must still run
@@ -46,10 +51,11 @@ pub(super) fn folder(skill: SkillRef) -> Option<PathBuf> {
     let _lock = skills_disk::lock(&data).ok()?;
     let name = choose(&data, skill);
     fs::create_dir_all(data.join(&name)).ok()?;
-    let owner = Owner::of(skill);
-    if Owner::read(&data, &name).as_ref() != Some(&owner) {
+    let mut owners = owners(&data, &name);
+    if is_owned_by(&owners, skill).is_none() {
+        owners.push(Owner::of(skill));
         fs::create_dir_all(data.join(OWNERS)).ok()?;
-        fs::write(data.join(OWNERS).join(&name), serde_json::to_vec(&owner).ok()?).ok()?;
+        fs::write(data.join(OWNERS).join(&name), serde_json::to_vec(&owners).ok()?).ok()?;
     }
     Some(data.join(name))
 }
@@ -61,23 +67,14 @@ fn choose(data: &Path, skill: SkillRef) -> String {
     let groups = id.group.into_iter().chain(skill.groups()).map(Some).chain([None]);
     let mut existing = Vec::from_iter([new.clone()].into_iter().chain(groups.map(in_group)));
     existing.retain(|name| data.join(name).is_dir());
-    let own = existing
-        .iter()
-        .find(|name| Owner::read(data, name).is_some_and(|owner| owner.is_surely(skill)));
+    let is_own = |name: &&String| is_owned_by(&owners(data, name), skill) == Some(true);
     // A folder that records no owner goes to the first skill that runs with it.
-    let free = || {
-        existing.iter().find(|name| Owner::read(data, name).is_none_or(|owner| owner.may_be(skill)))
-    };
-    if let Some(name) = own.or_else(free) {
+    let is_free = |name: &&String| !skill.has_namesake() || owners(data, name).is_empty();
+    if let Some(name) = existing.iter().find(is_own).or_else(|| existing.iter().find(is_free)) {
         return name.clone();
     }
     // A namesake that had this home group before may have made the usual one.
     let mut numbered =
         [new.clone()].into_iter().chain((2..).map(|number| format!("{new}+{number}")));
-    numbered
-        .find(|name| {
-            !data.join(name).is_dir()
-                || Owner::read(data, name).is_some_and(|owner| owner.may_be(skill))
-        })
-        .unwrap_or(new.clone())
+    numbered.find(|name| !data.join(name).is_dir() || is_own(&name)).unwrap_or(new.clone())
 }

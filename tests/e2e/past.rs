@@ -159,3 +159,30 @@ fn permissions_are_what_run_would_act_on() {
         (&json!(["left-pad"]), &json!("scripts/go"))
     );
 }
+
+#[test]
+fn an_edit_that_git_was_told_to_overlook_is_seen() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let scratch = two_skills();
+        scratch
+            .commit("r")
+            .git(&format!("-C r update-index {flag} skills/a/SKILL.md skills/b/SKILL.md"));
+        scratch.append("r/skills/a/SKILL.md", "More.");
+        assert_eq!(
+            each(&diff(&scratch, "HEAD --dir r/skills")["changed"], "name"),
+            ["a"],
+            "{flag}"
+        );
+    }
+}
+
+#[test]
+fn an_ignored_file_of_a_new_skill_has_no_past() {
+    let scratch = two_skills();
+    scratch.write("r/.gitignore", "out/\n").commit("r").skill("r/skills/c", "C.", "").skill(
+        "r/skills/c/out/d",
+        "D.",
+        "",
+    );
+    assert_eq!(diff(&scratch, "HEAD --dir r/skills")["removed"], json!([]));
+}

@@ -192,6 +192,12 @@ fn a_released_data_folder_goes_to_the_first_skill_that_runs() {
         [files("b:deploy"), files("a:deploy"), files("b:deploy")],
         [json!(["kept"]), json!([]), json!(["kept"])]
     );
+    // While its owner is away, as on another branch, a namesake may use it but does not get it.
+    std::fs::rename(scratch.path("skills/b/deploy"), scratch.path("away")).unwrap();
+    std::fs::remove_dir_all(scratch.path(&format!("home/{data}/skillbake/data/a+deploy"))).unwrap();
+    files("deploy");
+    std::fs::rename(scratch.path("away"), scratch.path("skills/b/deploy")).unwrap();
+    assert_eq!([files("a:deploy"), files("b:deploy")], [json!([]), json!(["kept"])]);
 }
 
 #[test]

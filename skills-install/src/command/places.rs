@@ -57,7 +57,12 @@ impl TypedValueParser for AgentName {
 /// `tree` is where a catalog from disk lies.
 fn installer(setup: &Setup, tree: Option<&Path>) -> Installer {
     let installer = setup.installer("");
-    if let Some(tree) = tree { installer.loaded_from(tree) } else { installer }
+    let Some(tree) = tree else { return installer };
+    // The plugins of one pack are one catalog.
+    let real = tree.canonicalize().unwrap_or_default();
+    let pack = real.ancestors().take(4).filter(|folder| folder.join("index.json").is_file()).last();
+    installer
+        .loaded_from(pack.filter(|pack| real.starts_with(pack.join("plugins"))).unwrap_or(tree))
 }
 
 impl Places {

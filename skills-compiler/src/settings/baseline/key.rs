@@ -19,6 +19,11 @@ pub(super) fn underlined(finding: &Finding) -> Option<String> {
 
 /// The key of `finding` in the file at `path`.
 pub(crate) fn of(finding: &Finding, path: &str) -> String {
+    without_group(finding.rule, written(finding, path))
+}
+
+/// That key as it is written. Earlier releases need a namesake's group in it.
+pub(super) fn written(finding: &Finding, path: &str) -> String {
     // These point at whichever skill costs the most, but are about the whole tree.
     let is_of_tree = matches!(
         finding.rule,
@@ -31,7 +36,7 @@ pub(crate) fn of(finding: &Finding, path: &str) -> String {
         [] if finding.size().is_none() => underlined(finding).unwrap_or_default(),
         subjects => subjects.join(", "),
     };
-    without_group(finding.rule, join(finding.rule, if is_of_tree { "." } else { path }, &subject))
+    join(finding.rule, if is_of_tree { "." } else { path }, &subject)
 }
 
 pub(super) fn join(rule: Rule, path: &str, subject: &str) -> String {

@@ -25,7 +25,7 @@ pub(crate) fn render<'a>(findings: impl Iterator<Item = &'a Finding>, kept: &[St
         if finding.is_fatal || finding.rule == Rule::StaleBaseline {
             continue;
         }
-        let keys = finding.paths().map(|path| key::of(finding, path));
+        let keys = finding.paths().map(|path| key::written(finding, path));
         for key in skills_core::sort::distinct(keys.collect()) {
             let line = entries.entry(key).or_default();
             *line.counts.entry(finding.path()).or_default() += 1;
