@@ -27,6 +27,11 @@ fn up_to_repository(root: &Path) -> Vec<&Path> {
     Vec::new()
 }
 
+/// The top of the repository that the canonical `root` is checked out in.
+pub(crate) fn repository_of(root: &Path) -> Option<&Path> {
+    up_to_repository(root).pop()
+}
+
 /// The .gitignore files above `root` that apply to it.
 pub(crate) fn files_above(root: &Path) -> Vec<PathBuf> {
     let root = root.canonicalize().unwrap_or_default();
@@ -64,6 +69,11 @@ impl Ignored {
 
     pub fn contains(&self, path: &str) -> bool {
         self.in_folder(paths::parent(path)).contains(path)
+    }
+
+    /// Whether git ignores `path`, or a folder above it.
+    pub fn covers(&self, path: &str) -> bool {
+        paths::prefixes(path).any(|prefix| self.contains(prefix))
     }
 
     /// Why git gave no answer for some repository.

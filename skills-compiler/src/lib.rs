@@ -42,6 +42,7 @@ mod parse;
 
 mod resolve;
 
+mod authored;
 mod check;
 mod tables;
 
@@ -67,6 +68,7 @@ pub use source::Source;
 /// For skillbake's own crates, which pin this one exactly. Not a stable API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::authored::Authored;
     pub use crate::compiler::Compiler;
     pub use crate::listed::{Listed, Purpose};
     pub use crate::listing::{Forecast, Installed, forecast};
@@ -81,6 +83,7 @@ pub mod __private {
         Fault, Field, Node, SCRIPT_FIELDS, identity, parse_yaml, split_at_fences,
     };
     pub use crate::parse::markdown::is_too_dense;
+    pub use crate::parse::marks::speaks_of_skill;
     pub use crate::settings::{ARGUMENTS, Embedding, Home, Packed, Settings};
     pub use crate::source::Snapshot;
     pub use crate::tables::Tables;

@@ -128,6 +128,7 @@ impl Listed {
                 &resolved.skills,
                 settings,
                 self.filter(),
+                self.ignored.as_ref().unwrap_or(&Ignored::new(vfs, &self.root)),
                 purpose == Purpose::Fix,
                 &mut findings,
             );

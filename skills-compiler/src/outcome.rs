@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use skills_core::Budget;
 use skills_core::description::RoutingStatus;
 
+use crate::authored::Authored;
 use crate::finding::Finding;
 use crate::resolve::{Resolved, wording};
 use crate::rule::Level;
@@ -73,6 +74,13 @@ impl Outcome {
     pub fn authored_folders(&self) -> impl Iterator<Item = &str> {
         self.skill_folders()
             .chain(self.resolved.skills.iter().flat_map(|skill| &skill.copies).map(String::as_str))
+    }
+
+    /// Each skill that was found, faulty ones too.
+    #[doc(hidden)]
+    #[inline]
+    pub fn skills(&self) -> impl Iterator<Item = Authored<'_>> + Clone {
+        self.resolved.skills.iter().map(Authored)
     }
 
     /// The name under which each skill is served.

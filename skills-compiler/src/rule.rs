@@ -111,9 +111,9 @@ rules! {
         "The skill would ship without it."
         "Correct the path or its permissions, or name it in `exclude`.";
     Always BadSymlink "bad-symlink"
-        "A symlink dangles, loops, leaves the tree or points at something that is left out."
+        "A symlink dangles, loops, points at something that is left out, or leaves the tree for a place that `link_roots` does not allow."
         "It would ship nothing, or a file that was never meant to ship, such as `.env`."
-        "Point it at something that the tree ships, or put a copy in its place.";
+        "Point it at something that the tree ships, name its target in `link_roots`, or put a copy in its place.";
     Always BadPath "bad-path"
         "A file name is not UTF-8, or holds a control character or a backslash."
         "No agent can ask for it, and installers refuse it."
@@ -136,7 +136,7 @@ rules! {
         "Correct the line. Most often a value that holds `: ` needs quotes.";
     Always BadName "bad-name"
         "`name` is missing, or is not 1 to 64 of `a-z`, `0-9` and `-` with no hyphen doubled or at an end."
-        "The name is part of every URI and installed path, and hosts refuse any other."
+        "The name is part of every URI and installed path, so the specification's form is required. Of five hosts, only Copilot CLI drops a skill with a Chinese name."
         "Rename the skill and its folder.";
     Always DuplicateName "duplicate-name"
         "Two skills have the same name, and no group tells them apart."
@@ -227,7 +227,7 @@ rules! {
         "The agent must read all of it, page by page, before it acts, and a host that we do not know may cut it."
         "Move what is not always needed into files under `references/`, which are read on demand and paged too.";
     Warn Portability "portability"
-        "Something works here but not everywhere: a byte order mark in SKILL.md, paths equal but for case, a name that Windows refuses, a `<tag>` in a description, an unquoted number such as `1.10` that loses digits, a `Cargo.toml` in a skill, a Git LFS pointer, or a `metadata.json`."
+        "Something works here but not everywhere: a byte order mark in SKILL.md, paths equal but for case, a name that Windows refuses, a `<tag>` in a description, an unquoted number such as `1.10` that loses digits, an `argument-hint` that is a list, a `Cargo.toml` in a skill, a Git LFS pointer, or a `metadata.json`."
         "Another host, disk or installer drops the file or changes the value."
         "Follow the finding's help, which differs for each case.";
     Warn UncheckedFile "unchecked-file"
@@ -239,12 +239,12 @@ rules! {
         "An agent that is told to read or run a missing file guesses, and reports success."
         "Ship the file or correct the path. If it is the reader's own, start it with a placeholder such as `<project>/`.";
     Warn OutsidePath "outside-path"
-        "SKILL.md leans on something that does not travel with it: `${CLAUDE_PLUGIN_ROOT}/...`, `{baseDir}/../../...`, or an absolute path to one of its own files."
+        "SKILL.md leans on something that does not travel with it: `${CLAUDE_PLUGIN_ROOT}/...`, `{baseDir}/../../...`, or a path to one of its own files that is absolute or ends in `skills/.../<its name>/<the file>`."
         "The path leads nowhere once the skill is served, or installed in another place."
         "Move the file into the skill, and cite it from the skill's folder.";
     Warn LeftOutFile "left-out-file"
-        "A dot-file in a template or an asset folder is left out, and `exclude` does not name it."
-        "What the agent builds from the template lacks that file."
+        "A dot-file is left out though it lies in a template or an asset folder, has an ending such as `.example`, or is named by a file beside it. Never for a real `.env`, a key, or a file that git ignores or `exclude` names."
+        "The agent is told to use a file that it does not get."
         "Name it in `include` to ship it, or in `exclude` to confirm that it stays out.";
     Warn StrayFile "stray-file"
         "A backup, a file such as Thumbs.db, a virtual environment, a private key or an included `.env` would ship."
@@ -282,4 +282,16 @@ rules! {
         "The file that `marketplace` names, or a plugin's own manifest, is not valid, names a path that is gone, or leaves out a plugin or a skill that lies beside its others."
         "Hosts refuse the marketplace, or install a plugin that lacks some of its skills."
         "Correct the manifest. A skill that is meant to be in no plugin can go in the baseline.";
+        Warn UnknownSkill "unknown-skill"
+        "A Markdown file speaks of \"the `name` skill\" or \"skill `name`\", no skill has that name, and it starts like at least three that exist, up to the first hyphen. With `check --since`, also for a skill that was removed or renamed."
+        "The agent is sent to a skill that it does not have, and guesses."
+        "Correct the name, or add the skill. For a skill of another catalog, accept the finding in the baseline.";
+        Warn UnclosedFence "unclosed-fence"
+        "A code fence is still open at the end of a Markdown file."
+        "What was meant as instructions reads as code, and its links are not checked."
+        "Close the fence. Around a block that has fences of its own, use four backticks.";
+        Warn CommandInExample "command-in-example"
+        "SKILL.md has `` !`command` `` inside a code block."
+        "Claude Code runs it when it loads the skill, and aborts the skill if the command is not permitted."
+        "Move the example into another file, or put a space after the `!`.";
 }

@@ -32,6 +32,7 @@ pub mod link;
 mod name;
 #[cfg(feature = "near")]
 pub mod near;
+mod opening;
 #[cfg(feature = "std")]
 pub mod parallel;
 pub mod routing;

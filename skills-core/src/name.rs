@@ -31,9 +31,14 @@ impl HeadingSlugs {
     pub fn add(&mut self, heading: &str) -> String {
         let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || "-_ ".contains(*c));
         let slug = String::from_iter(kept).to_lowercase().replace(' ', "-");
-        match *self.0.entry(slug.clone()).and_modify(|count| *count += 1).or_default() {
-            0 => slug,
-            before => alloc::format!("{slug}-{before}"),
+        // A numbered anchor can be another heading's own, so it counts as taken too.
+        let mut free = slug.clone();
+        while self.0.contains_key(&free) {
+            let repeats = self.0.entry(slug.clone()).or_default();
+            *repeats += 1;
+            free = alloc::format!("{slug}-{repeats}");
         }
+        self.0.insert(free.clone(), 0);
+        free
     }
 }

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 #[cfg(feature = "alloc")]
 use crate::fold::{self, Group};
+pub use crate::opening::without_opening;
 use crate::{Limits, Size, Text};
 
 /// A summary that was made from a description is cut to no fewer characters than this.
@@ -75,9 +76,11 @@ pub struct Space {
 impl Entry<'_> {
     /// Writes its routing line, with a fallback summary cut to about `cut` characters.
     pub const fn write_line(&self, text: &mut Text, cut: usize) {
-        let kept = if self.is_fallback { start_of(self.summary, cut) } else { self.summary };
+        let is_cut = self.is_fallback && start_of(self.summary, cut).len() < self.summary.len();
+        let whole = if is_cut { without_opening(self.summary) } else { self.summary };
+        let kept = if is_cut { start_of(whole, cut) } else { whole };
         text.push("\n- ").push(self.name).push(": ").push(kept);
-        if kept.len() < self.summary.len() {
+        if kept.len() < whole.len() {
             text.push(CUT_MARK);
         }
     }

@@ -12,7 +12,7 @@ impl<'a> CatalogRef<'a> {
     /// `request` is a name, `name/path` or a URI. Also tolerated are a path as a skill cites it
     /// (after `../`, `{baseDir}/`, `${CLAUDE_SKILL_DIR}/` or `@`, or with a `#fragment`), a path
     /// that only one skill has without that skill's name, a path without its `references/` or its
-    /// `.md`, and white space or slashes around it. It is only ever looked up in the tables.
+    /// `.md`, a path from a repository's root such as `skills/name/path`, and white space or slashes around it. It is only ever looked up in the tables.
     ///
     /// # Errors
     ///
@@ -62,8 +62,22 @@ impl<'a> CatalogRef<'a> {
             let mut files = self.having(request).filter(|file| shown(file.skill()));
             files.next().filter(|_| files.next().is_none())
         };
-        let found =
-            file(&tidied).or_else(|| file(&tidied.as_cited(self, shown))).or_else(in_one_skill)?;
+        let found = file(&tidied)
+            .or_else(|| file(&tidied.as_cited(self, shown)))
+            .or_else(in_one_skill)
+            .or_else(|| self.find_from_repository(text, shown))?;
         Some((found, tidied.form))
+    }
+
+    /// The file at a path that ends in `skills/.../name/path`, as a skill's repository has it.
+    fn find_from_repository(&self, text: &str, shown: Shown) -> Option<FileRef<'a>> {
+        const MAX_CATEGORIES: usize = 8;
+        let below =
+            text.strip_prefix("skills/").or_else(|| Some(text.split_once("/skills/")?.1))?;
+        let tails = core::iter::successors(Some(below), |tail| Some(tail.split_once('/')?.1));
+        tails.take(MAX_CATEGORIES).find_map(|tail| {
+            let request = Request::parse(self, tail).among(shown);
+            request.skill?.file(request.path)
+        })
     }
 }

@@ -19,7 +19,8 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Passed {
-    let SetUp { source, written, left_out, warnings, outcome } = set_up(&arguments.path)?;
+    let SetUp { source, written, left_out, warnings, link_roots, examples, outcome } =
+        set_up(&arguments.path)?;
     terminal::warn(warnings);
     let mut lines: Vec<_> = written
         .iter()
@@ -34,6 +35,16 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
             .then(|| format!("namesakes go by their group: {}", namesakes.join(", "))),
     );
     lines.push(crate::routing::text(&outcome.routing()));
+    if examples > 0 {
+        lines.push(format!("shipped as examples, in `include`: {}", count(examples, "dot-file")));
+    }
+    if !link_roots.is_empty() {
+        lines.push(format!(
+            "shipped through symlinks, in `link_roots`: {}",
+            Printable(&link_roots.join(", "))
+        ));
+    }
+    lines.extend(crate::init::notes(&outcome));
     if !left_out.is_empty() {
         lines.push("\nLeft out, in `exclude`:".into());
         lines.extend(left_out.iter().map(|left| format!("  {left}")));

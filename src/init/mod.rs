@@ -1,5 +1,6 @@
 //! Sets up a repository that already has skills.
 
+mod contents;
 mod plan;
 mod toml;
 mod unauthored;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use skills_compiler::__private::{Compiler, Purpose};
 use skills_compiler::{Outcome, Source};
 
+pub(crate) use self::contents::notes;
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
 use crate::Context;
@@ -24,6 +26,10 @@ pub(crate) struct SetUp {
     pub written: Vec<PathBuf>,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<String>,
+    /// The files outside the tree that symlinks may now lead to.
+    pub link_roots: Vec<String>,
+    /// How many dot-files are included as examples.
+    pub examples: usize,
     pub outcome: Outcome,
 }
 
@@ -88,7 +94,15 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
         .marketplace_fault
         .map(|fault| format!("{fault}; `marketplace` is commented out until you fix that"));
     let warnings = plan.lacks_git.then(|| git.into()).into_iter().chain(marketplace).collect();
-    Ok(SetUp { source, written, left_out: plan.left_out, warnings, outcome })
+    Ok(SetUp {
+        source,
+        written,
+        left_out: plan.left_out,
+        warnings,
+        link_roots: Vec::from_iter(plan.link_roots),
+        examples: plan.examples.len(),
+        outcome,
+    })
 }
 
 /// A plan under which the tree compiles, with this baseline.
@@ -105,7 +119,7 @@ fn refine(source: Source, mut plan: Plan) -> Result<Refined> {
     for _ in 0..MAX_ROUNDS {
         let draft = source.clone().with_settings(&plan.to_toml());
         let outcome = compiler.compile(&draft.clone().with_baseline(&baseline), Purpose::Report);
-        if plan.learn(&outcome, source.root()) {
+        if plan.learn(&outcome, &source) {
             baseline.clear();
         } else if outcome.findings().is_empty() {
             if plan.drop_idle_includes(&outcome)

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt;
 use std::path::Path;
 
-use skills_compiler::{Finding, Outcome, Rule};
+use skills_compiler::{Finding, Outcome, Rule, Source};
 use skills_core::{ENTRY, Litter, SkillId};
 use skills_install::Agent;
 
-use super::unauthored;
+use super::{contents, unauthored};
 use crate::listing;
 use crate::pack::plugin::MARKETPLACE;
 use skills_core::hosts::LONGEST_TOOL_DESCRIPTION;
@@ -22,6 +22,9 @@ pub(super) struct Plan {
     pub is_one_skill: bool,
     pub fields: BTreeSet<String>,
     pub include: BTreeSet<String>,
+    /// Dot-files to ship.
+    pub examples: BTreeSet<String>,
+    pub link_roots: BTreeSet<String>,
     pub marketplace: Option<String>,
     /// Why it cannot be used.
     pub marketplace_fault: Option<String>,
@@ -49,6 +52,15 @@ impl fmt::Display for LeftOut {
 
 fn folder_of(entry: &str) -> &str {
     entry.strip_suffix(ENTRY).and_then(|folder| folder.strip_suffix('/')).unwrap_or(entry)
+}
+
+/// Whether the repository of the tree at `root` tracks a file at `path`, which has no dot-name in it.
+fn is_tracked_file(root: &Path, path: &str) -> bool {
+    let is_plain = path.split('/').all(|part| part == ".." || !part.starts_with('.'));
+    let literal = format!(":(literal){path}");
+    is_plain
+        && root.join(path).is_file()
+        && crate::git(root, &["ls-files", "--", &literal]).is_some_and(|listed| !listed.is_empty())
 }
 
 impl Plan {
@@ -81,16 +93,27 @@ impl Plan {
 
     fn leave_out(&mut self, path: &str, why: String) -> bool {
         let is_new = path != "." && self.left_out_paths.insert(path.into());
+        self.examples.retain(|example| !Path::new(example).starts_with(path));
         self.left_out.extend(is_new.then(|| LeftOut { path: path.into(), why }));
         is_new
     }
 
     /// Takes up what a setting can answer, and says whether there was any.
-    pub fn learn(&mut self, outcome: &Outcome, root: &Path) -> bool {
+    pub fn learn(&mut self, outcome: &Outcome, source: &Source) -> bool {
+        let root = source.root();
         // First, so that the original of two namesakes is kept and no copy's keys are learnt.
         if self.leave_out_unauthored(outcome, root) {
             return true;
         }
+        // Next, since what a skill ships decides whether another is a copy of it.
+        let mut examples = contents::examples(source, outcome);
+        examples
+            .retain(|path| !self.examples.contains(path) && !self.left_out_paths.contains(path));
+        if !examples.is_empty() {
+            self.examples.append(&mut examples);
+            return true;
+        }
+        let earlier_roots = self.link_roots.clone();
         let mut has_learnt = false;
         let earlier = self.groups.clone();
         let is_new = |folder: &String| earlier.values().all(|known| known != folder);
@@ -122,6 +145,14 @@ impl Plan {
                     self.marketplace_fault
                         .replace(format!("{path}{line}: {}", finding.message()))
                         .is_none()
+                }
+                Rule::BadSymlink
+                    if finding.related().any(|target| {
+                        !earlier_roots.contains(target) && is_tracked_file(root, target)
+                    }) =>
+                {
+                    self.link_roots.extend(finding.related().map(str::to_owned));
+                    true
                 }
                 Rule::BadConfig | Rule::TreeTooLarge => false,
                 _ if finding.can_be_lowered() => false,

@@ -23,10 +23,21 @@ impl Plan {
                 list(self.fields.iter().map(|key| string(key)).collect())
             );
         }
-        if !self.include.is_empty() {
+        if !self.include.is_empty() || !self.examples.is_empty() {
+            let lines = String::from_iter(
+                self.include
+                    .iter()
+                    .chain(&self.examples)
+                    .map(|path| format!("  {},\n", glob(path))),
+            );
             toml += &format!(
-                "\n# Dot-folders that hold skills.\ninclude = {}\n",
-                list(self.include.iter().map(|path| glob(path)).collect())
+                "\n# Dot-folders that hold skills, and dot-files that are examples.\ninclude = [\n{lines}]\n"
+            );
+        }
+        if !self.link_roots.is_empty() {
+            toml += &format!(
+                "\n# Symlinks in skills lead to these files, which ship as copies.\nlink_roots = {}\n",
+                list(self.link_roots.iter().map(|path| string(path)).collect())
             );
         }
         if !self.lacks_git {

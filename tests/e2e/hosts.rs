@@ -37,6 +37,7 @@ fn limit(limit: &Limit) -> String {
         Limit::ReservedWord(word) => format!("no `{word}` in the name"),
         Limit::SpecifiedKeysOnly => "only the specification's keys".into(),
         Limit::NoTags => "no XML tags in the description".into(),
+        Limit::LoadsInnerSkills => "frontmatter in each inner SKILL.md".into(),
         Limit::OneEntry => "one SKILL.md".into(),
         Limit::Skills(most) => format!("{most} skills"),
         Limit::Files(most) => format!("{most} files a skill"),

@@ -249,3 +249,28 @@ fn a_view_shares_the_bytes_of_its_catalog() {
         |catalog: &skills_runtime::OwnedCatalog| catalog.get().file("y").unwrap().bytes().as_ptr();
     assert_eq!(address(&whole.only_groups(&["a"])), address(&whole));
 }
+
+#[test]
+fn init_accounts_for_every_file_and_read_takes_a_path_from_the_root() {
+    let scratch = Scratch::new();
+    scratch
+        .skill("r/skills/a", "A.", "")
+        .skill("r/skills/a/inner", "B.", "")
+        .write("r/README.md", "Hello.");
+    scratch
+        .write("r/skills/a/.env.example", "KEY=")
+        .write("r/skills/a/.npmrc", "")
+        .write("r/skills/a/.b.sample", "")
+        .write("r/.gitignore", "*.sample\n");
+    std::os::unix::fs::symlink("../../README.md", scratch.path("r/skills/a/readme.md")).unwrap();
+    scratch.commit("r").run("init r").printed(
+        0,
+        &[
+            ".b.sample (1), .npmrc (1)",
+            "inside other skills: 1 skill",
+            "`link_roots`: ../README.md",
+        ],
+    );
+    scratch.run("read a/.env.example --dir r").printed(0, &["KEY="]);
+    scratch.run("read plugins/x/skills/ops/a/readme.md --dir r").printed(0, &["Hello."]);
+}

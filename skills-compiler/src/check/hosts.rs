@@ -7,7 +7,7 @@ use skills_core::hosts::Limit;
 
 use crate::finding::{Finding, Place};
 use crate::parse::File;
-use crate::parse::frontmatter::{SPECIFIED, parse_yaml, tag_in};
+use crate::parse::frontmatter::{SPECIFIED, parse_yaml, split_at_fences, tag_in};
 use crate::paths;
 use crate::resolve::Skill;
 use crate::rule::Rule;
@@ -43,6 +43,8 @@ impl Violation {
         let mut finding =
             Finding::new(Rule::HostLimit, self.place, message, self.help).about(subjects);
         finding.details.size = self.size;
+        // The skill itself still loads.
+        finding.is_never_an_error = limit == Limit::LoadsInnerSkills;
         // A skill can pass the limit on its bytes too, at the same place.
         if let Limit::Files(_) = limit {
             finding.details.subjects.push("files".into());
@@ -216,6 +218,21 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
                     )
                 })
                 .collect()
+        }
+        Limit::LoadsInnerSkills => {
+            let inner = skill.files.iter().filter(|file| file.path.ends_with("/SKILL.md"));
+            let bare =
+                inner.filter(|file| split_at_fences(file.text().unwrap_or_default()).is_err());
+            let what = "takes this for a skill, and logs an error since it has no frontmatter";
+            bare.map(|file| {
+                Violation::new(
+                    place(&file.path),
+                    what,
+                    "rename it, or give it a name and a description",
+                )
+                .about("inner")
+            })
+            .collect()
         }
         Limit::Files(most) => Vec::from_iter(too_large("", most, "files a skill", files.len())),
         Limit::SkillBytes(most) => {

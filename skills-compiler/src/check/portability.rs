@@ -38,6 +38,12 @@ pub(super) fn check(folder: &Folder, files: &[File], findings: &mut Vec<Finding>
             report(path, &[name], &format!("Windows refuses the name `{name}`"), WINDOWS_HELP);
         }
         match name {
+            "Cargo.toml" if parent.is_empty() => report(
+                path,
+                &["cargo package"],
+                "SKILL.md lies beside a Cargo.toml, so the whole program would ship as this skill",
+                "embed just the skill with `include_skill!`, or name the program's files in `exclude`",
+            ),
             "Cargo.toml" => report(
                 path,
                 &["cargo package"],

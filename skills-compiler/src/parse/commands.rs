@@ -25,8 +25,9 @@ const INTERPRETERS: [&str; 17] = [
     "Rscript",
 ];
 /// Words that only start the real command.
-const LAUNCHERS: [&str; 12] = [
-    "uv", "uvx", "npx", "poetry", "pipx", "run", "sudo", "env", "time", "exec", "nohup", "ts-node",
+const LAUNCHERS: [&str; 13] = [
+    "timeout", "uv", "uvx", "npx", "poetry", "pipx", "run", "sudo", "env", "time", "exec", "nohup",
+    "ts-node",
 ];
 
 /// Options of those programs whose value is the next word.
@@ -90,13 +91,17 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
     for words in commands(code) {
         has_moved |= words[0].text == "cd" && !words.get(1).is_some_and(is_skills_folder);
         let is_named = |word: &Word, names: &[&str]| {
-            names.contains(&word.text.as_str()) || word.text.starts_with("python3.")
+            let name = word.text.rsplit_once("/bin/").map_or(word.text.as_str(), |(_, name)| name);
+            names.contains(&name)
+                || name.starts_with("python3.")
+                || ["$PYTHON", "${PYTHON}"].contains(&name)
         };
         let is_preamble = |word: &&Word| {
             is_named(word, &INTERPRETERS)
                 || is_named(word, &LAUNCHERS)
                 || word.text.starts_with('-')
                 || word.text.contains('=')
+                || word.text.parse::<u32>().is_ok()
         };
         let mut preamble = 0;
         while let Some(word) = words.get(preamble).filter(is_preamble) {
@@ -105,16 +110,23 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
                 && !["bash", "sh", "perl", "ruby", "php", "time"].contains(&words[0].text.as_str());
             preamble = (preamble + 1 + usize::from(takes_value)).min(words.len());
         }
-        let Some(script) = words.get(preamble).filter(|_| !words[0].text.starts_with('-')) else {
+        // A script cannot run without its requirements either.
+        let installs = words.iter().any(|word| word.text == "install");
+        let requirements =
+            words.windows(2).find(|pair| installs && pair[0].text == "-r").map(|pair| &pair[1]);
+        let Some(script) =
+            requirements.or(words.get(preamble)).filter(|_| !words[0].text.starts_with('-'))
+        else {
             continue;
         };
         // `uv run --directory X` runs the script from X.
         let runs_elsewhere = words[..preamble]
             .windows(2)
             .any(|pair| pair[0].text == "--directory" && !is_skills_folder(&pair[1]));
-        let is_direct = !words[..preamble].iter().any(|word| {
-            is_named(word, &INTERPRETERS) || ["uv", "ts-node"].contains(&word.text.as_str())
-        });
+        let is_direct = requirements.is_none()
+            && !words[..preamble].iter().any(|word| {
+                is_named(word, &INTERPRETERS) || ["uv", "ts-node"].contains(&word.text.as_str())
+            });
         let (path, is_rooted) = strip_root(&script.text);
         // A bare path in inline code names a file, and a reader knows what runs a `.py`.
         let has_flags = words.get(preamble + 1).is_some_and(|next| next.text.starts_with('-'))

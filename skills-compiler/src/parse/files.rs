@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use skills_core::{FileKind, sha256_hex};
 
 use super::markdown::{AnchorLink, Reference};
+use super::marks::Marks;
 use crate::finding::Finding;
 use crate::paths;
 use crate::walk::{Folder, FoundFile};
@@ -57,6 +58,7 @@ pub(crate) struct File {
     pub has_odd_bytes: bool,
     pub references: Vec<Reference>,
     pub anchor_links: Vec<AnchorLink>,
+    pub marks: Marks,
     digest: OnceLock<String>,
 }
 
@@ -72,6 +74,7 @@ impl File {
             has_odd_bytes: false,
             references: Vec::new(),
             anchor_links: Vec::new(),
+            marks: Marks::default(),
             digest: OnceLock::new(),
         }
     }

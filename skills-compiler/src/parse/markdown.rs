@@ -64,8 +64,7 @@ pub(crate) fn scan_entry(text: &str, body: usize) -> Outline {
 
 /// The links in any other Markdown file.
 pub(crate) fn scan_links(text: &str) -> Outline {
-    // Parsing is what an unoptimised macro is slowest at, and every link has a bracket.
-    if text.as_bytes().contains(&b']') { scan(text, 0, false) } else { Outline::default() }
+    scan(text, 0, false)
 }
 
 /// The headings of any Markdown.

@@ -5,6 +5,7 @@ pub(crate) mod commands;
 mod files;
 pub(crate) mod frontmatter;
 pub(crate) mod markdown;
+pub(crate) mod marks;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use self::files::MAX_BYTES;
 pub(crate) use self::files::{File, read_files};
 use self::frontmatter::Frontmatter;
 use self::markdown::Outline;
+use self::marks::Marks;
 use crate::finding::{Document, Finding, Place};
 use crate::paths;
 use crate::rule::Rule;
@@ -41,10 +43,14 @@ impl Scanned {
                 outline = markdown::scan_entry(text, body.unwrap_or(text.len()));
                 file.references = std::mem::take(&mut outline.references);
                 file.anchor_links = std::mem::take(&mut outline.anchor_links);
+                file.marks = Marks::scan(text, body.unwrap_or(text.len()));
             } else if file.is_markdown() {
-                let links = markdown::scan_links(text);
-                file.references = links.references;
-                file.anchor_links = links.anchor_links;
+                file.marks = Marks::scan(text, 0);
+                if marks::may_link(text) {
+                    let links = markdown::scan_links(text);
+                    file.references = links.references;
+                    file.anchor_links = links.anchor_links;
+                }
             }
         }
         Self { files: files.into(), outline: Arc::new(outline) }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use skills_core::description::Routing;
 use skills_core::near::nearest;
-use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY};
+use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY, without_opening};
 use skills_core::{Budget, Size, SkillId, first_units};
 
 use super::groups::Member;
@@ -121,7 +121,9 @@ pub(super) fn stale_entries(
 /// Cuts `text` to `limit` UTF-16 units: after a sentence, else after a word, else anywhere. A sentence
 /// that ends within the `shortest` characters says too little.
 fn cut(text: &str, limit: usize, shortest: usize, mark: &str) -> String {
-    if Size::of(text).units <= limit {
+    let fits = |text: &str| Size::of(text).units <= limit;
+    let text = if fits(text) { text } else { without_opening(text) };
+    if fits(text) {
         return text.to_owned();
     }
     let ends_sentence = |&end: &usize| {

@@ -96,6 +96,7 @@ pub struct Settings {
     /// `[groups]`, in the order in which they are written.
     pub(crate) groups: Vec<(Located, Vec<Glob>)>,
     pub(crate) shared: Option<Located>,
+    pub(crate) link_roots: Vec<Located>,
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
     /// Each with the span of its key.
@@ -130,6 +131,7 @@ impl Default for Settings {
             marketplace: None,
             groups: Vec::new(),
             shared: None,
+            link_roots: Vec::new(),
             ttl_ms: 86_400_000,
             public_cache: true,
             summaries: BTreeMap::new(),

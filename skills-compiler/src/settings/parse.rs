@@ -39,6 +39,7 @@ const KEYS: &[&str] = &[
     "exclude",
     "include",
     "shared",
+    "link_roots",
     "marketplace",
     "groups",
     "budgets",
@@ -170,7 +171,8 @@ impl Parser<'_, '_> {
     fn mute_follow_ons(&mut self, key: &str) {
         let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
         let rules: Vec<Rule> = match key {
-            "exclude" | "include" | "gitignore" | "files" | "config" | "groups" | "marketplace" => {
+            "exclude" | "include" | "link_roots" | "gitignore" | "files" | "config" | "groups"
+            | "marketplace" => {
                 self.is_usable = false;
                 return;
             }
@@ -248,6 +250,11 @@ impl Parser<'_, '_> {
                 settings.selection.exclude = GlobSet::new(values::list(value, values::glob)?)
             }
             "include" => settings.selection.set_include(values::list(value, values::glob)?),
+            "link_roots" => {
+                settings.link_roots = values::list(value, |root| {
+                    Ok(Located { text: values::string(root)?.into(), span: root.span() })
+                })?
+            }
             "shared" => settings.shared = Some(located(values::string(value)?.to_owned())),
             "marketplace" => {
                 settings.marketplace = Some(located(values::string(value)?.to_owned()))

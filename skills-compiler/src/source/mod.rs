@@ -157,6 +157,15 @@ impl Source {
         paths
     }
 
+    /// Those of `paths` that git does not ignore, whatever the settings say.
+    #[doc(hidden)]
+    #[inline]
+    pub fn not_ignored(&self, mut paths: Vec<String>) -> Vec<String> {
+        let ignored = Ignored::new(&self.vfs, &self.root);
+        paths.retain(|path| !ignored.covers(path) && ignored.failure().is_none());
+        paths
+    }
+
     /// Whether its settings say `default_tree = true`, unless they cannot be read. A fault in the
     /// baseline does not count.
     #[doc(hidden)]

@@ -23,7 +23,7 @@ pub struct Snapshot {
 
 impl Source {
     /// The paths that a build script names in `cargo::rerun-if-changed`: the tree, its settings,
-    /// its `shared` package, its plugins' manifests and any .gitignore above it that it heeds.
+    /// its `shared` package, its `link_roots`, its plugins' manifests and any .gitignore above it that it heeds.
     #[inline]
     pub fn watched_paths(&self) -> Vec<PathBuf> {
         let mut beside = Vec::from_iter(self.given.config.clone());
@@ -31,6 +31,8 @@ impl Source {
             beside.push(self.baseline_path());
         }
         if let Ok(settings) = self.settings() {
+            let link_roots = settings.link_roots.iter().map(|root| self.root.join(&root.text));
+            beside.extend(link_roots.filter(|root| root.exists()));
             beside.extend(settings.shared_folder().map(|shared| self.root.join(shared)));
             beside
                 .extend(marketplace::read(&self.vfs, &self.root, &settings, &mut Vec::new()).files);
@@ -88,12 +90,16 @@ impl Listed {
         let marketplace = settings.marketplace_file(&self.root);
         let settings_files = self.settings_files();
         let files = settings_files.iter().chain(&manifests).chain(&marketplace);
-        let entries = files.chain(&beside).map(PathBuf::as_path).chain(links).filter_map(|path| {
-            let path = std::path::absolute(path).ok()?;
-            path.ancestors().find_map(|entry| {
-                Some(entry.parent()?.canonicalize().ok()?.join(entry.file_name()?))
-            })
-        });
+        let targets = found.iter().flat_map(|found| &found.link_targets);
+        let entries =
+            files.chain(&beside).chain(targets).map(PathBuf::as_path).chain(links).filter_map(
+                |path| {
+                    let path = std::path::absolute(path).ok()?;
+                    path.ancestors().find_map(|entry| {
+                        Some(entry.parent()?.canonicalize().ok()?.join(entry.file_name()?))
+                    })
+                },
+            );
         let listed = found.iter().flat_map(|found| found.listed.iter().cloned());
         Snapshot {
             fingerprint: hasher.finish(),

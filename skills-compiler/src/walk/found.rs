@@ -54,4 +54,6 @@ pub(crate) struct Found {
     pub ignore_files: Vec<String>,
     /// Each folder in which a change could matter.
     pub listed: Vec<PathBuf>,
+    /// Under `link_roots`, what each symlink points at. It need not exist.
+    pub link_targets: Vec<PathBuf>,
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use skills_core::sort;
 
+use super::link_roots::{LEAVES, LinkRoots};
 use crate::filter::{Filter, Verdict};
 use crate::finding::Place;
 use crate::vfs::{self, Metadata, Vfs};
@@ -74,6 +75,9 @@ pub(super) struct Lister<'a> {
     pub seen: Option<Vec<String>>,
     /// Each folder that was listed.
     pub listed: Vec<PathBuf>,
+    pub link_roots: Option<LinkRoots>,
+    /// What symlinks point at outside the tree, or in vain.
+    pub link_targets: Vec<PathBuf>,
 }
 
 impl<'a> Lister<'a> {
@@ -89,6 +93,8 @@ impl<'a> Lister<'a> {
             bytes: 0,
             seen: None,
             listed: Vec::new(),
+            link_roots: None,
+            link_targets: Vec::new(),
         }
     }
 
@@ -145,7 +151,7 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
-    fn child(&self, dir: &Dir, name: &OsStr, metadata: io::Result<Metadata>) -> Child {
+    fn child(&mut self, dir: &Dir, name: &OsStr, metadata: io::Result<Metadata>) -> Child {
         let path = paths::join(&dir.path, &name.to_string_lossy());
         let kind = self
             .kind(dir, dir.real.join(name), metadata, &path)
@@ -170,7 +176,7 @@ impl<'a> Lister<'a> {
     }
 
     fn kind(
-        &self,
+        &mut self,
         dir: &Dir,
         mut real: PathBuf,
         metadata: io::Result<Metadata>,
@@ -184,23 +190,45 @@ impl<'a> Lister<'a> {
             return Ok(Kind::LeftOut { is_folder: is_folder && dir.links_from.is_empty() });
         }
         // What a symlinked folder holds is left out wherever it is left out under its own path.
-        let left_out_at_home =
-            !dir.links_from.is_empty() && !self.filter.ships(&paths::relative(self.root, &real));
-        if self.unshipped.contains(&real) || (left_out_at_home && verdict == Verdict::Ships) {
+        let is_outside = !dir.links_from.is_empty() && !real.starts_with(self.root);
+        let left_out_at_home = !dir.links_from.is_empty()
+            && !is_outside
+            && !self.filter.ships(&paths::relative(self.root, &real));
+        if self.unshipped.contains(&real)
+            || (left_out_at_home && verdict == Verdict::Ships)
+            || (is_outside && self.fault_outside(&real).is_some())
+        {
             return Ok(Kind::LeftOut { is_folder: false });
         }
         let mut links_from = dir.links_from.clone();
         let mut metadata = metadata?;
         if metadata.kind == vfs::Kind::Symlink {
             links_from.push(dir.real.clone());
+            if self.link_roots.is_some() {
+                self.link_targets.push(dir.real.join(self.vfs.read_link(&real)?));
+            }
             real = match self.follow(&real, &links_from) {
                 Ok(target) => target,
                 Err(fault) => {
                     let target = self.vfs.read_link(&real)?;
                     let message = format!("the symlink to `{}` {fault}", target.display());
-                    let help =
-                        "point it at something that the tree ships, or put a copy in its place";
-                    let finding = Finding::new(Rule::BadSymlink, Place::path(path), message, help);
+                    let outside = self
+                        .vfs
+                        .canonicalize(&real)
+                        .ok()
+                        .filter(|_| fault == LEAVES)
+                        .map(|target| paths::relative(self.root, &target));
+                    let help = match &outside {
+                        Some(target) => format!(
+                            "if the target is in this repository, add {target:?} to `link_roots`; otherwise put a copy in its place"
+                        ),
+                        None => {
+                            "point it at something that the tree ships, or put a copy in its place"
+                                .into()
+                        }
+                    };
+                    let finding = Finding::new(Rule::BadSymlink, Place::path(path), message, help)
+                        .related_to(outside);
                     return Ok(Kind::Fault { finding, may_be_folder: !self.vfs.is_file(&real) });
                 }
             };
@@ -226,18 +254,23 @@ impl<'a> Lister<'a> {
         })
     }
 
+    fn fault_outside(&self, target: &Path) -> Option<&'static str> {
+        self.link_roots.as_ref().map_or(Some(LEAVES), |roots| roots.fault(target))
+    }
+
     fn follow(&self, link: &Path, links_from: &[PathBuf]) -> Result<PathBuf, &'static str> {
         let target = self.vfs.canonicalize(link).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "dangles",
             io::ErrorKind::PermissionDenied => "cannot be followed: permission denied",
             _ => "loops",
         })?;
-        if !target.starts_with(self.root) {
-            Err("leaves the tree")
+        let is_inside = target.starts_with(self.root);
+        if !is_inside && let Some(fault) = self.fault_outside(&target) {
+            Err(fault)
         } else if links_from.iter().any(|folder| folder.starts_with(&target)) {
             Err("loops")
         } else if self.unshipped.iter().any(|path| target.starts_with(path))
-            || !self.filter.ships(&paths::relative(self.root, &target))
+            || (is_inside && !self.filter.ships(&paths::relative(self.root, &target)))
         {
             Err("points at something that is left out")
         } else {

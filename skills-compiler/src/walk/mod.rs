@@ -3,6 +3,7 @@
 mod found;
 mod hidden;
 mod ignored;
+mod link_roots;
 mod list;
 mod single;
 
@@ -15,6 +16,7 @@ use skills_core::{ENTRY, RECEIPT, sort};
 pub(crate) use self::found::{Folder, Found, FoundFile};
 pub(crate) use self::hidden::findings as hidden_skills;
 pub use self::hidden::installed_in;
+use self::link_roots::LinkRoots;
 use self::list::{Child, Dir, Kind, Lister};
 use crate::filter::{Filter, Selection};
 use crate::finding::Place;
@@ -80,6 +82,7 @@ pub(crate) fn walk(
         .chain(settings.files().filter_map(|file| vfs.canonicalize(file).ok()));
     let unshipped = unshipped.chain(cargo_targets(&real)).collect();
     let mut walker = Walker::new(root, Lister::new(vfs, &real, filter, unshipped));
+    walker.lister.link_roots = LinkRoots::new(vfs, &real, settings, findings);
     let keeps_paths = settings.gitignore.is_some() || ignored::has_selections(settings);
     walker.lister.seen = keeps_paths.then(Vec::new);
     let mut outcome = match &settings.embedding.entry {
@@ -133,6 +136,7 @@ pub(crate) fn walk(
         loose: walker.loose,
         ignore_files: seen,
         listed: walker.lister.listed,
+        link_targets: walker.lister.link_targets,
     })
 }
 

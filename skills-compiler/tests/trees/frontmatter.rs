@@ -15,7 +15,7 @@ fn ordinary_yaml_passes() {
     for fields in [
         "allowed-tools: [Read, Grep]",
         "allowed-tools: Read Grep",
-        "argument-hint: [file]",
+        "allowed-tools: [Read]",
         "license:",
         "# A comment",
         "hooks: &a {x: [1]}\npaths: *a",

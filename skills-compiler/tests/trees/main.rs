@@ -13,6 +13,7 @@ mod registry;
 mod routing;
 mod settings;
 mod stamp;
+mod whole;
 
 use std::fs;
 use std::path::PathBuf;

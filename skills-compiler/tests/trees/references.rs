@@ -4,7 +4,7 @@ fn tree(body: &str) -> Tree {
     let files = [
         "demo/references/guide.md",
         "demo/references/a b.md",
-        "demo/.env.example",
+        "demo/.hidden",
         "team/other/x.md",
         "README.md",
     ];
@@ -34,7 +34,7 @@ fn dead_links_say_why_and_suggest() {
         ("references\\guide.md", "did you mean `references/guide.md`?"),
         ("../team/other/x.md", "did you mean `../other/x.md`?"),
         ("../othr/x.md", "did you mean `../other/x.md`?"),
-        (".env.example", "add \"demo/.env.example\" to `include`"),
+        (".hidden", "add \"demo/.hidden\" to `include`"),
         ("../othr/gone.md", "move the file into the skill"),
         ("../README.md", "is in no skill"),
         ("../../README.md", "is outside"),

@@ -55,6 +55,9 @@ fn failing(rule: Rule) -> Tree {
         "listing-budget" => (0..150)
             .fold(tree, |tree, n| tree.skill(&format!("s{n}")))
             .settings("routing = 'auto'\nhosts = ['copilot-cli', 'codex', 'copilot-cli']"),
+        "unknown-skill" => tree.skill("a-b").skill("a-c").skill("a-d").body("Use the `a-e` skill."),
+        "unclosed-fence" => tree.body("```sh\nls"),
+        "command-in-example" => tree.body("```\nStatus: !`git status`\n```"),
         id => panic!("give {id} a failing tree"),
     }
 }

@@ -139,6 +139,8 @@ pub enum Limit {
     NoTags,
     /// It refuses a second SKILL.md in a skill.
     OneEntry,
+    /// It logs an error for a SKILL.md inside a skill that has no frontmatter.
+    LoadsInnerSkills,
     /// The most skills.
     Skills(usize),
     /// The most files in a skill.

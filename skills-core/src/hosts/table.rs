@@ -54,6 +54,7 @@ pub const HOSTS: &[Host] = &[
         listing: Some(Listing::NamesOnly { tokens: 5390, markup: 25 }),
         limits: &[
             Limit::ListsManualSkills(Some("agents/openai.yaml")),
+            Limit::LoadsInnerSkills,
             Limit::EntryRead(bytes(40_000)),
             Limit::FileRead(bytes(40_000)),
         ],

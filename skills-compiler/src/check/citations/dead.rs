@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 use skills_core::ENTRY;
 
 use super::scan::{Citations, MAX_FINDINGS, has_ending};
-use crate::check::examples;
+use crate::check::guesses;
 use crate::check::references::ADD_OR_MARK;
 use crate::finding::Finding;
 use crate::paths;
@@ -21,23 +21,12 @@ fn in_own_folder(path: &str) -> bool {
         && has_ending(path)
 }
 
-/// Names that stand for any file.
-fn is_example(path: &str) -> bool {
-    let name = paths::file_name(path).to_lowercase();
-    let words = [
-        "foo", "bar", "xxx", "xx", "example", "my", "your", "some", "name", "file", "script",
-        "path",
-    ];
-    name.split(['.', '-', '_']).next().is_some_and(|word| words.contains(&word))
-        || name.contains("yyyy")
-}
-
 impl Citations<'_> {
     fn report_if_dead(&mut self, span: Range<usize>, path: &str, how: &str) {
         let target = self.resolver.resolve(self.skill, "", path);
         if target.ships()
-            || is_example(path)
-            || self.is_tentative(span.start)
+            || guesses::is_placeholder(path)
+            || guesses::is_tentative(self.text, &span)
             || self.cited.len() > MAX_FINDINGS
         {
             return;
@@ -72,8 +61,7 @@ impl Citations<'_> {
             }
             Target::Outside(_) => return,
         };
-        let is_example =
-            how.is_empty() && examples::is_inline_example(self.skill, path, span.start);
+        let is_example = how.is_empty() && guesses::is_inline_example(self.skill, path, span.start);
         let finding = Finding::new(
             Rule::DeadPath,
             self.document.at(&span),
@@ -81,33 +69,6 @@ impl Citations<'_> {
             help,
         );
         self.cited.push(finding.about([path].into_iter().chain(owner)).example_if(is_example));
-    }
-
-    /// Whether the skill has the reader make this file, so that it need not ship.
-    fn is_made_here(&self, path: &str, at: usize) -> bool {
-        let is_making = |(found, _): (usize, &str)| {
-            let before = self.text[..found].rsplit('\n').next().unwrap_or_default();
-            let words = before.to_lowercase();
-            let made = [
-                "creat", "generat", "writ", "save", "add ", "copy", "cp ", "touch ", "tee ",
-                "e.g.", "example", "生成", "创建", "保存", "写入",
-            ];
-            let near = &words
-                [skills_core::floor_boundary(words.as_bytes(), words.len().saturating_sub(40))..];
-            let is_output = ["> ", ">", "-o ", "# ", "// "]
-                .iter()
-                .any(|mark| before.trim_end_matches("./").ends_with(mark));
-            is_output
-                || (found != at && !self.is_in_block(found) || !self.is_in_block(at))
-                    && made.iter().any(|word| near.contains(word))
-        };
-        let copies_scripts = || {
-            ["Copy scripts", "copy scripts", "opy the scripts"]
-                .iter()
-                .any(|words| self.text.contains(words))
-        };
-        self.text.match_indices(path).take(20).any(is_making)
-            || (path.starts_with("scripts/") && copies_scripts())
     }
 
     pub fn commands(&mut self) {
@@ -119,7 +80,9 @@ impl Citations<'_> {
                 || run.path.starts_with("../") && self.is_in_sibling(&run.path);
             if is_ours
                 && !self.resolver.resolve(self.skill, "", &run.path).ships()
-                && (run.is_rooted || !self.is_made_here(&run.path, run.span.start))
+                && (run.is_rooted
+                    || !(guesses::is_made_here(self.skill, &run.path)
+                        || guesses::shows_a_form(self.text, &run.span)))
             {
                 self.report_if_dead(run.span.clone(), &run.path, ", which a command runs,");
             }
@@ -150,7 +113,7 @@ impl Citations<'_> {
             if is_cited
                 && self.cited.len() <= MAX_FINDINGS
                 && is_unchecked()
-                && !self.is_made_here(path, reference.span.start)
+                && !guesses::is_made_here(self.skill, path)
             {
                 self.report_if_dead(reference.span.clone(), path, "");
             }

@@ -3,10 +3,12 @@
 use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
 
 use super::scan::{Citations, is_path_character};
-use crate::check::examples;
+use crate::check::guesses;
 use crate::finding::Finding;
+use crate::fix::Fix;
 use crate::rule::Rule;
 
+const IN_REPOSITORY: &str = "leads to this skill's own file only from one checkout or install";
 const PLUGIN_ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/"];
 
 impl Citations<'_> {
@@ -36,11 +38,16 @@ impl Citations<'_> {
                         && !whole.starts_with("//")
                         && !whole.contains("/path/to/")
                         && !before.ends_with(['>', '}', ']', ')', '*']);
-            if is_absolute && self.skill.file(path).is_some() {
+            if self.skill.file(path).is_none() {
+                continue;
+            }
+            if is_absolute {
                 found.push((start..span.end, "is where this skill's own file lies on one machine"));
+            } else if self.starts_in_repository(&self.text[start..span.start]) {
+                found.push((start..span.end, IN_REPOSITORY));
             }
         }
-        found.retain(|(span, _)| !self.is_tentative(span.start));
+        found.retain(|(span, _)| !guesses::is_tentative(self.text, span));
         // A path that the plugin really has is no example, wherever it is shown.
         let is_made_up = |span: &std::ops::Range<usize>| {
             let within =
@@ -54,11 +61,11 @@ impl Citations<'_> {
             })
         };
         let shown = found.iter().filter(|(span, _)| {
-            examples::is_in_shown_file(self.skill, span.start) && is_made_up(span)
+            guesses::is_in_shown_file(self.skill, span.start) && is_made_up(span)
         });
         let is_tutorial = shown.count() >= 3;
         for (span, cause) in found {
-            let is_shown = examples::is_in_shown_file(self.skill, span.start)
+            let is_shown = guesses::is_in_shown_file(self.skill, span.start)
                 || (is_tutorial && self.is_in_block(span.start));
             let is_example = is_shown && is_made_up(&span);
             let written = &self.text[span.clone()];
@@ -68,7 +75,12 @@ impl Citations<'_> {
                 .iter()
                 .filter(|file| written.ends_with(&format!("/{}", file.path)))
                 .max_by_key(|file| file.path.len());
-            let help = own.filter(|file| file.path != ENTRY).map_or(
+            // After a placeholder, only a part of the path is known.
+            let is_whole = cause == IN_REPOSITORY && !written.starts_with('/');
+            let fix = own
+                .filter(|_| is_whole)
+                .map(|file| Fix::replace(span.clone(), &file.path).safe_if(false));
+            let help = own.filter(|file| file.path != ENTRY || cause == IN_REPOSITORY).map_or(
                 "move the file into the skill, and cite it from the skill's folder".into(),
                 |file| format!("write `{}`, which starts at the skill's folder", file.path),
             );
@@ -78,7 +90,22 @@ impl Citations<'_> {
                 format!("`{written}` {cause}"),
                 help,
             );
-            self.cited.push(finding.about([written]).example_if(is_example));
+            self.cited.push(finding.about([written]).with_fix(fix).example_if(is_example));
         }
+    }
+
+    /// Whether `way`, which stands before this skill's name, leads through a folder called `skills`.
+    fn starts_in_repository(&self, way: &str) -> bool {
+        let way = way.trim_start_matches("./");
+        let first = way.split('/').next().unwrap_or_default();
+        let is_address = way.starts_with("//")
+            || way.contains("/path/to/")
+            || (first.contains('.') && !first.starts_with('.'));
+        // A skill in a host's folder is read from the project's root, where such a path works.
+        let lives_there = || {
+            first.starts_with('.')
+                && self.skill.folder.real_path("..").is_some_and(|real| real.ends_with(way))
+        };
+        way.split('/').any(|part| part == "skills") && !is_address && !lives_there()
     }
 }

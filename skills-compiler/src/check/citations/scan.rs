@@ -54,19 +54,6 @@ impl<'a> Citations<'a> {
         text[body..].match_indices(mark).take(MAX_FINDINGS).filter_map(path).collect()
     }
 
-    /// Whether the line at `at` looks whether the file is there, or only shows the form of a command.
-    pub fn is_tentative(&self, at: usize) -> bool {
-        let start = self.text[..at].rfind('\n').map_or(0, |at| at + 1);
-        let line = self.text[start..].lines().next().unwrap_or_default().to_lowercase();
-        let sets_placeholder = self.text[start..at]
-            .split_whitespace()
-            .any(|word| word.contains("={") || word.contains("=<"));
-        sets_placeholder
-            || [" exist", "that contains", "`ls ", " ls ", "test -", "[ -"]
-                .iter()
-                .any(|words| line.contains(words))
-    }
-
     pub fn is_in_block(&self, at: usize) -> bool {
         markdown::is_in_block(&self.skill.outline.blocks, at)
     }

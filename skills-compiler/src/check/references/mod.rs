@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use skills_core::{ENTRY, sort};
 
-use super::examples;
+use super::guesses;
 use crate::finding::{Document, Finding, Place};
 use crate::fix::Fix;
 use crate::parse::File;
@@ -143,7 +143,7 @@ impl<'a> References<'a> {
             return finding(format!("a web address needs its scheme: write `https://{written}`"));
         }
         let is_example = reference.in_code
-            && examples::is_inline_example(dead.skill, written, reference.span.start);
+            && guesses::is_inline_example(dead.skill, written, reference.span.start);
         let Some(meant) = self.meant(dead).filter(|meant| meant.is_fixable() || !is_example) else {
             return finding(self.advice(dead)).example_if(is_example);
         };
@@ -202,7 +202,7 @@ fn is_web_address(path: &str) -> bool {
 }
 
 pub(super) const ADD_OR_MARK: &str = "add the file; if it is the reader's own, start the path with a placeholder such as `<project>/`";
-const MOVE_IT: &str = "move the file into the skill, or link to its full `https://` address";
+const MOVE_IT: &str = "move the file into the skill, put a symlink to it there, which ships as a copy, or link to its full `https://` address";
 
 /// Two names can look the same where macOS has saved an accent apart from its letter.
 fn accent_hint(written: &str, shipped: &str) -> &'static str {

@@ -27,6 +27,9 @@ impl Checker<'_> {
         if let Some(summary) = metadata.and_then(|metadata| metadata.get("summary")) {
             self.comment_after("summary", summary);
         }
+        if let Some(hint) = root.get("argument-hint").filter(|hint| hint.items().is_some()) {
+            self.hint_as_list(hint);
+        }
         let fields =
             [Some(root), metadata].into_iter().flatten().filter_map(Node::fields).flatten();
         // These are read as numbers, or already have a finding for being one.
@@ -64,6 +67,29 @@ impl Checker<'_> {
             let fix = is_text.then(|| super::quote::around(self.document.text, value));
             self.amend(|finding| finding.with_fix(fix));
         }
+    }
+
+    fn hint_as_list(&mut self, hint: &Node) {
+        let text = self.document.text;
+        let line = text
+            .get(hint.span.start..)
+            .and_then(|rest| rest.lines().next())
+            .unwrap_or_default()
+            .trim_end();
+        let message = "`argument-hint` is a list here, so Copilot CLI drops the skill";
+        self.report(
+            Rule::Portability,
+            &hint.span,
+            message,
+            "write it as one string in double quotes",
+        );
+        let is_one_line = line.starts_with('[')
+            && line.ends_with(']')
+            && !line.contains(" #")
+            && hint.span.end <= hint.span.start + line.len();
+        let fix = is_one_line
+            .then(|| super::quote::around(text, hint.span.start..hint.span.start + line.len()));
+        self.amend(|finding| finding.about(["argument-hint"]).with_fix(fix));
     }
 
     fn tag_in(&mut self, description: &Node) {
