@@ -8,8 +8,11 @@ inputs:
   deny-warnings:
     description: Whether warnings fail the check too.
     default: "true"
+  since:
+    description: A git revision, such as HEAD^1 on a pull request. Only findings that have come since then fail the check.
+    default: ""
   diff-against:
-    description: A git revision, such as the pull request's base. What changed for the agent since then goes into the job's summary.
+    description: A git revision, such as HEAD^1 on a pull request. What changed for the agent since then goes into the job's summary.
     default: ""
   deny-regressions:
     description: Whether a lost routing case or a worse routing step since `diff-against` fails the job.
@@ -26,6 +29,7 @@ runs:
         PACKAGE: ${{ inputs.package || github.action_path }}
         TREE: ${{ inputs.path }}
         DENY_WARNINGS: ${{ inputs.deny-warnings }}
+        SINCE: ${{ inputs.since }}
         DIFF_AGAINST: ${{ inputs.diff-against }}
         DENY_REGRESSIONS: ${{ inputs.deny-regressions }}
       run: |
@@ -39,6 +43,7 @@ runs:
         echo "$RUNNER_TEMP/skillbake-bin" >> "$GITHUB_PATH"
         words=(check --format github)
         [ "$DENY_WARNINGS" != true ] || words+=(--deny-warnings)
+        [ -z "${SINCE-}" ] || words+=("--since=$SINCE")
         [ -z "$TREE" ] || words+=(-- "$TREE")
         status=0
         "$programs/skillbake" "${words[@]}" || status=$?

@@ -61,15 +61,19 @@ pub(crate) fn summary<'a>(findings: impl IntoIterator<Item = &'a Finding> + Clon
     lines + &String::from_iter(safe.into_iter().chain(guessed))
 }
 
-pub(crate) fn tally(source: &Source, outcome: &Outcome) -> String {
-    let errors =
-        outcome.findings().iter().filter(|finding| finding.level() == Level::Error).count();
+pub(crate) fn tally(
+    source: &Source,
+    outcome: &Outcome,
+    findings: &[Finding],
+    known: usize,
+) -> String {
+    let errors = findings.iter().filter(|finding| finding.level() == Level::Error).count();
     let counts = [
         (outcome.skill_folders().len(), "skill"),
         (errors, "error"),
-        (outcome.findings().len() - errors, "warning"),
+        (findings.len() - errors, "warning"),
     ];
-    let known = match outcome.known_findings().len() {
+    let known = match known {
         0 => String::new(),
         known => format!(", {known} in the baseline"),
     };

@@ -91,8 +91,16 @@ impl Finding {
     }
 
     /// Its path, and that in each identical copy of its skill.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+    #[doc(hidden)]
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
         [self.path()].into_iter().chain(self.details.in_copies.iter().map(String::as_str))
+    }
+
+    /// The way from the working folder to the tree at `root`.
+    pub(crate) fn way_to(root: &std::path::Path) -> Arc<str> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let way = root.strip_prefix(&here).unwrap_or(root).to_string_lossy();
+        way.replace(std::path::MAIN_SEPARATOR, "/").into()
     }
 
     pub(crate) fn unreadable(path: &str, error: &std::io::Error) -> Self {

@@ -91,13 +91,20 @@ impl Source {
     /// Nothing is written. A file behind a symlink is fixed only under its own path.
     #[inline]
     pub fn fixed_files(&self) -> Vec<FixedFile> {
-        self.apply_fixes(false)
+        self.apply_fixes(false, &[])
     }
 
     /// The same with [the unsafe fixes](Finding::unsafe_fix) too.
     #[inline]
     pub fn fixed_files_with_unsafe(&self) -> Vec<FixedFile> {
-        self.apply_fixes(true)
+        self.apply_fixes(true, &[])
+    }
+
+    /// The same, starting with the fixes of findings that only a comparison can see.
+    #[doc(hidden)]
+    #[inline]
+    pub fn fixed_files_after(&self, first: &[Finding]) -> Vec<FixedFile> {
+        self.apply_fixes(true, first)
     }
 
     #[doc(hidden)]
@@ -107,9 +114,15 @@ impl Source {
     }
 
     #[inline]
-    fn apply_fixes(&self, with_unsafe: bool) -> Vec<FixedFile> {
+    fn apply_fixes(&self, with_unsafe: bool, first: &[Finding]) -> Vec<FixedFile> {
         let mut compiler = Compiler::default();
         let mut files = BTreeMap::<String, FixedFile>::new();
+        for findings in first.chunk_by(|a, b| a.path() == b.path()) {
+            if let Some(mut file) = self.open(&findings[0]) {
+                file.apply(&Vec::from_iter(findings));
+                files.insert(file.in_tree.clone(), file);
+            }
+        }
         for _ in 0..MAX_PASSES {
             let outcome = compiler.compile(&self.with_fixed(&files), Purpose::Fix);
             let mut fixable = BTreeMap::<_, Vec<_>>::new();

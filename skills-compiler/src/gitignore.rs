@@ -16,7 +16,7 @@ pub(crate) const GITIGNORE: &str = ".gitignore";
 fn up_to_repository(root: &Path) -> Vec<&Path> {
     let mut folders = Vec::new();
     for folder in root.ancestors() {
-        if folder.join("Cargo.toml.orig").is_file() {
+        if folder.join("Cargo.toml.orig").is_file() && !folder.join(".git").exists() {
             break;
         }
         folders.push(folder);

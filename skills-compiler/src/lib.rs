@@ -69,6 +69,7 @@ pub use source::Source;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::authored::Authored;
+    pub use crate::check::strays::is_private_key;
     pub use crate::compiler::Compiler;
     pub use crate::listed::{Listed, Purpose};
     pub use crate::listing::{Forecast, Installed, forecast};
@@ -76,6 +77,7 @@ pub mod __private {
         Plugin, is_anthropics, marketplace_name_fault, plugin_name_fault,
     };
     pub use crate::outcome::Doubts;
+    pub use crate::outcome::Sighting;
     pub use crate::parse::Contents;
     pub use crate::parse::anchors::{Anchor, Anchors};
     pub use crate::parse::frontmatter::edit::{Position, Yaml, scalar};
@@ -84,6 +86,7 @@ pub mod __private {
     };
     pub use crate::parse::markdown::is_too_dense;
     pub use crate::parse::marks::speaks_of_skill;
+    pub use crate::settings::baseline::key::of as baseline_key;
     pub use crate::settings::{ARGUMENTS, Embedding, Home, Packed, Settings};
     pub use crate::source::Snapshot;
     pub use crate::tables::Tables;

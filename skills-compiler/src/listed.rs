@@ -1,8 +1,7 @@
 //! The stages of a compilation, in order. The first lists the tree, and the rest read what it found.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use skills_core::{git, parallel, sort};
 
@@ -162,8 +161,13 @@ impl Listed {
         let absent_lines = self.take_absent(&mut unused);
         // A fault that stops the compiler hides others, which are then not gone.
         if !findings.iter().any(|finding| finding.is_fatal) {
-            findings.extend(self.settings.baseline.stale(&unused));
+            let moved =
+                if unused.is_empty() { Vec::new() } else { in_skills(&findings, &resolved.skills) };
+            let stale = self.settings.baseline.stale(&unused, &moved);
+            findings.extend(stale);
             apply_levels(&mut findings, &self.settings);
+        } else if self.settings.embedding.entry.is_none() && self.settings.pack.is_none() {
+            offer_exclude(&mut findings, &resolved.skills);
         }
         for list in [
             &mut findings[..],
@@ -242,6 +246,38 @@ pub(crate) fn apply_levels(findings: &mut Vec<Finding>, settings: &Settings) {
     findings.dedup();
 }
 
+/// The folder of the skill that `path` lies in, unless that is the tree itself.
+fn folder_of<'a>(path: &'a str, folders: &HashSet<&str>) -> Option<&'a str> {
+    paths::prefixes(path).find(|folder| folders.contains(folder))
+}
+
+/// Each finding in a skill, with its path from the skill's parent folder.
+fn in_skills<'a>(findings: &'a [Finding], skills: &[Skill]) -> Vec<(&'a Finding, &'a str)> {
+    let folders = skills.iter().map(|skill| skill.folder.path.as_str()).collect();
+    let mut found = Vec::new();
+    for finding in findings {
+        if let Some(folder) = folder_of(finding.path(), &folders) {
+            found.push((finding, &finding.path()[folder.len() - paths::file_name(folder).len()..]));
+        }
+    }
+    found
+}
+
+/// No baseline can hold a fatal finding, so its help names the other way past it.
+fn offer_exclude(findings: &mut [Finding], skills: &[Skill]) {
+    let folders = skills.iter().map(|skill| skill.folder.path.as_str()).collect();
+    for finding in findings
+        .iter_mut()
+        .filter(|finding| finding.is_fatal && !finding.help.contains("`exclude`"))
+    {
+        if let Some(folder) = folder_of(&finding.place.path, &folders) {
+            let separator = if finding.help.ends_with('?') { " Or" } else { "; or" };
+            finding.help +=
+                &format!("{separator} add {folder:?} to `exclude` to leave the skill out");
+        }
+    }
+}
+
 /// Which of several identical copies is served must not matter to the baseline.
 fn note_copies(findings: &mut [Finding], skills: &[Skill]) {
     let mut by_folder = HashMap::new();
@@ -265,9 +301,7 @@ fn note_copies(findings: &mut [Finding], skills: &[Skill]) {
 
 /// Tells each finding the way from the working folder to the tree at `root`.
 pub(crate) fn locate(findings: &mut [Finding], root: &Path, settings: &Settings) {
-    let here = std::env::current_dir().unwrap_or_default();
-    let way = root.strip_prefix(&here).unwrap_or(root).to_string_lossy();
-    let way: Arc<str> = way.replace(std::path::MAIN_SEPARATOR, "/").into();
+    let way = Finding::way_to(root);
     for finding in findings {
         finding.root = Some(way.clone());
         if let Some(entry) = &settings.embedding.entry

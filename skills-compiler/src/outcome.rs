@@ -1,15 +1,17 @@
 //! What compiling a tree found.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use skills_core::Budget;
 use skills_core::description::RoutingStatus;
 
 use crate::authored::Authored;
-use crate::finding::Finding;
+use crate::finding::{Document, Finding};
+use crate::fix::Fix;
 use crate::resolve::{Resolved, wording};
-use crate::rule::Level;
+use crate::rule::{Level, Rule};
 use crate::settings::{Settings, baseline};
 use crate::tables::Tables;
 
@@ -24,6 +26,19 @@ pub struct Outcome {
     /// The baseline's lines for what git tracks but has not checked out.
     pub(crate) absent_lines: Vec<String>,
     pub(crate) doubts: Doubts,
+}
+
+/// A fault in the file at `path`, which holds `text`.
+#[allow(missing_docs)]
+pub struct Sighting<'a> {
+    pub rule: Rule,
+    pub path: String,
+    pub text: &'a str,
+    pub span: Range<usize>,
+    pub message: String,
+    pub help: String,
+    /// A guess at what belongs at `span`.
+    pub replacement: Option<&'a str>,
 }
 
 /// Why a tree that compiles may not hold what its author meant, whatever level these findings have.
@@ -50,6 +65,31 @@ impl Outcome {
     #[inline]
     pub fn baseline(&self) -> String {
         baseline::render(self.findings.iter().chain(&self.known), &self.absent_lines)
+    }
+
+    /// The text of a baseline that holds the findings which `is_wanted` picks, and no others.
+    #[doc(hidden)]
+    #[inline]
+    pub fn baseline_of(&self, is_wanted: &dyn Fn(&Finding, bool) -> bool) -> String {
+        let new = self.findings.iter().filter(|finding| is_wanted(finding, false));
+        baseline::render(
+            new.chain(self.known.iter().filter(|finding| is_wanted(finding, true))),
+            &[],
+        )
+    }
+
+    /// A finding that only a comparison can see, unless the settings allow it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn finding_for(&self, root: &Path, fault: Sighting) -> Option<Finding> {
+        let Sighting { rule, path, text, span, message, help, replacement } = fault;
+        let fix = replacement.map(|new| Fix::replace(span.clone(), new).safe_if(false));
+        let place = Document::new(&path, text).at(&span);
+        let mut finding =
+            Finding::new(rule, place, message, help).about(text.get(span)).with_fix(fix);
+        finding.level = self.settings.levels.of(&finding)?;
+        finding.root = Some(Finding::way_to(root));
+        Some(finding)
     }
 
     /// The text of a baseline with only the lines about what git tracks but has not checked out.

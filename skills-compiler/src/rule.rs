@@ -46,6 +46,7 @@ enum Group {
     Always,
     Deny,
     Warn,
+    Allow,
 }
 
 struct Entry {
@@ -67,11 +68,16 @@ impl Rule {
         Self::ALL.iter().copied().find(|rule| rule.id() == id)
     }
 
-    /// Its level unless `[rules]` sets one.
+    /// Whether it is off unless `[rules]` sets a level.
+    pub const fn is_opt_in(self) -> bool {
+        matches!(self.entry().group, Group::Allow)
+    }
+
+    /// Its level unless `[rules]` sets one. For a rule that [is off](Self::is_opt_in), this is a warning.
     pub const fn default_level(self) -> Level {
         match self.entry().group {
             Group::Always | Group::Deny => Level::Error,
-            Group::Warn => Level::Warning,
+            Group::Warn | Group::Allow => Level::Warning,
         }
     }
 
@@ -96,7 +102,7 @@ impl Rule {
     }
 }
 
-// A rule added after a release starts in `Warn`, so that no tree stops compiling.
+// A rule added after a release starts in `Warn`, unless it needs a new setting, so that no tree stops compiling.
 rules! {
     Always BadConfig "bad-config"
         "skills.toml does not parse, holds an unknown key, an unknown rule or an unusable value, or lowers a rule that is always an error."
@@ -294,4 +300,24 @@ rules! {
         "SKILL.md has `` !`command` `` inside a code block."
         "Claude Code runs it when it loads the skill, and aborts the skill if the command is not permitted."
         "Move the example into another file, or put a space after the `!`.";
+        Deny RequiredFile "required-file"
+        "A glob of `require_files` matches nothing in a skill's folder, whether or not the file would ship."
+        "Your team requires it."
+        "Add the file.";
+        Deny ForbiddenText "forbidden-text"
+        "A shipped text file holds a text that `[forbid]` names."
+        "The finding gives your team's reason."
+        "Rewrite the line.";
+        Deny TooManyLines "too-many-lines"
+        "SKILL.md is over `budgets.lines`."
+        "The agent reads all of it each time that it uses the skill."
+        "Move what is not always needed into files under `references/`.";
+        Allow SiblingReference "sibling-reference"
+        "A skill links to a file of another skill, cites one in code or runs one."
+        "The skill is not whole where it is installed alone."
+        "Share the file through a symlink, which ships as a copy.";
+        Allow NoGroup "no-group"
+        "The tree has groups, and a skill is in none."
+        "No plugin and no `--group` delivers it."
+        "Move the skill into a group's folder, or add it to a group.";
 }

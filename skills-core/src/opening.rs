@@ -44,6 +44,7 @@ pub const fn without_opening(description: &str) -> &str {
     let Some(rest) = after(rest, LINKS) else { return description };
     if let Some(wish) = after(rest, SUBJECTS)
         && let Some(task) = after(wish, WISHES)
+        && after(task, &["or ", "and "]).is_none()
     {
         return task;
     }

@@ -4,7 +4,7 @@ use skills_core::tables::Tree;
 
 use crate::folder::Folder;
 use crate::request::{Form, Request, Shown};
-use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef};
+use crate::{AnswerRef, CatalogRef, FileRef, ReadErrorRef, SkillRef};
 
 impl<'a> CatalogRef<'a> {
     /// Answers as the `read_skill` tool does, with the whole file.
@@ -76,8 +76,20 @@ impl<'a> CatalogRef<'a> {
             text.strip_prefix("skills/").or_else(|| Some(text.split_once("/skills/")?.1))?;
         let tails = core::iter::successors(Some(below), |tail| Some(tail.split_once('/')?.1));
         tails.take(MAX_CATEGORIES).find_map(|tail| {
-            let request = Request::parse(self, tail).among(shown);
-            request.skill?.file(request.path)
+            let (name, path) = tail.split_once('/')?;
+            let way = &text[..text.len() - path.len() - 1];
+            // Of namesakes, the one in that folder, or the one whose name stands before the path.
+            let is_meant = |skill: &SkillRef| {
+                !skill.has_namesake()
+                    || way.ends_with(skill.folder())
+                    || way.split('/').next() == Some(skill.name())
+            };
+            self.skill(name)
+                .into_iter()
+                .chain(self.namesakes(name))
+                .filter(|skill| shown(*skill))
+                .find(is_meant)?
+                .file(path)
         })
     }
 }

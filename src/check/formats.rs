@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use skills_compiler::Finding;
 
+use crate::past::Note;
 use crate::project::Tree;
 
 /// A finding, and whether the baseline holds it.
@@ -27,15 +28,46 @@ struct Record<'a> {
     related: Vec<&'a str>,
     fix: Option<&'static str>,
     known: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
 }
 
 #[derive(Serialize)]
 struct Records<'a> {
     findings: Vec<Record<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<Vec<Record<'a>>>,
 }
 
-pub(crate) fn json<'a>(findings: &[Shown<'a>]) -> impl Serialize + use<'a> {
-    let records = findings.iter().map(|&(finding, known)| Record {
+/// There are `notes` only under `--since`.
+pub(crate) fn json<'a>(
+    findings: &[Shown<'a>],
+    notes: Option<&'a [(Finding, Note)]>,
+) -> impl Serialize + use<'a> {
+    let noted = |(finding, note): &'a (Finding, Note)| Record {
+        note: Some(note.id()),
+        ..record(finding, *note == Note::Accepted)
+    };
+    Records {
+        findings: findings.iter().map(|&(finding, known)| record(finding, known)).collect(),
+        notes: notes.map(|notes| notes.iter().map(noted).collect()),
+    }
+}
+
+/// `file:line:column: level[rule]: message`, which editors read.
+pub(crate) fn concise(finding: &Finding, level: &str) -> String {
+    let line = finding.line().unwrap_or(1);
+    let column = finding.column().unwrap_or(1);
+    format!(
+        "{}:{line}:{column}: {level}[{}]: {}",
+        skills_core::Printable(&finding.file()),
+        finding.rule().id(),
+        finding.message()
+    )
+}
+
+fn record(finding: &Finding, known: bool) -> Record<'_> {
+    Record {
         rule: finding.rule().id(),
         level: finding.level().as_str(),
         path: finding.path(),
@@ -49,8 +81,8 @@ pub(crate) fn json<'a>(findings: &[Shown<'a>]) -> impl Serialize + use<'a> {
         related: finding.related().collect(),
         fix: finding.fix().map(|_| "safe").or(finding.unsafe_fix().map(|_| "unsafe")),
         known,
-    });
-    Records { findings: records.collect() }
+        note: None,
+    }
 }
 
 pub(crate) fn sarif(findings: &[Shown], tree: &Tree) -> Value {

@@ -3,3 +3,5 @@
 pub(crate) mod baseline;
 pub(crate) mod fix;
 pub(crate) mod formats;
+
+pub(crate) mod selection;

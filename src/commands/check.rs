@@ -2,24 +2,32 @@
 
 use std::path::PathBuf;
 
-use skills_compiler::{FixedFile, Outcome, Source};
+use skills_compiler::{Finding, FixedFile, Level, Outcome, Rule, Source};
 use skills_core::description::Routing;
+use skills_runtime::Watched;
 
+use crate::check::selection::Selection;
 use crate::check::{baseline, fix, formats};
-use crate::flags;
-use crate::program::{Passed, Program};
-use crate::project::{Request, Tree};
+use crate::past::{Comparison, Since};
+use crate::program::Passed;
+use crate::project::Tree;
 use crate::terminal::{self, count};
-use crate::{Result, findings, routing};
+use crate::{Context, Result, findings, flags, routing};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("fixing").multiple(true))]
 pub(super) struct Arguments {
-    /// The tree, or a project that has one: the same as --dir
-    #[arg(conflicts_with = "dir")]
-    path: Option<PathBuf>,
+    /// Skills or files to report on; or a tree, or a project that has one, as for --dir
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    sources: flags::Sources,
+    pub sources: flags::Sources,
+    /// Report only what has come since this git revision, such as HEAD
+    #[arg(long, value_name = "REF", conflicts_with = "write_baseline")]
+    since: Option<String>,
+    /// Check again at each edit
+    #[arg(long, conflicts_with_all = ["fixing", "write_baseline"])]
+    watch: bool,
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -41,12 +49,23 @@ pub(super) struct Arguments {
     /// Record the findings in skills.baseline, so that only new ones are reported from now on
     #[arg(long)]
     write_baseline: bool,
+    /// With --write-baseline, accept only the findings of this rule; repeatable
+    #[arg(long = "rule", value_name = "RULE", requires = "write_baseline", value_parser = rule)]
+    rules: Vec<Rule>,
+}
+
+fn rule(id: &str) -> Result<Rule, String> {
+    let ids = Rule::ALL.iter().map(|rule| rule.id());
+    Rule::from_id(id)
+        .ok_or_else(|| skills_core::near::did_you_mean(id, ids, "docs/rules.md lists the rules"))
 }
 
 #[derive(Clone, clap::ValueEnum)]
 enum Format {
     /// Excerpts, in colour on a terminal
     Text,
+    /// One line a finding, for editors
+    Concise,
     /// {"findings": [...]}
     Json,
     /// Annotations for GitHub Actions
@@ -55,25 +74,21 @@ enum Format {
     Sarif,
 }
 
-impl Arguments {
-    pub fn request(&self, program: &Program) -> Request {
-        let request = self.sources.request(program);
-        Request { dir: self.path.clone().or(request.dir), ..request }
-    }
-}
-
-pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
+pub(super) fn run(arguments: &Arguments, tree: &Tree, selection: &Selection) -> Passed {
     let source = &tree.source;
     if (arguments.fix && !arguments.diff) || arguments.write_baseline {
         tree.refuse_pack()?;
     }
     let mut has_written_all = true;
     if arguments.fix || arguments.diff {
-        let fixed = if arguments.unsafe_fixes {
-            source.fixed_files_with_unsafe()
-        } else {
-            source.fixed_files()
+        let mut fixed = match &arguments.since {
+            _ if !arguments.unsafe_fixes => source.fixed_files(),
+            Some(revision) => {
+                source.fixed_files_after(&Since::of(&Comparison::new(source, revision)?).new)
+            }
+            None => source.fixed_files_with_unsafe(),
         };
+        fixed.retain(|file| selection.has_path(file.path_in_tree()));
         if arguments.diff {
             return show_diff(&fixed, tree);
         }
@@ -90,13 +105,58 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
         terminal::note(format_args!("fixed {}", tally(&written)));
     }
     if arguments.write_baseline {
-        write_baseline(source)?;
+        write_baseline(source, selection, &arguments.rules)?;
     }
-    let outcome = source.compile();
-    show(arguments, &outcome, tree)?;
-    Ok(has_written_all
-        && !outcome.has_errors()
-        && (outcome.findings().is_empty() || !arguments.deny_warnings))
+    if arguments.watch {
+        return watch(arguments, tree, selection);
+    }
+    Ok(check(arguments, tree, selection)? && has_written_all)
+}
+
+fn watch(arguments: &Arguments, tree: &Tree, selection: &Selection) -> Passed {
+    let (changed, changes) = std::sync::mpsc::sync_channel(1);
+    // Its own compilation is for serving, and skips a warning. If the channel is full, a check is due anyway.
+    let _watched = Watched::start(tree.source.clone(), move |_| _ = changed.try_send(()))
+        .on("watch", tree.source.root())?;
+    for () in changes {
+        terminal::note("checking...");
+        check(arguments, tree, selection)?;
+    }
+    Ok(true)
+}
+
+/// What one check has to say.
+struct Report {
+    outcome: Outcome,
+    /// Without `--since`, every finding is new.
+    found: Since,
+    known: Vec<Finding>,
+}
+
+fn check(arguments: &Arguments, tree: &Tree, selection: &Selection) -> Passed {
+    let source = &tree.source;
+    let (mut found, outcome) = match &arguments.since {
+        Some(revision) => {
+            let comparison = Comparison::new(source, revision)?;
+            for note in comparison.revision.notes() {
+                terminal::note(format_args!("note: {note}"));
+            }
+            (Since::of(&comparison), comparison.now)
+        }
+        None => {
+            let outcome = source.compile();
+            (Since { new: outcome.findings().to_vec(), ..Since::default() }, outcome)
+        }
+    };
+    found.new.retain(|finding| selection.shows(finding, source));
+    found.notes.retain(|(finding, _)| selection.has(finding));
+    found.older.retain(|finding| selection.has(finding));
+    let known =
+        outcome.known_findings().iter().filter(|finding| selection.has(finding)).cloned().collect();
+    let fails =
+        found.new.iter().any(|finding| arguments.deny_warnings || finding.level() == Level::Error);
+    show(arguments, &Report { outcome, found, known }, tree)?;
+    Ok(!fails)
 }
 
 fn tally(fixed: &[FixedFile]) -> String {
@@ -118,10 +178,25 @@ fn show_diff(fixed: &[FixedFile], tree: &Tree) -> Passed {
     Ok(fixed.is_empty())
 }
 
-fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
-    let new = outcome.findings();
-    let tally = findings::tally(&tree.source, outcome);
-    let known = if arguments.show_known { outcome.known_findings() } else { &[] };
+fn show(
+    arguments: &Arguments,
+    Report { outcome, found, known }: &Report,
+    tree: &Tree,
+) -> Result<()> {
+    let Since { new, notes, older } = found;
+    let mut tally = findings::tally(&tree.source, outcome, new, known.len());
+    if let Some(revision) = &arguments.since {
+        tally += &format!(
+            "; new since {}, beside {} and {}",
+            skills_core::Printable(revision),
+            count(notes.len(), "note"),
+            count(older.len(), "older finding")
+        );
+    }
+    let known = if arguments.show_known { &known[..] } else { &[] };
+    let noted = notes
+        .iter()
+        .map(|(finding, note)| format!("{} ({})", formats::concise(finding, "note"), note.why()));
     let all = Vec::from_iter(
         known
             .iter()
@@ -129,7 +204,19 @@ fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
             .chain(new.iter().map(|finding| (finding, false))),
     );
     match arguments.format {
-        Format::Json => terminal::emit_json(&formats::json(&all)),
+        Format::Json => {
+            terminal::emit_json(&formats::json(&all, arguments.since.as_ref().map(|_| &notes[..])))
+        }
+        Format::Concise => {
+            let lines = all.iter().map(|(finding, is_known)| {
+                formats::concise(finding, if *is_known { "note" } else { finding.level().as_str() })
+            });
+            for line in lines.chain(noted) {
+                terminal::say(line)?;
+            }
+            terminal::note(tally);
+            Ok(())
+        }
         Format::Sarif => terminal::emit_json(&formats::sarif(&all, tree)),
         Format::Text => {
             if !known.is_empty() {
@@ -146,14 +233,18 @@ fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
             for text in findings::excerpts(new) {
                 terminal::say_colored(&text)?;
             }
+            for line in noted {
+                terminal::say(line)?;
+            }
             let standing = (!outcome.has_errors()).then(|| outcome.routing());
             let standing = standing.filter(|standing| standing.routing == Routing::Auto);
             let step = standing.map_or(String::new(), |standing| routing::text(&standing) + "\n");
             terminal::say(findings::summary(new) + &step + &tally)
         }
         Format::Github => {
-            for shown in all.iter() {
-                terminal::say(formats::annotation(shown, tree))?;
+            for shown in all.iter().copied().chain(notes.iter().map(|(finding, _)| (finding, true)))
+            {
+                terminal::say(formats::annotation(&shown, tree))?;
             }
             terminal::note(tally);
             Ok(())
@@ -161,10 +252,17 @@ fn show(arguments: &Arguments, outcome: &Outcome, tree: &Tree) -> Result<()> {
     }
 }
 
-fn write_baseline(source: &Source) -> Result<()> {
+fn write_baseline(source: &Source, selection: &Selection, rules: &[Rule]) -> Result<()> {
     let file = source.baseline_path();
-    let text = baseline::of(source)?;
-    skills_disk::replace_file(&file, text.as_bytes())?;
+    let old = source.vfs().text(&file).unwrap_or_default();
+    let text = if selection.is_whole() && rules.is_empty() {
+        baseline::of(source)?
+    } else {
+        baseline::with(source, &old, &|finding| {
+            selection.has(finding) && (rules.is_empty() || rules.contains(&finding.rule()))
+        })?
+    };
+    skills_disk::replace_file(&file, baseline::with_comments(&old, &text).as_bytes())?;
     terminal::note(format_args!("wrote {}", file.display()));
     Ok(())
 }

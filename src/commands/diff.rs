@@ -2,10 +2,10 @@
 
 use crate::diff::{Diff, report};
 use crate::eval::Cases;
-use crate::past::{Comparison, Past, Revision};
+use crate::past::{Comparison, Past, Revision, Since};
 use crate::program::Passed;
 use crate::project::{Loaded, Tree};
-use crate::{Error, ErrorKind, Result, findings, flags, terminal};
+use crate::{Result, findings, flags, terminal};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -42,13 +42,15 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     }
     let cases = Cases::read(&after.catalog, tree.source.root())?;
     terminal::warn(&cases.skipped);
-    let diff = Diff::between(before.as_ref(), &after, cases);
+    let diff = Diff::between(before.as_ref(), &after, cases).accepting(&Since::of(&comparison));
     match arguments.format {
         Format::Text => terminal::say(report::text(&diff, revision)),
         Format::Markdown => terminal::emit(&report::markdown(&diff, revision)),
         Format::Json => terminal::emit_json(&diff),
     }?;
-    let is_denied = arguments.deny_regressions && diff.has_regressions();
+    let is_denied = arguments.deny_regressions
+        && diff.has_regressions()
+        && !comparison.then.as_ref().is_some_and(|past| past.outcome.has_errors());
     if is_denied {
         terminal::note(
             "error: a routing case is lost or the routing step is worse, which --deny-regressions refuses",
@@ -58,7 +60,7 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
 }
 
 fn loaded(past: Option<&Past>, tree: &Tree, revision: &str) -> Result<Option<Loaded>> {
-    let Some(Past { source, outcome, has_borrowed_settings }) = past else {
+    let Some(past @ Past { source, outcome, has_borrowed_settings }) = past else {
         terminal::note(format_args!(
             "note: this folder had no skills at {revision}, so every skill is new"
         ));
@@ -69,16 +71,15 @@ fn loaded(past: Option<&Past>, tree: &Tree, revision: &str) -> Result<Option<Loa
             "note: {revision} has no settings and does not compile without, so it is given today's"
         ));
     }
-    if outcome.has_errors() {
-        terminal::note(format_args!("at {revision}:"));
-        terminal::note_colored(&findings::brief(source, outcome));
-        let help = "compare with a revision at which `check` finds no error";
-        return Err(Error::new(
-            ErrorKind::BadTree,
-            format!("the tree did not compile at {revision}: {help}"),
-        ));
+    if !outcome.has_errors() {
+        return Loaded::new(Tree { source: source.clone(), ..tree.clone() }, outcome).map(Some);
     }
-    Loaded::new(Tree { source: source.clone(), ..tree.clone() }, outcome).map(Some)
+    terminal::note(format_args!(
+        "note: the tree did not compile at {revision}, so nothing counts as a regression, and a skill that could not be read then is listed as added"
+    ));
+    past.repaired(&tree.source)
+        .map(|(source, outcome)| Loaded::new(Tree { source, ..tree.clone() }, &outcome))
+        .transpose()
 }
 
 /// Names the files that ship though git ignores them.

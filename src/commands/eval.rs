@@ -45,6 +45,11 @@ pub(super) fn run(arguments: &Arguments, catalog: &Catalog, root: &Path) -> Pass
     terminal::warn(&cases.skipped);
     let report = evaluate(catalog, cases.at_least_one(root)?, judge.as_ref(), arguments.menu)?;
     if arguments.json { terminal::emit_json(&report) } else { terminal::say(text(&report)) }?;
+    if judge.is_none() {
+        terminal::note(
+            "note: this measures a keyword search, which a model can beat by far: pass --judge to let a model pick",
+        );
+    }
     let passed = report.total.accuracy >= arguments.min_accuracy;
     if !passed {
         terminal::note(format_args!(

@@ -19,7 +19,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> Passed {
-    let SetUp { source, written, left_out, warnings, link_roots, examples, outcome } =
+    let SetUp { source, written, left_out, warnings, host_notes, link_roots, examples, outcome } =
         set_up(&arguments.path)?;
     terminal::warn(warnings);
     let mut lines: Vec<_> = written
@@ -46,7 +46,7 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
     }
     lines.extend(crate::init::notes(&outcome));
     if !left_out.is_empty() {
-        lines.push("\nLeft out, in `exclude`:".into());
+        lines.push("\nLeft out:".into());
         lines.extend(left_out.iter().map(|left| format!("  {left}")));
     }
     let known = outcome.known_findings();
@@ -59,6 +59,12 @@ pub(super) fn run(arguments: &Arguments) -> Passed {
             let line = finding.line().map_or(String::new(), |line| format!(":{line}"));
             lines.push(format!("    {}{line}: {}", Printable(&finding.file()), finding.message()));
         }
+    }
+    if !host_notes.is_empty() {
+        lines.push(
+            "\nIf these skills get installed, name the hosts in `hosts`, which would find:".into(),
+        );
+        lines.extend(host_notes.iter().map(|note| format!("  {note}")));
     }
     if crate::line_ends::are_at_risk(source.root()) {
         let advice = crate::line_ends::advice(source.root());

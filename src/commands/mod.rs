@@ -129,7 +129,11 @@ fn run(command: Command, program: &Program) -> Passed {
         Command::List(given) => list::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Read(given) => read::run(given, &view(&given.tree, &given.groups)?.catalog),
         Command::Search(given) => search::run(given, &view(&given.tree, &given.groups)?.catalog),
-        Command::Check(given) => check::run(given, &sources(given.request(program))?),
+        Command::Check(given) => {
+            let (request, parts) =
+                project::parts::find(given.sources.request(program), &given.paths)?;
+            check::run(given, &sources(request)?, &crate::check::selection::Selection(parts))
+        }
         Command::Diff(given) => diff::run(given, &sources(given.sources.request(program))?),
         Command::Activity(given) => activity::run(given, &skills(&given.tree)?.catalog),
         Command::Budget(given) => {

@@ -14,6 +14,9 @@ pub(super) struct Arguments {
     name: String,
     #[command(flatten)]
     pub sources: flags::Sources,
+    /// Put it beside the skills of this group
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// Its routing line
     #[arg(long, value_name = "TEXT")]
     summary: Option<String>,
@@ -32,12 +35,16 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree) -> Passed {
     tree.refuse_pack()?;
     let skill = NewSkill {
         path: &arguments.name,
+        group: arguments.group.as_deref(),
         summary: arguments.summary.as_deref(),
         description: arguments.description.as_deref(),
         script: arguments.script,
         template: arguments.template.as_deref(),
     };
-    let Written { files, findings, hides_skills } = skill.create(tree)?;
+    let Written { files, findings, hides_skills, missed_group } = skill.create(tree)?;
+    terminal::warn(missed_group.map(|group| {
+        format!("the skill is not in `{group}` yet: add it where that group lists its skills")
+    }));
     for finding in findings.iter() {
         terminal::note_colored(&(finding.colored() + "\n\n"));
     }

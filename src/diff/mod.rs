@@ -2,9 +2,10 @@
 
 mod permissions;
 mod reach;
-mod renames;
+mod repair;
 pub(crate) mod report;
 mod skill;
+mod words;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,6 +17,8 @@ use self::permissions::Permission;
 use self::reach::{Described, LostCase};
 use self::skill::{Changed, Pair};
 use crate::eval::Cases;
+use crate::past::renames::{self, Unmatched};
+use crate::past::{Note, Since};
 use crate::project::Loaded;
 
 #[derive(Serialize)]
@@ -38,6 +41,35 @@ pub(crate) struct Diff {
     /// Of every SKILL.md.
     tokens: Pair<u64>,
     unbumped_plugins: Vec<Unbumped>,
+    accepted: Vec<Accepted>,
+    /// The skills that have left every group.
+    #[serde(serialize_with = "names")]
+    ungrouped: Vec<Skill>,
+}
+
+/// A finding that the change has put in the baseline.
+#[derive(Serialize)]
+struct Accepted {
+    rule: &'static str,
+    path: String,
+    message: String,
+}
+
+/// Takes the skills that were renamed out of `removed` and `added`.
+fn take_renamed(removed: &mut Vec<Skill>, added: &mut Vec<Skill>) -> Vec<(Skill, Skill)> {
+    let unmatched = |skills: &[Skill]| {
+        Vec::from_iter(skills.iter().map(|skill| Unmatched {
+            folders: skill.folders().collect(),
+            text: skill.entry().text().unwrap_or_default(),
+        }))
+    };
+    let places = renames::find(&unmatched(removed), &unmatched(added));
+    let mut pairs = Vec::from_iter(places.into_iter().map(|(old, new)| (removed[old], added[new])));
+    let taken: HashSet<_> = pairs.iter().flat_map(|(old, new)| [old.name(), new.name()]).collect();
+    removed.retain(|skill| !taken.contains(skill.name()));
+    added.retain(|skill| !taken.contains(skill.name()));
+    pairs.sort_by_key(|(_, new)| new.name());
+    pairs
 }
 
 /// A plugin whose skills changed while its version did not.
@@ -67,7 +99,7 @@ impl Diff {
         let mut removed =
             Vec::from_iter(old_skills().filter(|skill| named(new, skill.name()).is_none()));
         let mut added = Vec::from_iter(new.skills().filter(|skill| was(skill).is_none()));
-        let renamed = renames::take(&mut removed, &mut added);
+        let renamed = take_renamed(&mut removed, &mut added);
         let same = new.skills().filter_map(|skill| Some((was(&skill)?, skill)));
         let kept = Vec::from_iter(same.chain(renamed.iter().copied()));
 
@@ -92,6 +124,12 @@ impl Diff {
                 .flat_map(|(old, new)| permissions::between(old, new))
                 .chain(permissions::of_shared(old, new))
                 .collect(),
+            accepted: Vec::new(),
+            ungrouped: kept
+                .iter()
+                .filter(|(old, new)| old.groups().next().is_some() && new.groups().next().is_none())
+                .map(|(_, new)| *new)
+                .collect(),
             cases: cases.len(),
             skipped_files: skipped.iter().map(ToString::to_string).collect(),
             server_texts: server_texts(both),
@@ -114,6 +152,17 @@ impl Diff {
             removed,
             changed,
         }
+    }
+
+    pub fn accepting(mut self, since: &Since) -> Self {
+        for (finding, _) in since.notes.iter().filter(|(_, note)| *note == Note::Accepted) {
+            self.accepted.push(Accepted {
+                rule: finding.rule().id(),
+                path: finding.path().into(),
+                message: finding.message().into(),
+            });
+        }
+        self
     }
 
     /// What `--deny-regressions` refuses.

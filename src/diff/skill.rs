@@ -24,6 +24,9 @@ pub(crate) struct Changed {
     pub name: &'static str,
     pub fields: BTreeMap<String, Pair<Value>>,
     pub files: Vec<ChangedFile>,
+    /// Its routing line, if that changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Pair<&'static str>>,
     /// Of SKILL.md, which every use of the skill costs.
     pub tokens: Pair<u64>,
 }
@@ -32,6 +35,8 @@ pub(crate) struct Changed {
 pub(crate) struct ChangedFile {
     pub path: String,
     pub change: &'static str,
+    #[serde(skip)]
+    pub is_script: bool,
     pub tokens: Pair<u64>,
 }
 
@@ -105,7 +110,10 @@ impl Changed {
                 _ => return None,
             };
             let tokens = Pair::of(sides, |side| side.map_or(0, |(bytes, _)| tokens_of(bytes)));
-            Some(ChangedFile { path: path.clone(), change, tokens })
+            // Only a file of the shared package is not the skill's own.
+            let is_script =
+                new.file(path).is_none_or(|file| file.kind() == skills_core::FileKind::Script);
+            Some(ChangedFile { path: path.clone(), change, is_script, tokens })
         };
         let files = Vec::from_iter(
             BTreeSet::from_iter(shipped.before.keys().chain(shipped.after.keys()))
@@ -116,6 +124,8 @@ impl Changed {
             name: new.name(),
             fields,
             files,
+            summary: Some(Pair::of(both, |skill| skill.summary()))
+                .filter(|summary| summary.before != summary.after),
             tokens: Pair::of(both, |skill| tokens(skill.entry())),
         })
     }

@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use skills_compiler::{Outcome, Source};
+use skills_compiler::__private::is_private_key;
+use skills_compiler::{Finding, Level, Outcome, Rule, Source};
 use skills_core::Printable;
+use skills_core::hosts::HOSTS;
 use skills_core::layout::count;
 
 /// Any other dot-file, such as a `.npmrc`, may hold a token.
@@ -34,6 +36,9 @@ pub(super) fn examples(source: &Source, outcome: &Outcome) -> BTreeSet<String> {
     paths.retain(|path| {
         source.root().join(path).symlink_metadata().is_ok_and(|file| file.is_file())
     });
+    paths.retain(|path| {
+        !source.vfs().text(&source.root().join(path)).is_some_and(|text| is_private_key(&text))
+    });
     source.not_ignored(paths).into_iter().collect()
 }
 
@@ -60,6 +65,30 @@ pub(crate) fn notes(outcome: &Outcome) -> Vec<String> {
         outcome.skills().flat_map(|skill| skill.files()).filter(|path| path.ends_with("/SKILL.md"));
     if let number @ 1.. = inner.count() {
         notes.push(format!("inside other skills: {}. Each ships as files of the outer skill, and the agent is not told of it; move one out to have it listed", count(number, "skill")));
+    }
+    notes
+}
+
+/// A sentence for each host of which `hosts` would find something, if it were added to these `settings`.
+pub(super) fn host_notes(source: &Source, settings: &str) -> Vec<String> {
+    let hosts =
+        Vec::from_iter(HOSTS.iter().filter(|host| host.listing.is_some()).map(|host| host.id));
+    let outcome = source.clone().with_settings(&format!("hosts = {hosts:?}\n{settings}")).compile();
+    let mut notes = Vec::new();
+    for host in hosts {
+        let is_of_host = |finding: &&Finding| {
+            matches!(finding.rule(), Rule::HostLimit | Rule::ListingBudget)
+                && finding.message().contains(&format!("`{host}`"))
+        };
+        let found = Vec::from_iter(outcome.findings().iter().filter(is_of_host));
+        if let Some(first) = found.iter().min_by_key(|finding| finding.level() != Level::Error) {
+            notes.push(format!(
+                "{host}: {}, such as {}: {}",
+                count(found.len(), "finding"),
+                Printable(&first.file()),
+                first.message()
+            ));
+        }
     }
     notes
 }

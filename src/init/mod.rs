@@ -15,7 +15,7 @@ pub(crate) use self::contents::notes;
 pub(crate) use self::plan::LeftOut;
 use self::plan::Plan;
 use crate::Context;
-use crate::scaffold::{NEW_ROUTING, NEW_SETTINGS};
+use crate::scaffold::name_in_new_settings;
 use crate::{Error, ErrorKind, Result};
 
 /// Each round lets the compiler see further: into a dot-folder, or past a skill that is left out.
@@ -26,6 +26,8 @@ pub(crate) struct SetUp {
     pub written: Vec<PathBuf>,
     pub left_out: Vec<LeftOut>,
     pub warnings: Vec<String>,
+    /// What naming each host in `hosts` would find.
+    pub host_notes: Vec<String>,
     /// The files outside the tree that symlinks may now lead to.
     pub link_roots: Vec<String>,
     /// How many dot-files are included as examples.
@@ -40,12 +42,13 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
     // What `new` wrote holds no choice of the user's, so it may give way.
     let from_new = |file: PathBuf| {
         let text = fs::read_to_string(&file).ok().filter(|_| !file.is_symlink())?;
-        matches!(text.strip_prefix(NEW_SETTINGS)?, "" | NEW_ROUTING).then_some((file, text))
+        let name = name_in_new_settings(file.parent()?, &text)?;
+        Some((file, text, name))
     };
     let started = trees.iter().map(Source::settings_path).find_map(from_new);
     if let Some(file) =
         trees.iter().flat_map(|tree| [tree.settings_path(), tree.baseline_path()]).find(|file| {
-            file.symlink_metadata().is_ok() && Some(file) != started.as_ref().map(|(file, _)| file)
+            file.symlink_metadata().is_ok() && Some(file) != started.as_ref().map(|(file, ..)| file)
         })
     {
         let help = "to start again, move the file away. Otherwise see that skills.toml has `default_tree = true`, \
@@ -55,21 +58,38 @@ pub(crate) fn set_up(project: &Path) -> Result<SetUp> {
             format!("{} exists already, and nothing was written: {help}", file.display()),
         ));
     }
-    let Some((started, text)) = started else {
+    let Some((started, text, name)) = started else {
         let folder = skills_disk::resolve(project)?;
-        return write(trees, &folder.file_name().unwrap_or_default().to_string_lossy());
+        let name = marketplace_name(project)
+            .unwrap_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into());
+        return write(trees, &name);
     };
     fs::remove_file(&started).on("replace", &started)?;
     // The catalog keeps its name, which receipts may hold.
-    write(trees, "skills")
+    write(trees, &name)
         .or_else(|error| skills_disk::write_new(&started, text.as_bytes(), false).and(Err(error)))
+}
+
+fn marketplace_name(project: &Path) -> Option<String> {
+    let text = fs::read_to_string(project.join(crate::pack::plugin::MARKETPLACE)).ok()?;
+    let marketplace: serde_json::Value =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+    marketplace["name"].as_str().filter(|name| !name.trim().is_empty()).map(str::to_owned)
 }
 
 /// The tree is `inner` if that holds every skill.
 fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
     let plan = Plan::of_project(name, whole.root()).with_marketplace(whole.root(), "");
     let mut refined = refine(whole, plan)?;
-    let left_out = refined.plan.left_out.iter().map(|left| left.path.as_str());
+    // Those of a host's folder need no `exclude` in a tree that lies beside it.
+    let is_for_contributors = |left: &LeftOut| left.why == unauthored::FOR_CONTRIBUTORS;
+    let left_out = refined
+        .plan
+        .left_out
+        .iter()
+        .filter(|left| !is_for_contributors(left))
+        .map(|left| left.path.as_str());
+    let mut beside = Vec::new();
     if refined
         .outcome
         .authored_folders()
@@ -77,9 +97,11 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
         .all(|folder| folder.starts_with("skills/"))
     {
         let plan = Plan::new(name).with_marketplace(inner.root(), "../");
+        beside.extend(refined.plan.left_out.drain(..).filter(is_for_contributors));
         refined = refine(inner, plan)?;
     }
     let Refined { source, plan, baseline, outcome } = refined;
+    let host_notes = contents::host_notes(&source, &plan.to_toml());
     let mut files = vec![(source.settings_path(), plan.to_toml())];
     if !outcome.known_findings().is_empty() {
         files.insert(0, (source.baseline_path(), baseline));
@@ -97,7 +119,8 @@ fn write([whole, inner]: [Source; 2], name: &str) -> Result<SetUp> {
     Ok(SetUp {
         source,
         written,
-        left_out: plan.left_out,
+        left_out: beside.into_iter().chain(plan.left_out).collect(),
+        host_notes,
         warnings,
         link_roots: Vec::from_iter(plan.link_roots),
         examples: plan.examples.len(),

@@ -176,6 +176,11 @@ impl Plan {
     fn leave_out_unauthored(&mut self, outcome: &Outcome, root: &Path) -> bool {
         let found = unauthored::find(root, outcome.skill_folders());
         let is_all = found.len() == outcome.skill_folders().len();
+        if found.is_empty() {
+            return unauthored::for_contributors(outcome).into_iter().fold(false, |any, path| {
+                self.leave_out(path, unauthored::FOR_CONTRIBUTORS.into()) | any
+            });
+        }
         found
             .into_iter()
             .filter(|_| !is_all)

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use skills_compiler::__private::{Vfs, installed_in};
+use skills_compiler::__private::{Authored, Vfs, installed_in};
+use skills_compiler::Outcome;
 use skills_install::Agent;
 
 const FIXTURES: [&str; 6] =
@@ -46,4 +47,29 @@ pub(super) fn find<'a>(
         }
     };
     folders.filter_map(why).collect()
+}
+
+pub(super) const FOR_CONTRIBUTORS: &str =
+    "it lies in a host's folder, so it is for this repository's contributors";
+
+/// The skills in a host's folder that no plugin publishes, if the repository has others.
+pub(super) fn for_contributors(outcome: &Outcome) -> Vec<&str> {
+    let is_hosts = |folder: &str| {
+        Agent::all().any(|agent| Path::new(folder).starts_with(agent.project_folder()))
+    };
+    if outcome.authored_folders().all(is_hosts) {
+        return Vec::new();
+    }
+    let is_published = |skill: &Authored| {
+        skill
+            .groups()
+            .iter()
+            .any(|group| outcome.plugins().iter().any(|plugin| plugin.name == *group))
+    };
+    outcome
+        .skills()
+        .filter(|skill| !is_published(skill))
+        .flat_map(Authored::folders)
+        .filter(|folder| is_hosts(folder))
+        .collect()
 }

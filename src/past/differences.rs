@@ -113,6 +113,11 @@ impl Differences {
         self.add(&submodule, &link.id)
     }
 
+    pub fn touches(&self, path: &Path) -> bool {
+        self.entries.contains_key(path)
+            || path.ancestors().any(|above| matches!(self.entries.get(above), Some(Entry::Removed)))
+    }
+
     pub fn unloaded(&self) -> impl Iterator<Item = &Path> {
         self.entries
             .iter()

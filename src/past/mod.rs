@@ -1,7 +1,11 @@
 //! A tree as it was at a git revision: the working tree, under an overlay of the paths that differ.
 
 mod differences;
+mod gone;
 mod objects;
+pub(crate) mod pairs;
+pub(crate) mod renames;
+mod since;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -12,6 +16,7 @@ use skills_compiler::{Outcome, Rule, Source};
 
 use self::differences::Differences;
 use self::objects::Repository;
+pub(crate) use self::since::{Note, Since};
 use crate::{Error, ErrorKind, Result};
 
 /// What git says of a revision. No file's contents are read yet.
@@ -22,6 +27,7 @@ pub(crate) struct Revision {
 /// Both sides of a comparison.
 pub(crate) struct Comparison {
     pub revision: Revision,
+    pub source: Source,
     pub now: Outcome,
     /// `None` if the tree had no skills then.
     pub then: Option<Past>,
@@ -48,7 +54,7 @@ impl Comparison {
         let mut revision =
             revision.ok_or_else(|| Error::new(ErrorKind::Io, "cannot start a thread"))??;
         let then = revision.compile(source, &mut compiler)?;
-        Ok(Self { revision, now, then })
+        Ok(Self { revision, source: source.clone(), now, then })
     }
 }
 
@@ -132,6 +138,11 @@ impl Revision {
     /// What could not be compared, one sentence each.
     pub fn notes(&self) -> &[String] {
         &self.differences.notes
+    }
+
+    /// Whether the file at the canonical `path` differs from the revision's.
+    fn touches(&self, path: &Path) -> bool {
+        self.differences.touches(path)
     }
 
     /// Whether git ignores the file at the canonical `path`, which then has no past.

@@ -1,6 +1,7 @@
 //! Says which tree, settings and repository a command works on. Nothing else guesses at these.
 
 mod pack;
+pub(crate) mod parts;
 mod tree;
 
 use std::path::{Path, PathBuf};

@@ -127,7 +127,29 @@ impl Loaded {
             folder.is_empty()
                 || !source.read_among(entries.chain([folder.clone()]).collect()).is_empty()
         };
-        if tree.starts_with(&resolved) || resolved.strip_prefix(&tree).is_ok_and(is_read) {
+        // A folder behind a symlink ships with all that is put there.
+        let is_behind_link = || {
+            let files = self.catalog.skills().flat_map(|skill| skill.files());
+            let folders: HashSet<_> = files
+                .filter_map(|file| {
+                    Some(Path::new(file.skill().folder()).join(Path::new(file.path()).parent()?))
+                })
+                .collect();
+            let mut above = folders
+                .iter()
+                .flat_map(|folder| folder.ancestors())
+                .filter_map(|folder| tree.join(folder).canonicalize().ok());
+            above.any(|folder| !folder.starts_with(&tree) && resolved.starts_with(folder))
+        };
+        let is_watched = source
+            .watched_paths()
+            .iter()
+            .skip(1)
+            .any(|path| path.canonicalize().is_ok_and(|path| resolved.starts_with(path)));
+        if (is_watched && is_behind_link())
+            || tree.starts_with(&resolved)
+            || resolved.strip_prefix(&tree).is_ok_and(is_read)
+        {
             let help = "name a folder outside it, or one that `exclude` in skills.toml leaves out";
             let output = output.display();
             let tree = source.root().display();

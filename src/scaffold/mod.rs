@@ -19,10 +19,35 @@ use crate::git;
 use crate::project::Tree;
 use crate::{Error, ErrorKind, Result};
 
-pub(crate) const NEW_SETTINGS: &str =
-    "# The settings of this tree. Every key is optional.\nname = \"skills\"\n";
-/// Follows [`NEW_SETTINGS`]. Earlier releases did not write it.
-pub(crate) const NEW_ROUTING: &str = "routing = \"auto\"\n";
+const NEW_SETTINGS: &str = "# The settings of this tree. Every key is optional.\nname = ";
+/// Earlier releases did not write it.
+const NEW_ROUTING: &str = "routing = \"auto\"\n";
+
+/// Whether these settings are as `new` wrote them for a tree at `root`, and if so its name.
+pub(crate) fn name_in_new_settings(root: &Path, text: &str) -> Option<String> {
+    let is_written = |name: &String| {
+        text.strip_prefix(&settings_start(name))
+            .is_some_and(|rest| ["", NEW_ROUTING].contains(&rest))
+    };
+    [catalog_name(root), "skills".into()].into_iter().find(is_written)
+}
+
+fn settings_start(name: &str) -> String {
+    format!("{NEW_SETTINGS}{}\n", crate::toml::string(name))
+}
+
+/// The name of the repository that `root` lies in, if any.
+fn catalog_name(root: &Path) -> String {
+    let top = skills_disk::repository_of(root).and_then(|top| top.canonicalize().ok());
+    let name = top
+        .as_deref()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(char::is_control, " ");
+    if name.trim().is_empty() { "skills".into() } else { name.trim().into() }
+}
+
 const ENV_TEMPLATE: &str = "\
 # Variables for the scripts. Copy this to .env, keep that out of git, and pass it with
 # `skillbake run NAME --env-file .env`. Names that start with a dot never ship.
@@ -32,6 +57,7 @@ const ENV_TEMPLATE: &str = "\
 pub(crate) struct NewSkill<'a> {
     /// The name, after any category folders.
     pub path: &'a str,
+    pub group: Option<&'a str>,
     pub summary: Option<&'a str>,
     pub description: Option<&'a str>,
     pub script: bool,
@@ -44,6 +70,8 @@ pub(crate) struct Written {
     pub findings: Vec<Finding>,
     /// `npx skills add` now misses more of the project's skills.
     pub hides_skills: bool,
+    /// The group that was asked for lists its skills one by one.
+    pub missed_group: Option<String>,
 }
 
 impl NewSkill<'_> {
@@ -84,9 +112,15 @@ impl NewSkill<'_> {
         }
         let before = source.compile();
         let is_project = settings.default_tree && tree.is_whole_project;
-        let usual = project::usual_folder(&before).filter(|_| is_project && category.is_empty());
+        let group = self.group.map(skills_core::slug);
+        let usual = || project::usual_folder(&before).filter(|_| is_project && category.is_empty());
+        let parent = match &group {
+            Some(group) => project::group_folder(&before, group)?.into(),
+            None => project::working_folder(source, &before)
+                .unwrap_or_else(|| usual().unwrap_or_default().into()),
+        };
         let missed_before = is_project.then(|| project::missed_by_installer(root, &before));
-        let home = root.join(usual.unwrap_or(category)).join(&name);
+        let home = root.join(parent).join(category).join(&name);
         if home.symlink_metadata().is_ok() {
             return Err(Error::new(
                 ErrorKind::WouldLoseWork,
@@ -108,7 +142,7 @@ impl NewSkill<'_> {
             .flatten()
             .all(|entry| entry.file_name() == ".skillbake-lock");
         if is_new_tree && !tree.has_named_settings {
-            let settings = [NEW_SETTINGS, NEW_ROUTING].concat();
+            let settings = settings_start(&catalog_name(root)) + NEW_ROUTING;
             created.file(source.settings_path(), settings.as_bytes(), false)?;
         }
         if files.iter().any(|file| file.path == template::SCRIPT)
@@ -142,7 +176,13 @@ impl NewSkill<'_> {
         }
         let hides_skills =
             missed_before.is_some_and(|missed| project::missed_by_installer(root, &after) > missed);
-        Ok(Written { files: created.keep(), findings: caused, hides_skills })
+        let has_joined = |group: &String| {
+            after
+                .skills()
+                .any(|skill| root.join(skill.folder()) == home && skill.groups().contains(group))
+        };
+        let missed_group = group.filter(|group| !has_joined(group));
+        Ok(Written { files: created.keep(), findings: caused, hides_skills, missed_group })
     }
 }
 

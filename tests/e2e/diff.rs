@@ -49,7 +49,7 @@ fn a_change_is_reported_by_importance_and_the_repository_is_untouched() {
     assert_eq!(each(&diff["unbumped_plugins"], "version"), ["1.0.0"]);
     let text = scratch.run("diff HEAD").ok();
     assert!(
-        ["Bash(*)", "now reaches shipper", "Added", "still 1.0.0"]
+        ["Bash(*)", "now reaches shipper", "still 1.0.0", "Added"]
             .map(|part| text.find(part).expect(part))
             .is_sorted()
     );
@@ -97,7 +97,7 @@ fn what_cannot_be_compared_names_the_cause() {
     Ran::of(scratch.command("diff HEAD").env("PATH", ""), "").noted(1, &["cannot run git"]);
     scratch.write("skills/old/SKILL.md", "Broken.").git("commit -qam broken");
     scratch.skill("skills/old", "Fixed.", "").git("commit -qam fixed");
-    scratch.run("diff HEAD^").noted(1, &["did not compile at HEAD^", "skills/old/SKILL.md"]);
+    scratch.run("diff HEAD^").noted(0, &["did not compile at HEAD^"]);
     scratch.git(&format!("clone -q --depth 1 file://{} shallow", scratch.path("").display()));
     scratch.run("diff HEAD^ --dir shallow").noted(2, &["shallow clone", "fetch-depth: 0"]);
     scratch.skill("more/a", "d", "").run("diff HEAD --dir more").printed(0, &["1 added"]);

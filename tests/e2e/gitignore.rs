@@ -83,7 +83,8 @@ fn init_leaves_out_builds_fixtures_and_installed_copies_and_installing_breaks_no
         .git("init -q");
     scratch.run("install --builtin --to vendor skillbake-run").ok();
     let told = [
-        "3 skills will be served",
+        "2 skills will be served",
+        "own: it lies in a host's folder",
         "eng/tests/fixtures: ",
         "theirs: it is an installed copy",
         "vendor/skillbake-run: it",
@@ -91,11 +92,11 @@ fn init_leaves_out_builds_fixtures_and_installed_copies_and_installing_breaks_no
     scratch.run("init").printed(0, &told);
     scratch.run("read demo").printed(0, &["description: pkg/src/demo"]);
     scratch.run("install --agent codex").ok();
-    scratch.run("install --agent claude-code demo").noted(1, &["overlaps"]);
+    scratch.run("install --agent claude-code demo").ok();
     // A program's own `skills install` knows nothing of the tree.
     let catalog = skills_runtime::OwnedCatalog::load(scratch.path("")).unwrap().leak();
     skills_install::Installer::new(&catalog, scratch.path(".claude/skills"))
         .install(&["demo"])
         .unwrap();
-    scratch.run("check --deny-warnings").printed(0, &["3 skills"]);
+    scratch.run("check --deny-warnings").printed(0, &["2 skills"]);
 }

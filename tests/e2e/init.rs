@@ -28,7 +28,7 @@ fn init_serves_all_that_can_be_served_and_only_new_faults_fail() {
     let told = [
         "21 skills will be served",
         "odd [x]/broken: [bad-yaml]",
-        ".claude/skills/s1: [duplicate-name]",
+        ".claude/skills/s1: it lies in a host's folder",
         "evals: ",
         "broken-link (20)",
     ];
@@ -112,8 +112,8 @@ fn a_tree_that_is_the_project_takes_new_and_installed_skills_without_harm() {
     scratch.run("pack --out dist/pack").ok();
     assert!(
         is_part("list --dir a", "")
-            && is_part("check .", "a/deep")
-            && is_part("check ..", "a/deep")
+            && is_part("check --dir .", "a/deep")
+            && !is_part("check ..", "a/deep")
     );
     assert!(!is_part("list --dir dist/pack", "") && !is_part("check ..", "a"));
     assert_eq!(scratch.run("new four").printed(0, &["a/deep/four/SKILL.md"]).stderr, "");

@@ -13,6 +13,7 @@ mod diff;
 mod drift;
 mod drop_in;
 mod footer;
+mod gate;
 mod gitignore;
 mod groups;
 mod hosts;

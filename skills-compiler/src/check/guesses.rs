@@ -49,8 +49,8 @@ pub(super) fn is_in_shown_file(skill: &Skill, at: usize) -> bool {
 
 /// A name that stands for any file, such as `foo.py`, `my_tool.py` or `script_name.py`.
 pub(super) fn is_placeholder(path: &str) -> bool {
-    const STARTS: [&str; 7] = ["foo", "bar", "xxx", "xx", "my", "your", "some"];
-    const EMPTY_WORDS: [&str; 6] = ["example", "name", "file", "filename", "script", "path"];
+    const STARTS: [&str; 6] = ["foo", "xxx", "xx", "my", "your", "some"];
+    const EMPTY_WORDS: [&str; 7] = ["bar", "example", "name", "file", "filename", "script", "path"];
     let name = paths::file_name(path).to_lowercase();
     let mut words = name.split('.').next().unwrap_or_default().split(['-', '_']);
     words.clone().next().is_some_and(|word| STARTS.contains(&word))
@@ -83,14 +83,13 @@ pub(super) fn is_tentative(text: &str, span: &Range<usize>) -> bool {
 
 /// Whether the skill has the reader make this file, so that it need not ship.
 pub(super) fn is_made_here(skill: &Skill, path: &str) -> bool {
-    const VERBS: [&str; 16] = [
+    const VERBS: [&str; 15] = [
         "create",
         "creates",
         "generate",
         "generates",
         "write",
         "writes",
-        "written",
         "save",
         "saves",
         "saved",
@@ -114,7 +113,10 @@ pub(super) fn is_made_here(skill: &Skill, path: &str) -> bool {
             .find(|word| !word.is_empty() && !FILLERS.contains(word));
         let is_quote = before.trim_start() == ">";
         // A comment that opens a listing names the file that is shown.
+        let ends_line =
+            text[at + path.len()..].lines().next().is_none_or(|rest| rest.trim().is_empty());
         let is_title = ["#", "//"].contains(&before.trim_start())
+            && ends_line
             && markdown::is_in_block(&skill.outline.blocks, at);
         is_title
             || (!is_quote && last.is_some_and(|word| VERBS.contains(&word)))

@@ -14,7 +14,26 @@ const CONTENT_FOLDERS: [&str; 8] =
     ["assets", "asset", "templates", "template", "boilerplate", "scaffold", "skeleton", "starter"];
 const EXAMPLE_ENDINGS: [&str; 7] =
     [".example", ".sample", ".template", ".tmpl", ".tpl", ".dist", ".j2"];
-const KEY_ENDINGS: [&str; 7] = [".pem", ".key", ".p12", ".ssh", ".gnupg", ".aws", ".netrc"];
+const SECRET_WORDS: &[&str] = &[
+    "env",
+    "envrc",
+    "flaskenv",
+    "vars",
+    "pem",
+    "key",
+    "p12",
+    "id",
+    "ssh",
+    "gnupg",
+    "aws",
+    "netrc",
+    "pypirc",
+    "pgpass",
+    "credentials",
+    "secret",
+    "secrets",
+    "token",
+];
 const OF_GIT: [&str; 4] = [".gitignore", ".gitattributes", ".gitmodules", ".mailmap"];
 
 /// The skill's `findings` may have named a left-out file already. `ignored` counts even without `gitignore = true`.
@@ -42,7 +61,7 @@ pub(super) fn check(skill: &Skill, filter: Filter, ignored: &Ignored, findings: 
         let name = paths::file_name(&path);
         let message = format!("`{name}` starts with a dot, so it is left out");
         let help = format!(
-            "in skills.toml, add {path:?} to `include` to ship it, or to `exclude` to keep it out"
+            "in skills.toml, add {path:?} to `include` to ship it if it holds no secret, or to `exclude` to keep it out"
         );
         findings
             .push(Finding::new(Rule::LeftOutFile, Place::path(&path), message, help).about([name]));
@@ -54,18 +73,28 @@ fn is_needed(skill: &Skill, path: &str) -> bool {
     let is_example = EXAMPLE_ENDINGS
         .iter()
         .any(|ending| name.contains(&format!("{ending}.")) || name.ends_with(ending));
-    let is_env = name.split(['.', '-', '_']).any(|word| word == "env") || name == ".envrc";
-    let is_secret = is_env
+    let is_secret = name.split(['.', '-', '_']).any(|word| SECRET_WORDS.contains(&word));
+    if !name.starts_with('.')
         || name.ends_with(".local")
-        || KEY_ENDINGS.iter().any(|ending| name.ends_with(ending));
-    if !name.starts_with('.') || Litter::of(name).is_some() || (is_secret && !is_example) {
+        || Litter::of(name).is_some()
+        || (is_secret && !is_example)
+    {
         return false;
     }
     // There, a .gitignore is for the project that the agent builds.
     if paths::parent(path).split(['/', '-', '_']).any(|word| CONTENT_FOLDERS.contains(&word)) {
         return true;
     }
+    // Behind a symlink, `include` alone would not ship it.
+    let is_own_file = || {
+        skill
+            .folder
+            .real_path(path)
+            .zip(skill.folder.real_path(""))
+            .is_some_and(|(file, folder)| file.starts_with(folder))
+    };
     !OF_GIT.contains(&name)
+        && is_own_file()
         && skill.folder.vfs.is_file(&skill.folder.on_disk(path))
         && (is_example || is_named_beside(skill, path))
 }
@@ -77,7 +106,10 @@ fn is_named_beside(skill: &Skill, path: &str) -> bool {
     let names_it = |text: &str| {
         text.match_indices(name).any(|(at, _)| {
             let before = text[..at].trim_end_matches("./");
-            !before.ends_with(is_part)
+            // As after `{baseDir}/` or `$(dirname "$0")/`.
+            let is_rooted = ["}/", ")/", "\"/", "DIR/"].iter().any(|root| before.ends_with(root))
+                && !before.ends_with("HOME}/");
+            (is_rooted || !before.ends_with(is_part))
                 && !text[at + name.len()..].trim_start_matches('.').starts_with(is_part)
         })
     };

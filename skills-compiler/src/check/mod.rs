@@ -7,6 +7,7 @@ mod damage;
 mod guesses;
 mod hidden_text;
 mod hosts;
+mod house;
 mod left_out;
 mod listing;
 mod loose;
@@ -16,7 +17,7 @@ mod portability;
 mod prose;
 mod references;
 mod scripts;
-mod strays;
+pub(crate) mod strays;
 
 use skills_core::parallel;
 
@@ -51,6 +52,7 @@ pub(crate) fn catalog(
         citations::check(skill, &resolver, settings, &mut found);
         anchors::check(skill, &resolver, &mut found);
         portability::check(&skill.folder, &skill.files, &mut found);
+        house::check(skill, &resolver, settings, &mut found);
         left_out::check(skill, filter, ignored, &mut found);
         for file in strays::check(skill, settings, &mut found) {
             prose::check(skill, file, &known_names, &mut found);

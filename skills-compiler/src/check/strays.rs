@@ -59,7 +59,7 @@ pub(super) fn check<'a>(
 }
 
 /// A key with its material, and not a document's mention of the marker.
-pub(super) fn is_private_key(text: &str) -> bool {
+pub fn is_private_key(text: &str) -> bool {
     if text.len() >= 32 << 10 || !text.starts_with(['-', '{', '\n', '\r', 'B']) {
         return false;
     }

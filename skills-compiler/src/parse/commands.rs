@@ -111,7 +111,8 @@ pub(super) fn runs(code: &str, origin: usize, is_inline: bool) -> Vec<Run> {
             preamble = (preamble + 1 + usize::from(takes_value)).min(words.len());
         }
         // A script cannot run without its requirements either.
-        let installs = words.iter().any(|word| word.text == "install");
+        let installs =
+            words.windows(2).any(|pair| pair[0].text.contains("pip") && pair[1].text == "install");
         let requirements =
             words.windows(2).find(|pair| installs && pair[0].text == "-r").map(|pair| &pair[1]);
         let Some(script) =

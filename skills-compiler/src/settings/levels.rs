@@ -37,8 +37,8 @@ impl Levels {
             .iter()
             .rev()
             .find_map(|part| part.rules.get(&rule).filter(|_| covers(&part.paths)));
-        let level =
-            overridden.or(self.rules.get(&rule)).copied().unwrap_or(Some(rule.default_level()));
+        let default = Some(rule.default_level()).filter(|_| !rule.is_opt_in());
+        let level = overridden.or(self.rules.get(&rule)).copied().unwrap_or(default);
         level.filter(|_| !self.muted.contains(&rule))
     }
 

@@ -97,6 +97,11 @@ pub struct Settings {
     pub(crate) groups: Vec<(Located, Vec<Glob>)>,
     pub(crate) shared: Option<Located>,
     pub(crate) link_roots: Vec<Located>,
+    pub(crate) require_files: Vec<Glob>,
+    /// Each text of `[forbid]`, and the reason.
+    pub(crate) forbid: Vec<(String, String)>,
+    /// `budgets.lines`.
+    pub(crate) lines: Option<usize>,
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
     /// Each with the span of its key.
@@ -132,6 +137,9 @@ impl Default for Settings {
             groups: Vec::new(),
             shared: None,
             link_roots: Vec::new(),
+            require_files: Vec::new(),
+            forbid: Vec::new(),
+            lines: None,
             ttl_ms: 86_400_000,
             public_cache: true,
             summaries: BTreeMap::new(),

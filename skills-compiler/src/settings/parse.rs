@@ -35,6 +35,8 @@ const KEYS: &[&str] = &[
     "fields",
     "overrides",
     "require",
+    "require_files",
+    "forbid",
     "gitignore",
     "exclude",
     "include",
@@ -237,6 +239,8 @@ impl Parser<'_, '_> {
             }
             "summary_fallback" => settings.summary_fallback = values::boolean(value)?,
             "require" => settings.require = values::list(value, values::field_path)?,
+            "require_files" => settings.require_files = values::list(value, values::glob)?,
+            "forbid" => self.table(key, values::table(value)?, None, Self::forbidden),
             "default_tree" => settings.default_tree = values::boolean(value)?,
             "fields" => {
                 settings.fields = values::list(value, |key| values::string(key).map(str::to_owned))?
@@ -264,7 +268,7 @@ impl Parser<'_, '_> {
                 sort::by_key(&mut self.settings.groups, |(name, _)| name.span.start);
             }
             "budgets" => {
-                let keys = [&Budget::ALL.map(Budget::key)[..], &["footer"]].concat();
+                let keys = [&Budget::ALL.map(Budget::key)[..], &["footer", "lines"]].concat();
                 self.table(key, values::table(value)?, Some(&keys), Self::budget)
             }
             "cache" => {
@@ -327,6 +331,7 @@ impl Parser<'_, '_> {
         let limit = values::number(value, 1..Budget::UNLIMITED as u64)?;
         match Budget::ALL.iter().position(|budget| budget.key() == key) {
             Some(index) => self.settings.limits[index] = limit as usize,
+            None if key == "lines" => self.settings.lines = Some(limit as usize),
             None => self.settings.footer = Some(limit as usize),
         }
         Ok(())
@@ -375,6 +380,19 @@ impl Parser<'_, '_> {
             );
         }
         self.settings.summaries.insert(skill.to_owned(), Located { text, span });
+        Ok(())
+    }
+
+    fn forbidden(&mut self, text: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {
+        let reason = one_line(values::string(value)?);
+        if text.is_empty() || reason.is_empty() {
+            return values::refuse(
+                value,
+                "needs a text and a reason",
+                r#"write `"| bash" = "Do not pipe a download into a shell."`"#,
+            );
+        }
+        self.settings.forbid.push((text.replace("\r\n", "\n"), reason));
         Ok(())
     }
 

@@ -24,16 +24,20 @@ impl LinkRoots {
         settings: &Settings,
         findings: &mut Vec<Finding>,
     ) -> Option<Self> {
+        if settings.link_roots.is_empty() {
+            return None;
+        }
+        let repository = gitignore::repository_of(tree);
         // In a packaged crate, each symlink has become a copy.
-        if settings.link_roots.is_empty()
-            || tree.ancestors().any(|folder| folder.join("Cargo.toml.orig").is_file())
+        if repository.is_none()
+            && tree.ancestors().any(|folder| folder.join("Cargo.toml.orig").is_file())
         {
             return None;
         }
         let is_macro = settings.embedding.crate_version.is_some();
         let calling_crate =
             || tree.ancestors().find(|folder| is_macro && folder.join("Cargo.toml").is_file());
-        let top = gitignore::repository_of(tree).or_else(calling_crate).unwrap_or(tree);
+        let top = repository.or_else(calling_crate).unwrap_or(tree);
         let mut roots = Vec::new();
         for root in &settings.link_roots {
             match vfs.canonicalize(&tree.join(&root.text)) {

@@ -5,6 +5,7 @@ mod hidden;
 mod ignored;
 mod link_roots;
 mod list;
+mod required;
 mod single;
 
 use std::collections::HashSet;
@@ -124,6 +125,11 @@ pub(crate) fn walk(
     let has_errors = walker.findings.iter().any(|finding| settings.refuses(finding));
     findings.append(&mut walker.findings);
     findings.extend(ignored::excludes(vfs, &real, &walker.skills, settings));
+    if !settings.require_files.is_empty() {
+        for skill in &walker.skills {
+            required::check(skill, &settings.require_files, &mut walker.lister.listed, findings);
+        }
+    }
     let mut seen = walker.lister.seen.take().unwrap_or_default();
     findings.extend(ignored::unmatched(&real, &seen, settings));
     seen.retain(|path| settings.gitignore.is_some() && paths::file_name(path) == GITIGNORE);

@@ -16,8 +16,8 @@ fn fixes(tree: Tree, path: &str, from: &str, to: &str) {
 
 fn linked() -> Tree {
     Tree::demo()
-        .skill("team/other")
-        .file("team/other/x.md", "")
+        .skill("other")
+        .file("other/x.md", "")
         .file("demo/references/a b.md", "")
         .file("demo/references/guide.md", "")
 }
@@ -26,7 +26,6 @@ fn linked() -> Tree {
 fn a_link_goes_to_the_one_place_that_has_its_target() {
     for (body, from, to) in [
         ("查 [a](../../other/x.md#top \"t\") ../../other/x.md\r\n", "(../../other", "(../other"),
-        ("[../team/other/](../team/other/)", "(../team/other/)", "(../other/)"),
         ("![a]({baseDir}/References/GUIDE.md)", "References/GUIDE", "references/guide"),
         ("[a][b] [b]\n\n[b]: .github/skills/demo/references/guide.md", ".github/skills/demo/", ""),
         ("[a](references/A%20b.md)", "A%20b", "a%20b"),
@@ -115,4 +114,11 @@ fn a_guess_or_a_key_that_hosts_act_on_is_an_unsafe_fix() {
         tree.says("broken-link", &format!("write `https://{address}`"));
         assert!(tree.source().fixed_files_with_unsafe().is_empty());
     }
+}
+
+#[test]
+fn a_fix_that_would_break_the_link_in_the_repository_is_unsafe() {
+    let tree = Tree::demo().skill("team/other").body("[a](../team/other/SKILL.md)");
+    assert!(tree.source().fixed_files().is_empty());
+    assert_eq!(tree.source().fixed_files_with_unsafe().len(), 1);
 }

@@ -58,6 +58,15 @@ fn failing(rule: Rule) -> Tree {
         "unknown-skill" => tree.skill("a-b").skill("a-c").skill("a-d").body("Use the `a-e` skill."),
         "unclosed-fence" => tree.body("```sh\nls"),
         "command-in-example" => tree.body("```\nStatus: !`git status`\n```"),
+        "required-file" => {
+            tree.file("demo/evals/.gitkeep", "").settings("require_files = ['evals/*', 'SKILL.*']")
+        }
+        "forbidden-text" => {
+            tree.file("demo/a.txt", "a\r\nb").settings("forbid = { \"a\\nb\" = 'No.' }")
+        }
+        "too-many-lines" => tree.settings("budgets.lines = 2"),
+        "sibling-reference" => tree.skill("other").body("[x](../other/SKILL.md)"),
+        "no-group" => tree.skill("other").settings("groups.a = ['other']"),
         id => panic!("give {id} a failing tree"),
     }
 }
@@ -69,7 +78,12 @@ fn every_rule_has_a_doc_and_a_tree_that_fails_it_alone() {
             [rule.catches(), rule.why(), rule.fix()].iter().all(|text| text.ends_with('.')),
             "{rule:?}"
         );
-        let tree = failing(rule);
+        let mut tree = failing(rule);
+        if rule.is_opt_in() {
+            tree.gives(&[]);
+            let settings = std::fs::read_to_string(tree.path("skills.toml")).unwrap_or_default();
+            tree = tree.settings(&format!("{settings}\nrules.{} = 'warn'", rule.id()));
+        }
         tree.says(rule.id(), "help: ");
         assert_eq!(tree.findings()[0].level(), rule.default_level());
         assert_eq!(
@@ -109,17 +123,18 @@ fn the_rules_page_is_current() {
          An error fails the build and `skillbake check`. A warning shows in both. `[rules]` in\n\
          [skills.toml](settings.md) sets a rule to `\"allow\"`, `\"warn\"` or `\"deny\"`, unless it is always an error.\n",
     );
-    for (title, can_be_lowered, level) in [
-        ("Always an error", false, Level::Error),
-        ("Denied by default", true, Level::Error),
-        ("Warnings by default", true, Level::Warning),
+    for (title, kind) in [
+        ("Always an error", (false, Level::Error, false)),
+        ("Denied by default", (true, Level::Error, false)),
+        ("Warnings by default", (true, Level::Warning, false)),
+        ("Allowed by default", (true, Level::Warning, true)),
     ] {
         page += &format!(
             "\n## {title}\n\n| Rule | Fires when | Why it hurts | Fix |\n| --- | --- | --- | --- |\n"
         );
         for rule in Rule::ALL
             .iter()
-            .filter(|rule| (rule.can_be_lowered(), rule.default_level()) == (can_be_lowered, level))
+            .filter(|rule| (rule.can_be_lowered(), rule.default_level(), rule.is_opt_in()) == kind)
         {
             page += &format!(
                 "| `{}` | {} | {} | {} |\n",

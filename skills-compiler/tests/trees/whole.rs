@@ -26,12 +26,14 @@ fn a_dot_file_is_reported_if_the_skill_needs_it_and_it_is_no_secret() {
         (".env", "", false),
         (".env.production", "", false),
         (".gitignore", "", false),
+        (".git-credentials", "", false),
+        (".prettierrc", "", true),
         (".ignored.example", "", false),
         (".identity", &key, false),
     ] {
         let tree = in_repository().file("../.gitignore", ".ignored.*\n").file(
             "demo/box/Dockerfile",
-            "COPY ./.zshrc .env .env.production .gitignore .identity ~/.bashrc\n",
+            "COPY ./.zshrc .env .env.production .gitignore .identity ~/.bashrc .git-credentials {baseDir}/.prettierrc\n",
         );
         tree.file(&format!("demo/box/{name}"), contents).gives(if is_reported {
             &["left-out-file"]
@@ -50,6 +52,9 @@ fn only_the_words_next_to_a_path_excuse_it() {
         "Run `python scripts/file_upload.py`.",
         "```sh\nID={id} python scripts/go.py --all\n```",
         "> `scripts/go.py` does it.",
+        "`bash skills/demo/scripts/go.sh`",
+        "`python scripts/bar_chart.py`",
+        "`python scripts/setup.py install -r a`",
         "`pip install -r scripts/requirements.txt`",
         "`.venv/bin/python scripts/go.py`",
         "`timeout 60 $PYTHON scripts/go.py`",
@@ -85,6 +90,8 @@ fn an_own_file_is_not_cited_from_the_repositorys_root() {
         "example.com/skills/demo/a/b.md",
         "skills/demo/c.md",
         "myskills/demo/a/b.md",
+        "https://example.com/r@main/skills/demo/a/b.md",
+        "main:skills/demo/a/b.md",
     ] {
         citing(path).gives(&[]);
     }

@@ -16,13 +16,13 @@ use crate::rule::Rule;
 /// The folders that the specification gives a skill. A path in any other may well be the reader's.
 const OWN_FOLDERS: [&str; 3] = ["scripts", "references", "assets"];
 
-fn in_own_folder(path: &str) -> bool {
+pub(super) fn in_own_folder(path: &str) -> bool {
     path.split_once('/').is_some_and(|(folder, _)| OWN_FOLDERS.contains(&folder))
         && has_ending(path)
 }
 
 impl Citations<'_> {
-    fn report_if_dead(&mut self, span: Range<usize>, path: &str, how: &str) {
+    pub fn report_if_dead(&mut self, span: Range<usize>, path: &str, how: &str) {
         let target = self.resolver.resolve(self.skill, "", path);
         if target.ships()
             || guesses::is_placeholder(path)

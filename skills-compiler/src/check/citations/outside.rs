@@ -1,7 +1,10 @@
 //! `outside-path`: files that do not travel with the skill.
 
+use std::ops::Range;
+
 use skills_core::{ENTRY, ROOT_PLACEHOLDERS};
 
+use super::dead::in_own_folder;
 use super::scan::{Citations, is_path_character};
 use crate::check::guesses;
 use crate::finding::Finding;
@@ -38,18 +41,20 @@ impl Citations<'_> {
                         && !whole.starts_with("//")
                         && !whole.contains("/path/to/")
                         && !before.ends_with(['>', '}', ']', ')', '*']);
+            let is_in_repository = !is_absolute && self.starts_in_repository(start..span.start);
             if self.skill.file(path).is_none() {
-                continue;
-            }
-            if is_absolute {
+                if is_in_repository && in_own_folder(path) {
+                    self.report_if_dead(start..span.end, path, "");
+                }
+            } else if is_absolute {
                 found.push((start..span.end, "is where this skill's own file lies on one machine"));
-            } else if self.starts_in_repository(&self.text[start..span.start]) {
+            } else if is_in_repository {
                 found.push((start..span.end, IN_REPOSITORY));
             }
         }
         found.retain(|(span, _)| !guesses::is_tentative(self.text, span));
         // A path that the plugin really has is no example, wherever it is shown.
-        let is_made_up = |span: &std::ops::Range<usize>| {
+        let is_made_up = |span: &Range<usize>| {
             let within =
                 PLUGIN_ROOTS.iter().find_map(|root| self.text[span.clone()].strip_prefix(root));
             let plugin = self.skill.folder.disk.ancestors().take(3);
@@ -76,7 +81,9 @@ impl Citations<'_> {
                 .filter(|file| written.ends_with(&format!("/{}", file.path)))
                 .max_by_key(|file| file.path.len());
             // After a placeholder, only a part of the path is known.
-            let is_whole = cause == IN_REPOSITORY && !written.starts_with('/');
+            let is_whole = cause == IN_REPOSITORY
+                && !written.starts_with('/')
+                && !self.text[..span.start].ends_with(['}', '>', ')']);
             let fix = own
                 .filter(|_| is_whole)
                 .map(|file| Fix::replace(span.clone(), &file.path).safe_if(false));
@@ -94,18 +101,30 @@ impl Citations<'_> {
         }
     }
 
-    /// Whether `way`, which stands before this skill's name, leads through a folder called `skills`.
-    fn starts_in_repository(&self, way: &str) -> bool {
-        let way = way.trim_start_matches("./");
+    /// Whether the path at `span`, which stands before this skill's name, leads to it through a folder called `skills`.
+    fn starts_in_repository(&self, span: Range<usize>) -> bool {
+        let word_start = self.text[..span.start]
+            .rsplit(|c: char| c.is_whitespace() || "`\"'(".contains(c))
+            .next()
+            .unwrap_or_default();
+        let way = self.text[span].trim_start_matches("./");
         let first = way.split('/').next().unwrap_or_default();
-        let is_address = way.starts_with("//")
+        let is_address = word_start.contains([':', '?'])
             || way.contains("/path/to/")
             || (first.contains('.') && !first.starts_with('.'));
+        let known = way
+            .strip_prefix('$')
+            .and_then(|rest| Some(rest.split_once('/')?.1))
+            .unwrap_or(way)
+            .trim_start_matches('/');
+        let lives_there =
+            || self.skill.folder.real_path("..").is_some_and(|real| real.ends_with(known));
         // A skill in a host's folder is read from the project's root, where such a path works.
-        let lives_there = || {
-            first.starts_with('.')
-                && self.skill.folder.real_path("..").is_some_and(|real| real.ends_with(way))
-        };
-        way.split('/').any(|part| part == "skills") && !is_address && !lives_there()
+        let is_at_home = known.starts_with('.') && lives_there();
+        let may_mean_namesake = self.skill.is_qualified() && !lives_there();
+        way.split('/').any(|part| part == "skills")
+            && !is_address
+            && !is_at_home
+            && !may_mean_namesake
     }
 }

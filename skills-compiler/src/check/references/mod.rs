@@ -149,6 +149,12 @@ impl<'a> References<'a> {
         };
         let way = dead.way_to(meant.owner, &meant.path);
         let help = format!("did you mean `{way}`?{}", accent_hint(written, &way));
+        // People also read the skill where it lies, and a category can make the two ways differ.
+        let base = if reference.from_root { "" } else { paths::parent(&file.path) };
+        let works_in_source = || {
+            dead.skill.folder.real_path(&paths::join(base, &way))
+                == meant.owner.folder.real_path(&meant.path)
+        };
         let text = file.text().unwrap_or_default();
         let in_code = || {
             text[reference.span.clone()]
@@ -166,7 +172,7 @@ impl<'a> References<'a> {
                 escaped
             };
             Fix::replace(range, if reference.in_code { way.clone() } else { encoded })
-                .safe_if(meant.is_sure())
+                .safe_if(meant.is_sure() && works_in_source())
         });
         finding(help).with_fix(fix).related_to([paths::join(&meant.owner.folder.path, &meant.path)])
     }

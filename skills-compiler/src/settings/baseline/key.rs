@@ -18,7 +18,7 @@ pub(super) fn underlined(finding: &Finding) -> Option<String> {
 }
 
 /// The key of `finding` in the file at `path`.
-pub(crate) fn of(finding: &Finding, path: &str) -> String {
+pub fn of(finding: &Finding, path: &str) -> String {
     without_group(finding.rule, written(finding, path))
 }
 

@@ -103,7 +103,9 @@ impl Baseline {
                 continue;
             };
             let entry = entries.entry(key::without_group(rule, key)).or_default();
-            (entry.count, entry.size) = (entry.count.saturating_add(count), entry.size.max(size));
+            // With a version, a line that is repeated comes from a merge.
+            entry.count = if has_version { entry.count.max(count) } else { entry.count + 1 };
+            entry.size = entry.size.max(size);
             entry.lines.push(span);
         }
         Self { shown_path, text, has_version, entries }
@@ -119,19 +121,21 @@ impl Baseline {
             return found;
         }
         for path in finding.paths() {
-            let key = if self.has_version {
-                key::of(finding, path)
-            } else {
-                unversioned::key(finding, path)
-            };
-            let mut entry = self.entries.get_key_value(&key);
-            if entry.is_none() && !self.has_version {
-                let key = unversioned::find(finding, path, &mut self.entries.keys());
-                entry = key.and_then(|key| self.entries.get_key_value(key));
-            }
+            let entry = self.entry_at(finding, path);
             found.extend(entry.filter(|(key, _)| found.iter().all(|(other, _)| other != key)));
         }
         found
+    }
+
+    /// The entry that `finding` would have in the file at `path`.
+    fn entry_at(&self, finding: &Finding, path: &str) -> Option<(&String, &Entry)> {
+        if self.has_version {
+            return self.entries.get_key_value(&key::of(finding, path));
+        }
+        let exact = self.entries.get_key_value(&unversioned::key(finding, path));
+        exact.or_else(|| {
+            self.entries.get_key_value(unversioned::find(finding, path, &mut self.entries.keys())?)
+        })
     }
 
     pub fn holds(&self, finding: &Finding) -> bool {
@@ -207,19 +211,47 @@ impl Baseline {
         unused
     }
 
-    /// A finding for each of the `unused` lines.
-    pub fn stale(&self, unused: &[Unused]) -> Vec<Finding> {
+    /// A finding for each of the `unused` lines. `moved` has each new finding in a skill, with its
+    /// path from that skill's parent folder.
+    pub fn stale(&self, unused: &[Unused], moved: &[(&Finding, &str)]) -> Vec<Finding> {
         let document = Document::new(&self.shown_path, &self.text);
+        let mut by_tail = HashMap::<&str, Vec<&Finding>>::new();
+        for (finding, tail) in moved {
+            by_tail.entry(tail).or_default().push(finding);
+        }
         let mut findings = Vec::new();
-        for Unused { span, .. } in unused {
-            let help = "delete the line, as `skillbake check --fix` does";
-            let finding = Finding::new(
-                Rule::StaleBaseline,
-                document.at(span),
-                "this known finding is gone",
-                help,
-            );
-            findings.push(finding.with_fix(Some(Fix::replace(span.clone(), ""))));
+        for Unused { span, path, line } in unused {
+            let tails = [0]
+                .into_iter()
+                .chain(path.match_indices('/').map(|(at, _)| at + 1))
+                .map(|at| &path[at..]);
+            let mut alike = tails.filter_map(|tail| by_tail.get(tail)).flatten();
+            let is_its_own = |finding: &&&Finding| {
+                self.entry_at(finding, path).is_some_and(|(_, entry)| entry.lines.contains(span))
+            };
+            let (message, help, text) = match alike
+                .find(is_its_own)
+                .filter(|finding| finding.path() != path)
+            {
+                Some(finding) => {
+                    let ending =
+                        &self.text[span.clone()][self.text[span.clone()].trim_end().len()..];
+                    let line =
+                        line.replacen(&format!(" | {path}"), &format!(" | {}", finding.path()), 1);
+                    (
+                        "this known finding has moved",
+                        "correct the path, as `skillbake check --fix` does",
+                        line + ending,
+                    )
+                }
+                None => (
+                    "this known finding is gone",
+                    "delete the line, as `skillbake check --fix` does",
+                    String::new(),
+                ),
+            };
+            let finding = Finding::new(Rule::StaleBaseline, document.at(span), message, help);
+            findings.push(finding.with_fix(Some(Fix::replace(span.clone(), text))));
         }
         findings
     }

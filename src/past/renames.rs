@@ -2,7 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use skills_runtime::Skill;
+/// A skill that only one side has under its name.
+pub(crate) struct Unmatched<'a> {
+    pub folders: Vec<&'a str>,
+    /// Its SKILL.md.
+    pub text: &'a str,
+}
 
 /// The share of the longer SKILL.md that both must have, as git counts a rename.
 const ALIKE: f64 = 0.5;
@@ -10,30 +15,30 @@ const ALIKE: f64 = 0.5;
 /// How many added skills a removed one is compared with: those that have its rarest lines.
 const MAX_CANDIDATES: usize = 24;
 
-type Lines = BTreeSet<&'static str>;
+type Lines<'a> = BTreeSet<&'a str>;
 
-fn lines(skill: &Skill) -> Lines {
-    let lines = skill.entry().text().unwrap_or_default().lines().map(str::trim);
+fn lines<'a>(skill: &Unmatched<'a>) -> Lines<'a> {
+    let lines = skill.text.lines().map(str::trim);
     lines
         .filter(|line| !["", "---", "metadata:"].contains(line) && !line.starts_with("name:"))
         .collect()
 }
 
-fn likeness(old: &Lines, new: &Lines) -> f64 {
+fn likeness<'a>(old: &Lines<'a>, new: &Lines<'a>) -> f64 {
     fn bytes<'a>(lines: impl IntoIterator<Item = &'a &'a str>) -> f64 {
         lines.into_iter().map(|line| line.len()).sum::<usize>() as f64
     }
     bytes(old.intersection(new)) / bytes(old).max(bytes(new))
 }
 
-/// Takes the pairs out of `removed` and `added`, the most alike first.
-pub(super) fn take(removed: &mut Vec<Skill>, added: &mut Vec<Skill>) -> Vec<(Skill, Skill)> {
+/// The places in `removed` and in `added` of each skill that is in both, the most alike first.
+pub(crate) fn find<'a>(removed: &[Unmatched<'a>], added: &[Unmatched<'a>]) -> Vec<(usize, usize)> {
     let added_lines = Vec::from_iter(added.iter().map(lines));
     let mut by_folder = HashMap::new();
     let mut by_text = HashMap::<&Lines, VecDeque<usize>>::new();
     let mut by_line = HashMap::<&str, Vec<usize>>::new();
     for (number, lines) in added_lines.iter().enumerate() {
-        by_folder.extend(added[number].folders().map(|folder| (folder, number)));
+        by_folder.extend(added[number].folders.iter().map(|folder| (folder, number)));
         by_text.entry(lines).or_default().push_back(number);
         for line in lines {
             by_line.entry(line).or_default().push(number);
@@ -41,10 +46,10 @@ pub(super) fn take(removed: &mut Vec<Skill>, added: &mut Vec<Skill>) -> Vec<(Ski
     }
 
     let mut likely = Vec::new();
-    for old in removed.iter() {
+    for (place, old) in removed.iter().enumerate() {
         let old_lines = lines(old);
-        if let Some(&number) = old.folders().find_map(|folder| by_folder.get(folder)) {
-            likely.push((2.0, *old, added[number]));
+        if let Some(&number) = old.folders.iter().find_map(|folder| by_folder.get(folder)) {
+            likely.push((2.0, place, number));
         }
         let mut bearers = Vec::from_iter(old_lines.iter().filter_map(|line| by_line.get(line)));
         bearers.sort_by_key(|numbers| numbers.len());
@@ -53,22 +58,20 @@ pub(super) fn take(removed: &mut Vec<Skill>, added: &mut Vec<Skill>) -> Vec<(Ski
         for number in BTreeSet::from_iter(candidates.chain(same_text)) {
             let likeness = likeness(&old_lines, &added_lines[number]);
             if likeness >= ALIKE {
-                likely.push((likeness, *old, added[number]));
+                likely.push((likeness, place, number));
             }
         }
     }
     likely.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let mut pairs = Vec::new();
-    let mut taken = HashSet::new();
+    let mut taken_old = HashSet::new();
+    let mut taken_new = HashSet::new();
     for (_, old, new) in likely {
-        if !taken.contains(old.name()) && !taken.contains(new.name()) {
-            taken.extend([old.name(), new.name()]);
+        if !taken_old.contains(&old) && taken_new.insert(new) {
+            taken_old.insert(old);
             pairs.push((old, new));
         }
     }
-    removed.retain(|skill| !taken.contains(skill.name()));
-    added.retain(|skill| !taken.contains(skill.name()));
-    pairs.sort_by_key(|(_, new)| new.name());
     pairs
 }
