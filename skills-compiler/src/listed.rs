@@ -161,9 +161,7 @@ impl Listed {
         let absent_lines = self.take_absent(&mut unused);
         // A fault that stops the compiler hides others, which are then not gone.
         if !findings.iter().any(|finding| finding.is_fatal) {
-            let moved =
-                if unused.is_empty() { Vec::new() } else { in_skills(&findings, &resolved.skills) };
-            let stale = self.settings.baseline.stale(&unused, &moved);
+            let stale = self.stale(&unused, &findings, &resolved.skills);
             findings.extend(stale);
             apply_levels(&mut findings, &self.settings);
         } else if self.settings.embedding.entry.is_none() && self.settings.pack.is_none() {
@@ -205,6 +203,18 @@ impl Listed {
         }
         cache.keep(&skills);
         skills
+    }
+
+    fn stale(&self, unused: &[Unused], findings: &[Finding], skills: &[Skill]) -> Vec<Finding> {
+        if unused.is_empty() {
+            return Vec::new();
+        }
+        let folders = skills.iter().map(|skill| skill.folder.path.as_str()).collect();
+        let mut new = Vec::new();
+        for finding in findings {
+            new.extend(folder_of(finding.path(), &folders).map(|folder| (finding, folder)));
+        }
+        self.settings.baseline.stale(unused, &new, &folders)
     }
 
     /// Takes out the lines about what git tracks but has not checked out: those findings are not gone.
@@ -249,18 +259,6 @@ pub(crate) fn apply_levels(findings: &mut Vec<Finding>, settings: &Settings) {
 /// The folder of the skill that `path` lies in, unless that is the tree itself.
 fn folder_of<'a>(path: &'a str, folders: &HashSet<&str>) -> Option<&'a str> {
     paths::prefixes(path).find(|folder| folders.contains(folder))
-}
-
-/// Each finding in a skill, with its path from the skill's parent folder.
-fn in_skills<'a>(findings: &'a [Finding], skills: &[Skill]) -> Vec<(&'a Finding, &'a str)> {
-    let folders = skills.iter().map(|skill| skill.folder.path.as_str()).collect();
-    let mut found = Vec::new();
-    for finding in findings {
-        if let Some(folder) = folder_of(finding.path(), &folders) {
-            found.push((finding, &finding.path()[folder.len() - paths::file_name(folder).len()..]));
-        }
-    }
-    found
 }
 
 /// No baseline can hold a fatal finding, so its help names the other way past it.

@@ -22,11 +22,23 @@ impl Agent {
         Self { name, aliases: &[], folders: Folders::new(project, home) }
     }
 
+    /// With an environment variable whose value, if it is set, takes the place of `~/<home>`.
+    #[must_use]
+    pub const fn moved_by(mut self, variable: &'static str) -> Self {
+        self.folders.variable = Some((variable, ""));
+        self
+    }
+
     /// Every host that this crate knows.
     pub fn all() -> impl Iterator<Item = Self> {
         HOSTS.iter().filter_map(|host| {
             Some(Self { name: host.id, aliases: host.aliases, folders: host.folders? })
         })
+    }
+
+    /// `added`, and the known hosts whose place none of them takes.
+    pub(crate) fn all_with(added: &'static [Self]) -> impl Iterator<Item = Self> {
+        added.iter().copied().chain(Self::all().filter(move |known| !added.contains(known)))
     }
 
     /// The host with this name or alias, such as `claude-code`.
@@ -66,17 +78,30 @@ impl Agent {
 
     /// Whether it has made its own folder in the user's home.
     pub fn is_in_use(&self) -> bool {
-        let own =
-            self.folders.sign.map_or_else(|| self.home(), |sign| Some(env::home_dir()?.join(sign)));
+        let own = if self.folders.sign.is_some() { self.sign() } else { self.home() };
         own.is_some_and(|folder| folder.is_dir())
     }
 
-    fn home(&self) -> Option<PathBuf> {
-        let moved = self.folders.variable.and_then(|(name, below)| {
-            Some(PathBuf::from(env::var_os(name).filter(|path| !path.is_empty())?).join(below))
-        });
-        moved.or_else(|| Some(env::home_dir()?.join(self.folders.home)))
+    /// A second folder of skills in the user's home that it reads.
+    pub(crate) fn other_folder(&self) -> Option<PathBuf> {
+        Some(self.sign().filter(|_| self.folders.reads_sign)?.join("skills"))
     }
+
+    fn home(&self) -> Option<PathBuf> {
+        in_home(self.folders.home, self.folders.variable)
+    }
+
+    fn sign(&self) -> Option<PathBuf> {
+        in_home(self.folders.sign?, self.folders.sign_variable)
+    }
+}
+
+/// The `folder` of the user's home, or where a `variable` has moved it.
+fn in_home(folder: &str, variable: Option<(&str, &str)>) -> Option<PathBuf> {
+    let moved = variable.and_then(|(name, below)| {
+        Some(PathBuf::from(env::var_os(name).filter(|path| !path.is_empty())?).join(below))
+    });
+    moved.or_else(|| Some(env::home_dir()?.join(folder)))
 }
 
 impl PartialEq for Agent {

@@ -41,6 +41,8 @@ pub struct Change {
     pub(crate) action: Action,
     pub(crate) lost: Vec<String>,
     pub(crate) kept_in: Option<PathBuf>,
+    /// Where it lies, if it is an old copy.
+    pub(crate) old_folder: Option<PathBuf>,
     /// The version that was there, if it is newer than the catalog's.
     pub(crate) newer: Option<String>,
     /// Why it stays, as the end of a sentence about it.
@@ -55,6 +57,7 @@ impl Change {
             action,
             lost: Vec::new(),
             kept_in: None,
+            old_folder: None,
             newer: None,
             reason: "",
         }
@@ -67,6 +70,11 @@ impl Change {
     /// Where the files of an earlier install are kept, if it [took one over](crate::Installer::take_over).
     pub fn kept_in(&self) -> Option<&Path> {
         self.kept_in.as_deref()
+    }
+
+    /// The folder that holds it, if it is an old copy: in a host's other folder, under an earlier name, or without a receipt.
+    pub fn old_folder(&self) -> Option<&Path> {
+        self.old_folder.as_deref()
     }
 
     /// The skill's name.
@@ -88,6 +96,9 @@ impl Change {
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.action.verb(), self.skill)?;
+        if let Some(folder) = &self.old_folder {
+            write!(f, " in {}", folder.display())?;
+        }
         self.kept_in
             .iter()
             .try_for_each(|place| write!(f, ", and keep the earlier files in {}", place.display()))

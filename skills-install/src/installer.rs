@@ -9,6 +9,7 @@ use skills_disk::{Staging, select, skill};
 use skills_runtime::__private::Provenance;
 use skills_runtime::{Catalog, Skill};
 
+use crate::old_copies::OldCopy;
 use crate::origin::Origin;
 use crate::owner::{Owner, Release};
 use crate::plan::Plan;
@@ -16,7 +17,7 @@ use crate::receipt::{Installed, Receipt};
 use crate::state::Ownership;
 use crate::target::{Target, beside_settings};
 use crate::wanted::Offer;
-use crate::{Action, Change, Error, ErrorKind, Result};
+use crate::{Action, Agent, Change, Error, ErrorKind, Result};
 
 /// Installs a catalog's skills into one folder, and keeps a receipt there.
 #[derive(Clone, Debug)]
@@ -26,6 +27,12 @@ pub struct Installer {
     pub(crate) target: Target,
     dry_run: bool,
     prune: bool,
+    /// The hosts that the program adds.
+    pub(crate) agents: &'static [Agent],
+    /// Each earlier name of a skill, and its current one.
+    pub(crate) renames: Vec<(String, String)>,
+    /// What the program has declared wrongly.
+    pub(crate) fault: Option<String>,
 }
 
 impl Installer {
@@ -36,10 +43,19 @@ impl Installer {
             dir: dir.into(),
             owner,
             force: false,
-            phrase: None,
+            skips_edited: false,
+            phrases: Vec::new(),
             find_sources: beside_settings,
         };
-        Self { catalog: *catalog, target, dry_run: false, prune: false }
+        Self {
+            catalog: *catalog,
+            target,
+            dry_run: false,
+            prune: false,
+            agents: &[],
+            renames: Vec::new(),
+            fault: None,
+        }
     }
 
     /// Names the tree of a catalog that was loaded from disk. Its repository, or else its folder,
@@ -51,7 +67,7 @@ impl Installer {
 
     /// The same for another folder.
     pub(crate) fn at(&self, dir: PathBuf) -> Self {
-        Self { target: Target { dir, ..self.target.clone() }, ..*self }
+        Self { target: Target { dir, ..self.target.clone() }, ..self.clone() }
     }
 
     /// Whether to go ahead even where edits, a newer version or a skill from elsewhere would be lost.
@@ -65,8 +81,29 @@ impl Installer {
     /// of this program. It is replaced, and its files are [kept](Change::kept_in) where no host reads them.
     ///
     /// Choose words that every release of the skill has, and a stranger's skill of that name would not.
+    /// Each call adds a phrase.
     pub fn take_over(mut self, phrase: &str) -> Self {
-        self.target.phrase = Some(phrase.into());
+        self.target.phrases.push(phrase.into());
+        self
+    }
+
+    /// Declares that the skill `current` was once called `earlier`. Installing it removes a copy of that name
+    /// which is in the receipt or has [a phrase](Self::take_over). If these are no such names, every install fails.
+    pub fn renamed(mut self, earlier: &str, current: &str) -> Self {
+        let has = |name: &str| self.catalog.skills().any(|skill| skill.bare_name() == name);
+        if skills_core::name_fault(earlier).is_some() || has(earlier) || !has(current) {
+            self.fault = Some(format!(
+                "`renamed` takes a name that no skill has any longer, and then a skill's name, but was given `{earlier}` and `{current}`"
+            ));
+        } else {
+            self.renames.push((earlier.into(), current.into()));
+        }
+        self
+    }
+
+    /// Whether to leave an edited skill as it is and go on with the others, where it would otherwise refuse.
+    pub fn skip_edited(mut self, skip_edited: bool) -> Self {
+        self.target.skips_edited = skip_edited;
         self
     }
 
@@ -137,6 +174,52 @@ impl Installer {
         Ok(offer)
     }
 
+    /// The skills that the folder has, those that they refer to, and the members of the groups that were installed.
+    #[cfg(feature = "clap")]
+    pub(crate) fn update_offer(&self) -> Result<Offer> {
+        let receipt = Receipt::read(&self.target.dir)?;
+        let mut by_name = Vec::new();
+        let mut groups = BTreeSet::new();
+        for name in self.recorded(&receipt) {
+            let installed = &receipt.skills[name];
+            groups.extend(&installed.wanted.groups);
+            if installed.wanted.is_by_name() && self.target.dir.join(name).exists() {
+                by_name.extend(installed.skill(name, &self.catalog));
+            }
+        }
+        let all = Vec::from_iter(self.catalog.skills());
+        by_name.extend(
+            self.old_copies(&all, true)?.iter().filter(|copy| copy.is_ours).map(|copy| copy.skill),
+        );
+        by_name.extend(self.copied(&receipt));
+        let mut offer = Offer::default();
+        offer.add(&self.catalog, by_name, None);
+        for group in groups {
+            let is_whole_pack = self.pack_groups().contains(group);
+            let members = if is_whole_pack {
+                all.clone()
+            } else {
+                self.catalog.members(std::slice::from_ref(group))
+            };
+            offer.add(&self.catalog, members, Some(group));
+        }
+        // A skill that has left its group is still there to be updated.
+        for name in self.recorded(&receipt).filter(|name| self.target.dir.join(name).exists()) {
+            let installed = &receipt.skills[name];
+            if let Some(skill) = installed
+                .skill(name, &self.catalog)
+                .filter(|skill| !offer.0.contains_key(skill.name()))
+            {
+                offer.add(
+                    &self.catalog,
+                    vec![skill],
+                    installed.wanted.groups.first().map(String::as_str),
+                );
+            }
+        }
+        Ok(offer)
+    }
+
     /// A pack of some groups stands for those alone, and spares the catalog's others.
     fn pack_groups(&self) -> Vec<String> {
         Provenance::of_lead(&self.catalog).pack_groups().map(str::to_owned).collect()
@@ -158,7 +241,22 @@ impl Installer {
     /// If one is edited, or is referred to by a skill that stays. Nothing at all is changed then.
     pub fn uninstall_all(&self) -> Result<Vec<Change>> {
         match &self.pack_groups()[..] {
-            [] => self.remove(|plan| Ok(self.recorded(&plan.receipt).map(str::to_owned).collect())),
+            [] => {
+                let copies = self.old_copies(&Vec::from_iter(self.catalog.skills()), true)?;
+                let is_recorded = |name: &&str| {
+                    !self.renames.iter().any(|(earlier, _)| earlier == name)
+                        || !self.target.dir.join(name).exists()
+                };
+                self.retiring(&copies, || {
+                    self.remove(|plan| {
+                        Ok(self
+                            .recorded(&plan.receipt)
+                            .filter(is_recorded)
+                            .map(str::to_owned)
+                            .collect())
+                    })
+                })
+            }
             groups => self.uninstall_some(&[], groups),
         }
     }
@@ -175,13 +273,28 @@ impl Installer {
 
     /// The same for some `groups` too, with the skills that only they brought along.
     pub(crate) fn uninstall_some(&self, names: &[&str], groups: &[String]) -> Result<Vec<Change>> {
+        let mut skills = self.catalog.members(groups);
+        skills.extend(names.iter().filter_map(|name| self.catalog.skill(name)));
+        let copies = self.old_copies(&skills, true)?;
+        let has_copy =
+            |name: &str| copies.iter().any(|copy| copy.is_ours && copy.skill.name() == name);
+        self.retiring(&copies, || self.remove_recorded(names, groups, &has_copy))
+    }
+
+    fn remove_recorded(
+        &self,
+        names: &[&str],
+        groups: &[String],
+        has_copy: &dyn Fn(&str) -> bool,
+    ) -> Result<Vec<Change>> {
         self.remove(|plan| {
             let mut going = BTreeSet::new();
             for name in names {
-                let record = self
-                    .record_of(name, &plan.receipt)
-                    .ok_or_else(|| self.not_installed(name, &plan.receipt))?;
-                going.insert(record.to_owned());
+                match self.record_of(name, &plan.receipt) {
+                    Some(record) => _ = going.insert(record.to_owned()),
+                    None if has_copy(name) => {}
+                    None => return Err(self.not_installed(name, &plan.receipt)),
+                }
             }
             let mut brought_along = BTreeSet::new();
             let mut staying = Vec::new();
@@ -281,7 +394,16 @@ impl Installer {
             format!("{name} stays installed, but is not in this catalog: if it was renamed or dropped, name it to `uninstall`")
         });
         let lacking = changes.iter().filter_map(skill_of).filter_map(skill::lacks_shared);
-        Ok(lacking.chain(versions).chain(left).collect())
+        let mut copies =
+            self.old_copies(&Vec::from_iter(changes.iter().filter_map(skill_of)), false)?;
+        copies.retain(|copy| !copy.is_ours && copy.dir != *dir);
+        let twice = copies.iter().map(|copy| {
+            format!(
+                "{} is another skill of this name, so its host now has both: remove one",
+                copy.dir.join(&copy.name).display()
+            )
+        });
+        Ok(lacking.chain(versions).chain(left).chain(twice).collect())
     }
 
     /// What the receipt calls the skill `name`, which may have a group before it.
@@ -317,8 +439,29 @@ impl Installer {
         }
     }
 
-    fn write(&self, offer: &Offer) -> Result<Vec<Change>> {
+    /// Does `work`, and then removes `copies`. A refusal of either comes before any change.
+    fn retiring(
+        &self,
+        copies: &[OldCopy],
+        work: impl FnOnce() -> Result<Vec<Change>>,
+    ) -> Result<Vec<Change>> {
+        self.retire(copies, true)?;
+        let mut changes = work()?;
+        changes.extend(self.retire(copies, self.dry_run)?);
+        Ok(changes)
+    }
+
+    pub(crate) fn write(&self, offer: &Offer) -> Result<Vec<Change>> {
+        if let Some(fault) = &self.fault {
+            return Err(Error::new(ErrorKind::InvalidInput, fault));
+        }
         select::refuse_namesakes(offer.skills())?;
+        let mut copies = self.old_copies(&Vec::from_iter(offer.skills()), false)?;
+        copies.retain(|copy| copy.is_ours);
+        self.retiring(&copies, || self.write_here(offer))
+    }
+
+    fn write_here(&self, offer: &Offer) -> Result<Vec<Change>> {
         let staging = self.stage()?;
         let mut plan = Plan::new(&self.target)?;
         for (skill, wanted) in offer.0.values() {
@@ -334,7 +477,9 @@ impl Installer {
     fn prunable(&self, plan: &mut Plan) -> Result<BTreeSet<String>> {
         let receipt = plan.receipt.clone();
         let groups = self.pack_groups();
-        let offered: HashSet<_> = self.catalog.skills().map(|skill| skill.bare_name()).collect();
+        let earlier = self.renames.iter().map(|(earlier, _)| earlier.as_str());
+        let offered: HashSet<_> =
+            self.catalog.skills().map(|skill| skill.bare_name()).chain(earlier).collect();
         let mut names = BTreeSet::new();
         for name in self.recorded(&receipt).filter(|name| !offered.contains(name)) {
             let installed = &receipt.skills[name];

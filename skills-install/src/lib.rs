@@ -8,8 +8,11 @@
 //! # Ok(()) }
 //! ```
 //!
-//! [`refresh()`] keeps installed copies current from a program's start-up. The feature `clap` adds `SkillsCommand`, which gives a program `skills install` and its like, and
+//! [`refresh()`] keeps installed copies current from a program's start-up. The feature `clap` adds `SkillsCommand`, which gives a program `skills install` and its like,
+//! `InstallCommand`, which has only the first, and
 //! `assert_commands`, a test that its skills cite only commands that it has.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod agent;
 mod change;
@@ -19,6 +22,7 @@ mod decision;
 #[cfg(feature = "clap")]
 mod drift;
 mod installer;
+mod old_copies;
 mod origin;
 mod owner;
 mod places;
@@ -43,7 +47,10 @@ pub use skills_disk::listing::{Difference, DifferenceKind};
 pub use skills_disk::{Error, ErrorKind, Result};
 pub use status::{Condition, Status};
 #[cfg(feature = "clap")]
-pub use {command::SkillsCommand, drift::assert_commands};
+pub use {
+    command::{InstallCommand, SkillsCommand},
+    drift::assert_commands,
+};
 
 /// The jobs of `SkillsCommand`, for `skillbake`, which pins this crate exactly. Not a stable API.
 #[cfg(feature = "clap")]

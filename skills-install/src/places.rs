@@ -29,6 +29,18 @@ impl Project {
         self.root.is_some()
     }
 
+    /// Where the files of `folder` really go, if it is in the project and a symlink leads out of that.
+    #[cfg(feature = "clap")]
+    pub fn way_out(&self, folder: &Path) -> Option<PathBuf> {
+        let root = Path::new(".").join(self.root.as_ref()?).canonicalize().ok()?;
+        let real = skills_disk::resolve(folder).ok()?;
+        let is_plain = !folder.components().any(|part| part == std::path::Component::ParentDir);
+        (is_plain
+            && std::path::absolute(folder).ok()?.starts_with(&root)
+            && !real.starts_with(&root))
+        .then_some(real)
+    }
+
     /// A host's folder at the root, unless skills were installed under the working folder.
     pub fn folder(&self, agent: &Agent) -> PathBuf {
         let near = agent.project_folder();

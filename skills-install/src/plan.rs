@@ -18,6 +18,8 @@ use crate::{Action, Change, Error, ErrorKind, Result, takeover};
 
 const IS_SOURCE: &str = ", which is the source of a tree's skill";
 
+const IS_EDITED: &str = ", which was edited and is kept as it is";
+
 pub(crate) struct Plan<'a> {
     target: &'a Target,
     before: Receipt,
@@ -66,7 +68,7 @@ impl<'a> Plan<'a> {
             namesake.map(|old| format!("`{}` is installed under this name", old.id(name)));
         match state.objection(files).or(namesake) {
             None => Standing::Outdated,
-            Some(_) if takeover::is_earlier_install(state, self.target.phrase.as_deref()) => {
+            Some(_) if takeover::is_earlier_install(state, &self.target.phrases) => {
                 Standing::EarlierInstall
             }
             Some(why) => Standing::Protected(why),
@@ -111,6 +113,12 @@ impl<'a> Plan<'a> {
                 self.changes.push(Change::leave(name, IS_SOURCE));
                 return Ok(());
             }
+            Decision::Refuse(_)
+                if self.target.skips_edited && matches!(state.ownership, Ownership::Edited(_)) =>
+            {
+                self.changes.push(Change::leave(name, IS_EDITED));
+                return Ok(());
+            }
             Decision::Refuse(why) => {
                 self.refusals.push(format!("{name}: {why}"));
                 return Ok(());
@@ -142,6 +150,42 @@ impl<'a> Plan<'a> {
             self.writes.push((skill, state, change.kept_in.clone()));
         }
         self.changes.push(change);
+        Ok(())
+    }
+
+    /// Removes an old copy of `skill`, which is called `name` here.
+    pub fn retire(&mut self, name: &str, skill: Skill) -> Result<()> {
+        let state = self.target.state(name, &self.before, None)?;
+        let release = Release::of(Provenance::of(skill));
+        let newer = match self.before.skills.get(name) {
+            Some(old) => {
+                old.release.version.clone().filter(|_| old.release.is_newer_than(&release))
+            }
+            None => takeover::newer_stamp(&state, skill, &release),
+        };
+        let edits = state.objection(&Listing::new()).filter(|_| state.is_recorded());
+        if edits.is_some() && self.target.skips_edited && !self.target.force {
+            self.changes.push(Change::leave(name, IS_EDITED));
+        } else if let Some(why) = edits
+            .or(newer.map(|version| format!("it has the newer version {version}")))
+            .filter(|_| !self.target.force)
+        {
+            self.refusals.push(format!("{name}: {why}"));
+        } else if self
+            .receipt
+            .skills
+            .get_mut(name)
+            .is_some_and(|installed| installed.leave(&self.target.owner))
+        {
+            self.changes.push(Change::leave(name, ", which another program still needs"));
+        } else {
+            // Only a receipt can show that nobody's work is in it.
+            let is_ours = matches!(state.ownership, Ownership::Ours)
+                && self.before.skills.get(name).is_some_and(|old| !old.adopted);
+            let kept_in = (!is_ours).then(|| takeover::free_place(&self.target.dir, name));
+            self.removals.push((name.into(), state, kept_in.clone()));
+            self.changes.push(Change { kept_in, ..Change::new(name, Action::Remove) });
+        }
         Ok(())
     }
 

@@ -73,8 +73,14 @@ impl Installer {
         let names: BTreeSet<&str> = recorded
             .chain(self.catalog.skills().map(|skill| -> &str { skill.bare_name() }))
             .collect();
+        let copies = self.old_copies(&Vec::from_iter(self.catalog.skills()), false)?;
         let status = |name: &str| {
-            Ok(Status { skill: name.into(), condition: self.condition(name, &receipt)? })
+            let has_copy = copies.iter().any(|copy| copy.is_ours && copy.skill.bare_name() == name);
+            let condition = match self.condition(name, &receipt)? {
+                Condition::Current | Condition::Missing if has_copy => Condition::Stale,
+                condition => condition,
+            };
+            Ok(Status { skill: name.into(), condition })
         };
         names.into_iter().map(status).collect()
     }
@@ -122,9 +128,7 @@ impl Installer {
             Ownership::Ours if is_behind() => Condition::Newer,
             Ownership::Edited(_) => Condition::Edited,
             _ if state.objection(&files).is_none() => Condition::Stale,
-            _ if takeover::is_earlier_install(&state, self.target.phrase.as_deref()) => {
-                Condition::Stale
-            }
+            _ if takeover::is_earlier_install(&state, &self.target.phrases) => Condition::Stale,
             _ => Condition::Foreign,
         })
     }
@@ -154,24 +158,65 @@ impl Installer {
     #[cfg(feature = "clap")]
     pub(crate) fn is_installed(&self, or_copied: bool) -> Result<bool> {
         let dir = &self.target.dir;
-        let is_there = |name: &&str| {
-            !dir.join(name).is_symlink() && dir.join(name).join(skills_core::ENTRY).is_file()
-        };
-        let mut there = self.catalog.skills().map(|skill| skill.bare_name()).filter(is_there);
+        let has_any = || self.catalog.skills().any(|skill| self.has_folder(skill.bare_name()));
         let receipt = match Receipt::read(dir) {
             // It is somebody else's trouble.
-            Err(_) if there.clone().next().is_none() => return Ok(false),
+            Err(_) if !has_any() => return Ok(false),
             receipt => receipt?,
         };
-        let sources = self.target.sources(&receipt);
+        let has_old_copy = || {
+            Ok(self
+                .old_copies(&Vec::from_iter(self.catalog.skills()), true)?
+                .iter()
+                .any(|copy| copy.is_ours))
+        };
+        if self.recorded(&receipt).next().is_some()
+            || (or_copied && !self.copied(&receipt).is_empty())
+        {
+            Ok(true)
+        } else {
+            has_old_copy()
+        }
+    }
+
+    /// The skills that are here without a receipt, and that it would adopt or take over.
+    #[cfg(feature = "clap")]
+    pub(crate) fn copied(&self, receipt: &Receipt) -> Vec<Skill> {
+        let sources = self.target.sources(receipt);
         let is_copy = |name: &str| {
-            !sources.contains(name)
+            self.has_folder(name)
+                && !sources.contains(name)
                 && !receipt.skills.contains_key(name)
                 && matches!(
-                    self.condition(name, &receipt),
+                    self.condition(name, receipt),
                     Ok(Condition::Current | Condition::Stale)
                 )
         };
-        Ok(self.recorded(&receipt).next().is_some() || (or_copied && there.any(is_copy)))
+        self.catalog.skills().filter(|skill| is_copy(skill.bare_name())).collect()
+    }
+
+    #[cfg(feature = "clap")]
+    fn has_folder(&self, name: &str) -> bool {
+        let folder = self.target.dir.join(name);
+        !folder.is_symlink() && folder.join(skills_core::ENTRY).is_file()
+    }
+
+    /// How many of the catalog's skills are here once these `changes` are made.
+    #[cfg(feature = "clap")]
+    pub(crate) fn count_after(&self, changes: &[crate::Change]) -> Result<usize> {
+        let receipt = Receipt::read(&self.target.dir)?;
+        let mut names: BTreeSet<_> =
+            self.recorded(&receipt).filter(|name| self.target.dir.join(name).exists()).collect();
+        for change in changes
+            .iter()
+            .filter(|change| change.old_folder().is_none_or(|dir| dir == self.target.dir))
+        {
+            match change.action() {
+                crate::Action::Remove => _ = names.remove(change.skill()),
+                crate::Action::Leave => {}
+                _ => _ = names.insert(change.skill()),
+            }
+        }
+        Ok(names.len())
     }
 }

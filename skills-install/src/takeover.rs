@@ -15,14 +15,14 @@ use crate::state::{Ownership, State};
 const REPLACED: &str = ".replaced";
 
 /// No installer writes a symlink or a `.git`, so a folder with one is somebody's own.
-pub(crate) fn is_earlier_install(state: &State, phrase: Option<&str>) -> bool {
-    let has = |phrase| {
+pub(crate) fn is_earlier_install(state: &State, phrases: &[String]) -> bool {
+    let has = |phrase: &String| {
         let entry = fs::read(state.folder.join(ENTRY));
         entry.is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(phrase))
     };
     matches!(state.ownership, Ownership::Unrecorded)
         && state.found.values().all(|file| !file.sha256.is_empty())
-        && phrase.is_some_and(has)
+        && phrases.iter().any(has)
 }
 
 /// The version in an earlier install, if that is newer than the `release` that stamped `skill`.

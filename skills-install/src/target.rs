@@ -16,8 +16,9 @@ pub(crate) struct Target {
     pub dir: PathBuf,
     pub owner: Owner,
     pub force: bool,
-    /// What the SKILL.md of an earlier install holds.
-    pub phrase: Option<String>,
+    pub skips_edited: bool,
+    /// The SKILL.md of an earlier install holds one of these.
+    pub phrases: Vec<String>,
     pub find_sources: FindSources,
 }
 

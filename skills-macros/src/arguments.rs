@@ -31,6 +31,9 @@ impl Parse for Arguments {
         let runtime;
         syn::bracketed!(runtime in input);
         let runtime = runtime.parse()?;
+        if input.peek(syn::Ident) && input.peek2(Token![!]) {
+            return Err(input.error("expected a string literal, since a macro such as `concat!` cannot be expanded here: the path starts at Cargo.toml already, and a variable is written as in \"$OUT_DIR/skills\""));
+        }
         let tree = input.parse()?;
         let mut arguments = Self { runtime, tree, config: None, settings: Vec::new() };
         while !input.is_empty() {
@@ -71,6 +74,35 @@ impl PathArgument {
                 env::var(name).ok()
             })
             .map_err(|message| Error::new(span, message))?;
-        Ok(Self { span, absolute: PathBuf::from(manifest).join(&expanded), expanded, variables })
+        // `include_bytes!` would take a relative path from the source file.
+        let absolute = std::path::absolute(PathBuf::from(manifest).join(&expanded))
+            .map_err(|error| Error::new(span, error))?;
+        Ok(Self { span, absolute, expanded, variables })
+    }
+
+    /// Refuses a path that is meant as for `include_str!`, or for the other macro.
+    pub fn refuse_mistaken(&self, is_single: bool) -> syn::Result<()> {
+        let written = &self.expanded;
+        if !is_single && self.absolute.is_file() {
+            return Err(Error::new(
+                self.span,
+                format!(
+                    "`{written}` is a file, and this macro takes a folder\nhelp: for one skill, use `include_skill!`"
+                ),
+            ));
+        }
+        let source = self.span.unwrap().local_file().filter(|_| !self.absolute.exists());
+        let meant = source.and_then(|source| source.parent()?.join(written).canonicalize().ok());
+        let package = env::var_os("CARGO_MANIFEST_DIR")
+            .and_then(|folder| PathBuf::from(folder).canonicalize().ok());
+        let Some((meant, package)) = meant.zip(package) else { return Ok(()) };
+        let way =
+            meant.strip_prefix(package).unwrap_or(&meant).to_string_lossy().replace('\\', "/");
+        Err(Error::new(
+            self.span,
+            format!(
+                "there is no `{written}`, since this path starts at Cargo.toml and not at the source file\nhelp: write {way:?}"
+            ),
+        ))
     }
 }

@@ -16,6 +16,7 @@ use crate::{unchanged, watching};
 pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStream> {
     let runtime = &arguments.runtime;
     let tree = PathArgument::new(&arguments.tree)?;
+    tree.refuse_mistaken(is_single)?;
     let config = arguments.config.as_ref().map(PathArgument::new).transpose()?;
     let span = tree.span;
     let version = env::var("CARGO_PKG_VERSION").ok();
@@ -25,8 +26,10 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
         .with_config(config.as_ref().map(|file| file.absolute.clone()))
         .compile();
     let (warnings, errors) = diagnostics::of(outcome.findings(), arguments);
-    // Ending in `compile_error!` gives the block the error type, which rustc says no more about.
-    let Some(tables) = outcome.into_tables() else { return Ok(quote!({ #warnings #(#errors);* })) };
+    // As a value, `compile_error!` has the error type, which neither rustc nor rust-analyzer says more about.
+    let Some(tables) = outcome.into_tables() else {
+        return Ok(quote!({ #warnings #(let __refused = #errors;)* __refused }));
+    };
 
     let embed = |path: &Path| match path.to_str() {
         Some(path) => quote!(::core::include_bytes!(#path)),
@@ -70,8 +73,11 @@ fn origin(tree: &PathArgument, is_single: bool, tables: &Tables) -> String {
     }
     let parts: Vec<_> =
         Path::new(&tree.expanded).iter().map(|part| part.to_string_lossy()).collect();
-    let is_within =
-        |variable| env::var_os(variable).is_some_and(|top| tree.absolute.starts_with(top));
+    let is_within = |variable| {
+        env::var_os(variable)
+            .and_then(|top| std::path::absolute(top).ok())
+            .is_some_and(|top| tree.absolute.starts_with(top))
+    };
     let is_own = is_within("CARGO_MANIFEST_DIR") || is_within("OUT_DIR");
     let kept = if is_own { 1 } else { 2 };
     format!("{package}/{}", parts[parts.len().saturating_sub(kept)..].join("/"))

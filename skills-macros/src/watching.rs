@@ -10,6 +10,7 @@ use crate::arguments::PathArgument;
 /// What to change in build.rs, if anything.
 pub fn advice(tree: &PathArgument, is_single: bool, tables: &Tables) -> Option<String> {
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+    let package = std::path::absolute(&package).unwrap_or(package);
     let real = |path: &Path| package.join(path).canonicalize().unwrap_or_else(|_| path.to_owned());
     let written = Path::new(&tree.expanded);
     let root = written.parent().filter(|_| is_single).unwrap_or(written);

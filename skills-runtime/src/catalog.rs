@@ -224,7 +224,11 @@ impl<'a> CatalogRef<'a> {
 impl PartialEq for CatalogRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         core::ptr::eq(self.0, other.0)
-            || self.trees().map(Tree::tables).eq(other.trees().map(Tree::tables))
+            || (self.trees().map(Tree::tables).eq(other.trees().map(Tree::tables))
+                && self
+                    .skills()
+                    .map(|skill| skill.name())
+                    .eq(other.skills().map(|skill| skill.name())))
     }
 }
 

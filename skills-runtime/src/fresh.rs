@@ -1,7 +1,7 @@
 //! Holds an embedded catalog against its tree on disk.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use skills_compiler::__private::{Embedding, expand_variables};
 use skills_compiler::Source;
@@ -9,7 +9,7 @@ use skills_compiler::Source;
 use crate::{Catalog, CatalogRef, OwnedCatalog};
 
 /// The tree's path, that of any `config`, and the settings as TOML.
-type Arguments<'a> = (&'a str, &'a [&'a str], &'a str);
+pub(crate) type Arguments<'a> = (&'a str, &'a [&'a str], &'a str);
 
 /// See `assert_fresh!`.
 #[track_caller]
@@ -19,11 +19,12 @@ pub fn assert_fresh(embedded: &Catalog, manifest_dir: &str, arguments: Arguments
     }
 }
 
-fn compare(
+/// What the macro read, and the path that it was given.
+pub(crate) fn source_of(
     embedded: &Catalog,
     manifest_dir: &Path,
     (tree, config, settings): Arguments,
-) -> Result<(), String> {
+) -> Result<(Source, PathBuf), String> {
     if embedded.0.tree_count() > 1 {
         return Err("this catalog is merged: pass each one that include_skills! made".into());
     }
@@ -34,9 +35,14 @@ fn compare(
     let path = locate(tree)?;
     let crate_version = embedded.crate_version().map(str::to_owned);
     let embedding = Embedding { arguments: settings.into(), crate_version, entry: None };
-    let outcome = Source::embedded(&path, path.is_file(), embedding)
-        .with_config(config.first().copied().map(locate).transpose()?)
-        .compile();
+    let source = Source::embedded(&path, path.is_file(), embedding)
+        .with_config(config.first().copied().map(locate).transpose()?);
+    Ok((source, path))
+}
+
+fn compare(embedded: &Catalog, manifest_dir: &Path, arguments: Arguments) -> Result<(), String> {
+    let tree = arguments.0;
+    let outcome = source_of(embedded, manifest_dir, arguments)?.0.compile();
     let loaded = OwnedCatalog::try_from(outcome)
         .map_err(|error| format!("`{tree}` no longer compiles: {error}"))?;
     let on_disk = loaded.get();

@@ -13,6 +13,13 @@
 //! # Ok::<(), skills_runtime::ReadError>(())
 //! ```
 //!
+//! | Start with | To |
+//! | --- | --- |
+//! | [`include_skills!`], [`include_skill!`] | Embed a folder of skills, or one SKILL.md |
+//! | [`Catalog`], whose methods are on [`CatalogRef`] | List, look up and read them |
+//! | [`merge_catalogs!`] | Add a library's skills |
+//! | [`skill!`], [`within_budget!`] | Have the build check a path or a text of yours |
+//!
 //! Without features this crate is `no_std`, never allocates and links no third-party crate.
 //!
 //! | Feature | Adds |
@@ -21,7 +28,9 @@
 //! | `search` | `Catalog::search`, and near misses first in a [`ReadError`] |
 //! | `tools` | `tools::Tools`, the tools for any MCP SDK or agent loop, and `assert_tools`; implies `search` |
 //! | `mcp` | `mcp::WithSkills`, which adds a catalog to an rmcp server; implies `tools` |
-//! | `disk` | `OwnedCatalog::load`, which compiles a tree at run time, `Watched`, which does so at each edit, and `assert_fresh!`, a test that holds an embedded catalog against the disk |
+//! | `disk` | `OwnedCatalog::load`, which compiles a tree at run time, `Watched`, which does so at each edit, and the tests `assert_fresh!` and `assert_packaged!` |
+//! | `unpack` | `Tools::unpacking` and `with_unpack`, which put a skill's scripts on the agent's disk; implies `tools` |
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(not(any(feature = "search", feature = "disk")), no_std)]
 
 #[cfg(feature = "alloc")]
@@ -48,6 +57,8 @@ pub mod mcp;
 mod memo;
 mod merge;
 mod owned;
+#[cfg(feature = "disk")]
+mod packaged;
 mod provenance;
 #[cfg(feature = "search")]
 mod ranking;
@@ -105,7 +116,11 @@ pub mod __private {
     pub use crate::citation::unknown_citation;
     #[cfg(feature = "disk")]
     pub use crate::fresh::assert_fresh;
-    pub use crate::merge::{Merge, entries, entry_count, skill_count, tree_count, trees};
+    pub use crate::merge::{
+        Input, Merge, entries, entry_count, kept, kept_count, skill_count, tree_count, trees,
+    };
+    #[cfg(feature = "disk")]
+    pub use crate::packaged::assert_packaged;
     pub use crate::provenance::{Provenance, merged_by};
     #[cfg(feature = "search")]
     pub use crate::ranking::is_stop_word;

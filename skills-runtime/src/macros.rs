@@ -59,22 +59,35 @@ macro_rules! include_skill {
 /// The first catalog gives the name, intro, routing and budgets. Every catalog keeps its URIs and
 /// adds its instructions. A tree that several of them have is kept once. Any other name that two of them have, or an overrun budget, fails the build.
 /// Under `routing = "auto"` the description steps down from lines to names, and then to a count.
+///
+/// To leave skills out, write a catalog as `(some_library::SKILLS, except = ["a-name"])`. They stay out of
+/// later merges too. Leaving out a skill that a kept one links to fails the build.
 #[macro_export]
 macro_rules! merge_catalogs {
-    ($($catalog:expr),+ $(,)?) => {{
-        const __SKILLS_ALL: &[$crate::Catalog] = &[$($catalog),+];
+    (@inputs [$($input:expr),*] ($catalog:expr, except = [$($name:expr),* $(,)?] $(,)?) $(, $($rest:tt)*)?) => {
+        $crate::merge_catalogs!(@inputs [$($input,)* $crate::__private::Input { catalog: $catalog, except: &[$($name),*] }] $($($rest)*)?)
+    };
+    (@inputs [$($input:expr),*] $catalog:expr $(, $($rest:tt)*)?) => {
+        $crate::merge_catalogs!(@inputs [$($input,)* $crate::__private::Input { catalog: $catalog, except: &[] }] $($($rest)*)?)
+    };
+    (@inputs [$($input:expr),+]) => {{
+        const __SKILLS_ALL: &[$crate::__private::Input] = &[$($input),+];
         #[allow(long_running_const_eval)]
         const __SKILLS_TREES: [&$crate::__private::Tree<'static>; $crate::__private::tree_count(__SKILLS_ALL)] =
             $crate::__private::trees(__SKILLS_ALL);
         #[allow(long_running_const_eval)]
-        const __SKILLS_ORDER: [$crate::__private::Slot; $crate::__private::skill_count(&__SKILLS_TREES)] =
-            $crate::__private::Slot::sorted(&__SKILLS_TREES);
+        const __SKILLS_SORTED: [$crate::__private::Slot; $crate::__private::skill_count(&__SKILLS_TREES)] =
+        $crate::__private::Slot::sorted(&__SKILLS_TREES);
+        #[allow(long_running_const_eval)]
+        const __SKILLS_KEPT: ::core::primitive::usize = $crate::__private::kept_count(__SKILLS_ALL, &__SKILLS_TREES, &__SKILLS_SORTED);
+        #[allow(long_running_const_eval)]
+        const __SKILLS_ORDER: [$crate::__private::Slot; __SKILLS_KEPT] = $crate::__private::kept(__SKILLS_ALL, &__SKILLS_TREES, &__SKILLS_SORTED);
         #[allow(long_running_const_eval)]
         const __SKILLS_ENTRIES: [$crate::__private::Entry<'static>; $crate::__private::entry_count(&__SKILLS_TREES, &__SKILLS_ORDER)] =
             $crate::__private::entries(&__SKILLS_TREES, &__SKILLS_ORDER);
         #[allow(long_running_const_eval)]
         const __SKILLS_MERGE: $crate::__private::Merge =
-            match $crate::__private::Merge::new(&__SKILLS_TREES, &__SKILLS_ORDER, &__SKILLS_ENTRIES, &mut [0; $crate::__private::MESSAGE_BYTES]) {
+            match $crate::__private::Merge::new(__SKILLS_ALL, &__SKILLS_TREES, &__SKILLS_ORDER, &__SKILLS_ENTRIES, &mut [0; $crate::__private::MESSAGE_BYTES]) {
                 ::core::result::Result::Ok(merge) => merge,
                 ::core::result::Result::Err(message) => ::core::panic!("{}", message),
             };
@@ -83,6 +96,12 @@ macro_rules! merge_catalogs {
         static __SKILLS_PARTS: $crate::__private::Parts = __SKILLS_MERGE.finish(&__SKILLS_TEXT, ::core::option_env!("CARGO_PKG_NAME"));
         __SKILLS_PARTS.catalog()
     }};
+(@inputs $($wrong:tt)*) => {
+    ::core::compile_error!("expected catalogs, each as `CATALOG` or as `(CATALOG, except = [\"name\"])`")
+};
+($($inputs:tt)*) => {
+    $crate::merge_catalogs!(@inputs [] $($inputs)*)
+};
 }
 
 /// Resolves a skill's name or `name/path` to its [`File`](crate::File) at compile time.
@@ -161,6 +180,30 @@ macro_rules! assert_fresh {
         $crate::__private::assert_fresh(
             &$catalog,
             ::core::env!("CARGO_MANIFEST_DIR"),
+            $crate::__private::quote_arguments!([$crate] $($arguments)+),
+        )
+    };
+}
+
+/// Panics unless `cargo package` would publish every file of an embedded catalog, and its settings.
+/// Needs the feature `disk`.
+///
+/// ```no_run
+/// # use skills_runtime::*;
+/// # static SKILLS: Catalog = include_skills!("skills");
+/// // In a test:
+/// assert_packaged!(SKILLS, "skills");
+/// ```
+///
+/// It takes the arguments of [`assert_fresh!`], and names each missing file. Uncommitted changes do not
+/// matter, and inside a packaged crate it passes.
+#[cfg(feature = "disk")]
+#[macro_export]
+macro_rules! assert_packaged {
+    ($catalog:expr, $($arguments:tt)+) => {
+        $crate::__private::assert_packaged(
+            &$catalog,
+            (::core::env!("CARGO_PKG_NAME"), ::core::env!("CARGO_MANIFEST_DIR")),
             $crate::__private::quote_arguments!([$crate] $($arguments)+),
         )
     };

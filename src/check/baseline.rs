@@ -48,7 +48,9 @@ pub(crate) fn with(
     let added = outcome.baseline_of(&|finding, _| is_wanted(finding));
     let mut lines = BTreeMap::new();
     for line in kept.lines().chain(added.lines()).map(tidy).filter(|line| is_entry(line)) {
-        lines.insert(key_of(line), line);
+        // Of a line that is there twice, the one that allows more counts.
+        let kept = lines.entry(key_of(line)).or_insert(line);
+        *kept = std::cmp::max_by_key(*kept, line, |line| allowance(line));
     }
     let opening = added.lines().filter(|line| !is_entry(line));
     Ok(opening.chain(lines.into_values()).map(|line| format!("{line}\n")).collect())
@@ -60,6 +62,17 @@ fn tidy(line: &str) -> &str {
 
 fn is_entry(line: &str) -> bool {
     !line.starts_with('#') && line.contains('|')
+}
+
+fn allowance(line: &str) -> [usize; 2] {
+    ["count=", "size="].map(|key| {
+        line.split('|')
+            .nth(3)
+            .and_then(|numbers| {
+                numbers.split_whitespace().find_map(|word| word.strip_prefix(key)?.parse().ok())
+            })
+            .unwrap_or(0)
+    })
 }
 
 /// A line without its count and size.

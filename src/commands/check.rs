@@ -88,7 +88,9 @@ pub(super) fn run(arguments: &Arguments, tree: &Tree, selection: &Selection) -> 
             }
             None => source.fixed_files_with_unsafe(),
         };
-        fixed.retain(|file| selection.has_path(file.path_in_tree()));
+        fixed.retain(|file| {
+            selection.has_path(file.path_in_tree()) || file.path() == source.baseline_path()
+        });
         if arguments.diff {
             return show_diff(&fixed, tree);
         }
@@ -140,6 +142,11 @@ fn check(arguments: &Arguments, tree: &Tree, selection: &Selection) -> Passed {
             let comparison = Comparison::new(source, revision)?;
             for note in comparison.revision.notes() {
                 terminal::note(format_args!("note: {note}"));
+            }
+            if comparison.then.is_none() {
+                terminal::note(format_args!(
+                    "note: this folder had no skills at {revision}, so every finding is new"
+                ));
             }
             (Since::of(&comparison), comparison.now)
         }

@@ -91,7 +91,7 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
     let root = skills.root().filter(|_| arguments.plugin);
     terminal::warn(
         root.into_iter()
-            .flat_map(|root| crate::pack::plugin::left_behind(catalog, root, &skills.plugins)),
+            .flat_map(|root| crate::pack::left_behind::warnings(catalog, root, &skills.plugins)),
     );
     let ignored = skills.root().map(|root| crate::pack::ignored::warnings(catalog, root));
     terminal::warn(pack.warnings().into_iter().chain(ignored.into_iter().flatten()));

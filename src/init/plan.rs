@@ -177,9 +177,11 @@ impl Plan {
         let found = unauthored::find(root, outcome.skill_folders());
         let is_all = found.len() == outcome.skill_folders().len();
         if found.is_empty() {
-            return unauthored::for_contributors(outcome).into_iter().fold(false, |any, path| {
-                self.leave_out(path, unauthored::FOR_CONTRIBUTORS.into()) | any
-            });
+            return unauthored::for_contributors(root, outcome)
+                .into_iter()
+                .fold(false, |any, path| {
+                    self.leave_out(path, unauthored::FOR_CONTRIBUTORS.into()) | any
+                });
         }
         found
             .into_iter()

@@ -53,7 +53,7 @@ pub(super) const FOR_CONTRIBUTORS: &str =
     "it lies in a host's folder, so it is for this repository's contributors";
 
 /// The skills in a host's folder that no plugin publishes, if the repository has others.
-pub(super) fn for_contributors(outcome: &Outcome) -> Vec<&str> {
+pub(super) fn for_contributors<'a>(root: &Path, outcome: &'a Outcome) -> Vec<&'a str> {
     let is_hosts = |folder: &str| {
         Agent::all().any(|agent| Path::new(folder).starts_with(agent.project_folder()))
     };
@@ -66,9 +66,13 @@ pub(super) fn for_contributors(outcome: &Outcome) -> Vec<&str> {
             .iter()
             .any(|group| outcome.plugins().iter().any(|plugin| plugin.name == *group))
     };
+    // The published folder may be a symlink into the host's.
+    let is_linked_to = |skill: &Authored| {
+        skill.folders().any(|folder| !is_hosts(folder) && root.join(folder).is_symlink())
+    };
     outcome
         .skills()
-        .filter(|skill| !is_published(skill))
+        .filter(|skill| !is_published(skill) && !is_linked_to(skill))
         .flat_map(Authored::folders)
         .filter(|folder| is_hosts(folder))
         .collect()

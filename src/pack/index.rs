@@ -9,14 +9,13 @@ use skills_compiler::__private::{Home, Packed};
 use skills_core::sha256_hex;
 use skills_runtime::Skill;
 
-use super::plugin::{MANIFEST, MARKETPLACE};
+use super::plugin::{MANIFEST, MARKETPLACE, NO_VERSION};
 use super::readme::{self, README};
 use crate::listing::{self, Difference, Listing, Stamp};
 use crate::{Error, ErrorKind, Result};
 
 pub(crate) const INDEX: &str = "index.json";
 const SCHEMA_VERSION: u64 = 1;
-pub(super) const NO_VERSION: &str = "0.0.0";
 const DEFAULT_NAME: &str = "skills";
 
 #[derive(Serialize, Deserialize)]

@@ -11,6 +11,7 @@ mod draft;
 pub(crate) mod ignored;
 mod index;
 mod installer;
+pub(crate) mod left_behind;
 mod mismatches;
 mod pages;
 pub(crate) mod plugin;
@@ -29,12 +30,12 @@ use skills_runtime::Catalog;
 
 use self::draft::Draft;
 pub(crate) use self::index::Index;
-use self::index::{INDEX, NO_VERSION, Release};
+use self::index::{INDEX, Release};
 #[doc(hidden)]
 pub use self::mismatches::Mismatch as Surprise;
 pub(crate) use self::mismatches::mismatches;
 pub use self::mismatches::{Mismatch, verify_source};
-use self::plugin::{MARKETPLACE, Part};
+use self::plugin::{MARKETPLACE, NO_VERSION, Part};
 use self::verify::refuse_unless_replaceable;
 pub use self::verify::verify;
 use crate::Staging;
@@ -80,7 +81,7 @@ impl Pack {
     }
 
     /// Sets `pack_version` in index.json, and the version of any plugin. The default is the `version`
-    /// setting, or else `0.0.0`.
+    /// setting. Without either, index.json has `0.0.0`, and a plugin has that of its source or none.
     pub fn version(mut self, version: impl Into<String>) -> Self {
         self.release.pack_version = version.into();
         self
@@ -151,13 +152,20 @@ impl Pack {
             ));
         }
         if self.plugin {
-            warnings.extend(plugin::objections(&self.catalog, &self.parts()));
-            let unversioned =
-                "the plugin has no version, and hosts update one only when its version changes";
-            warnings.extend(
-                (self.release.pack_version == NO_VERSION)
-                    .then(|| format!("{unversioned}: set `version`")),
+            let parts = self.parts();
+            warnings.extend(plugin::objections(&self.catalog, &parts));
+            let versions = std::collections::BTreeSet::from_iter(
+                parts.iter().filter_map(|part| part.version(version)),
             );
+            for version in versions {
+                if version.is_empty()
+                    || !version.chars().all(|c| c.is_ascii_alphanumeric() || ".+_-".contains(c))
+                {
+                    warnings.push(format!(
+                        "Codex refuses the version {version:?}: use only letters, digits and `.+_-`"
+                    ));
+                }
+            }
         }
         warnings
     }

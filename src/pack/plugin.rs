@@ -1,6 +1,6 @@
 //! The manifests that hosts' own plugin commands read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -13,17 +13,40 @@ use skills_runtime::Catalog;
 
 pub(crate) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 pub(super) const MANIFEST: &str = ".claude-plugin/plugin.json";
-const SCHEMA: &str = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json";
+pub(super) const NO_VERSION: &str = "0.0.0";
 
 /// One plugin of a pack.
 pub(super) struct Part {
     pub name: String,
     pub description: String,
     pub catalog: Catalog,
+    /// That of its source plugin.
+    version: Option<String>,
+    /// The skills inside its skills that its source plugin lists, from the plugin's root.
+    inner: Vec<String>,
 }
 
 pub(super) fn market_name(catalog: &Catalog) -> String {
     Some(slug(catalog.name())).filter(|name| !name.is_empty()).unwrap_or("skills".into())
+}
+
+fn inner_skills(catalog: &Catalog, source: &Plugin) -> Vec<String> {
+    let by_folder: HashMap<_, _> = catalog
+        .skills()
+        .flat_map(|skill| skill.folders().map(move |folder| (folder, skill)))
+        .collect();
+    let mut inner = BTreeSet::new();
+    for path in &source.listed {
+        for (at, _) in path.match_indices('/') {
+            let within = &path[at + 1..];
+            if let Some(skill) = by_folder.get(&path[..at]).filter(|skill| {
+                skill.files().any(|file| Path::new(file.path()).starts_with(within))
+            }) {
+                inner.insert(format!("./skills/{}/{within}", skill.bare_name()));
+            }
+        }
+    }
+    inner.into_iter().collect()
 }
 
 impl Part {
@@ -33,6 +56,8 @@ impl Part {
         let more = if catalog.skills().len() > 8 { " and more" } else { "" };
         Self {
             description: written.unwrap_or(format!("Agent Skills: {names}{more}.")),
+            version: source.and_then(|source| source.version.clone()),
+            inner: source.map(|source| inner_skills(&catalog, source)).unwrap_or_default(),
             name,
             catalog,
         }
@@ -69,19 +94,31 @@ impl Part {
         parts
     }
 
-    fn entry(&self, version: &str) -> Value {
-        json!({"name": self.name, "version": version, "description": self.description})
+    /// The pack's, or else its own.
+    pub fn version<'a>(&'a self, of_pack: &'a str) -> Option<&'a str> {
+        Some(of_pack).filter(|version| *version != NO_VERSION).or(self.version.as_deref())
     }
 
-    /// Each manifest of the plugin itself, by its path.
-    pub fn manifests(&self, version: &str) -> [(&'static str, Value); 3] {
-        let mut portable = self.entry(version);
-        portable["$schema"] = SCHEMA.into();
-        [
-            (MANIFEST, self.entry(version)),
-            ("gemini-extension.json", self.entry(version)),
-            ("plugin.json", portable),
-        ]
+    /// With no version, Claude Code updates a plugin at each commit. A made-up one would stop that.
+    fn entry(&self, version: &str) -> Value {
+        let mut entry = json!({"name": self.name, "description": self.description});
+        if let Some(version) = self.version(version) {
+            entry["version"] = version.into();
+        }
+        entry
+    }
+
+    /// Each manifest of the plugin itself, by its path. With a plugin.json at the root, Codex would cut long skills.
+    pub fn manifests(&self, version: &str) -> [(&'static str, Value); 2] {
+        let mut claude = self.entry(version);
+        if !self.inner.is_empty() {
+            claude["skills"] =
+                ["./skills/"].into_iter().chain(self.inner.iter().map(String::as_str)).collect();
+        }
+        let mut gemini = self.entry(version);
+        // It refuses an extension without one.
+        gemini["version"] = self.version(version).unwrap_or(NO_VERSION).into();
+        [(MANIFEST, claude), ("gemini-extension.json", gemini)]
     }
 }
 
@@ -125,37 +162,4 @@ pub(super) fn objections(catalog: &Catalog, parts: &[Part]) -> Vec<String> {
     let flat = "Gemini CLI keeps only one skill of a name, so its users must choose between the plugins of";
     let of_namesakes = (!namesakes.is_empty()).then(|| format!("{flat} {}", namesakes.join(", ")));
     of_market.into_iter().chain(of_namesakes).chain(parts.iter().filter_map(of_part)).collect()
-}
-
-/// Says what the plugins in the tree at `root` have beside the skills that a pack holds.
-pub(crate) fn left_behind(catalog: &Catalog, root: &Path, sources: &[Plugin]) -> Vec<String> {
-    let sentence = |name: &str, folder: &Path, declared: &[&str]| {
-        let own: Value =
-            serde_json::from_slice(&std::fs::read(folder.join(MANIFEST)).unwrap_or_default())
-                .unwrap_or_default();
-        let parts = [
-            ("commands", "commands"),
-            ("agents", "agents"),
-            ("hooks", "hooks"),
-            ("mcpServers", ".mcp.json"),
-            ("lspServers", ".lsp.json"),
-            ("outputStyles", "output-styles"),
-        ];
-        let has = |(key, path): &(&str, &str)| {
-            declared.contains(key) || !own[key].is_null() || folder.join(path).exists()
-        };
-        let parts = Vec::from_iter(parts.into_iter().filter(has).map(|(key, _)| key));
-        (!parts.is_empty()).then(|| {
-            format!("a pack holds only skills, but the plugin {name} also has {}", parts.join(", "))
-        })
-    };
-    let groups: HashSet<_> = catalog.groups().collect();
-    let is_packed = |source: &&Plugin| groups.contains(source.name.as_str());
-    let listed = sources.iter().filter(is_packed).filter_map(|source| {
-        sentence(&format!("`{}`", source.name), &source.folder, &source.parts)
-    });
-    let own = [root.to_owned(), root.join("..")]
-        .into_iter()
-        .find(|folder| sources.is_empty() && folder.join(MANIFEST).is_file());
-    listed.chain(own.and_then(|folder| sentence("of this tree", &folder, &[]))).collect()
 }

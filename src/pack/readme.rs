@@ -21,7 +21,7 @@ pub(super) fn render(catalog: &Catalog) -> String {
 }
 
 pub(super) fn render_marketplace(catalog: &Catalog, parts: &[Part]) -> String {
-    let row = |Part { name, description, catalog }: &Part| {
+    let row = |Part { name, description, catalog, .. }: &Part| {
         format!(
             "| [{name}](plugins/{name}/README.md) | {} | {} |\n",
             catalog.skills().len(),

@@ -34,6 +34,10 @@ pub(super) fn sightings<'a>(pairs: &Pairs<'a>, now: &'a Outcome) -> Vec<Sighting
     for &(old, new) in &pairs.all {
         gone.old.insert(old.bare_name(), (old, new));
         was.extend(new.map(|new| (new.folder(), old)));
+        if old.name() != old.bare_name() && new.is_none() {
+            gone.names.insert(old.name(), None);
+            hurt.insert(old.bare_name());
+        }
         if !current.contains(old.bare_name()) {
             gone.names.insert(old.bare_name(), new.map(Authored::bare_name));
             hurt.insert(old.bare_name());
@@ -107,14 +111,20 @@ impl<'a> Gone<'a> {
                     let whole = Some(start..start + code.len())
                         .filter(|whole| text.get(whole.clone()) == Some(&code));
                     found.extend(whole.clone().and_then(|whole| self.name(document, whole)));
-                    // A file's name may hold a space.
-                    spans.extend(whole.filter(|_| code.contains(['/', '.'])));
+                    // A file's name may hold a space, or have no ending.
+                    let is_file =
+                        || document.old.is_some_and(|old| old.files().any(|path| path == &*code));
+                    spans.extend(whole.filter(|_| code.contains(['/', '.']) || is_file()));
                 }
-                Event::Start(Tag::CodeBlock(_)) => {}
+                Event::Start(Tag::CodeBlock(_) | Tag::HtmlBlock) | Event::InlineHtml(_) => {}
                 _ => continue,
             }
             spans.extend(paths_in(text, span));
             for span in spans {
+                // As after `<skill-dir>`.
+                let is_rooted =
+                    text[span.start..].starts_with('/') && text[..span.start].ends_with('>');
+                let span = span.start + usize::from(is_rooted)..span.end;
                 let path = &text[span.clone()];
                 if self.is_dead(document, path) && reported.insert(path) {
                     let message =
@@ -133,7 +143,7 @@ impl<'a> Gone<'a> {
     fn name(&self, document: &Document<'a>, span: Range<usize>) -> Option<Sighting<'a>> {
         let name = &document.text[span.clone()];
         let replacement = *self.names.get(name)?;
-        if !name.contains('-') && !speaks_of_skill(document.text, span.clone()) {
+        if !name.contains(['-', ':']) && !speaks_of_skill(document.text, span.clone()) {
             return None;
         }
         let (message, help) = match replacement {
@@ -151,6 +161,10 @@ impl<'a> Gone<'a> {
     /// Whether `written` led to a file before, and leads to none now, from the skill's folder or the document's.
     fn is_dead(&self, document: &Document<'a>, written: &str) -> bool {
         let (path, _) = link::strip_root(written);
+        let path = path
+            .split_once('/')
+            .filter(|(first, _)| first.starts_with('$') && first.contains("SKILL"))
+            .map_or(path, |(_, rest)| rest);
         if path.starts_with('/') {
             return false;
         }
@@ -158,7 +172,10 @@ impl<'a> Gone<'a> {
         let mut was_there = false;
         for base in ["", own_folder] {
             let (old, new, parts) = match link::follow(base, path) {
-                Route::Within(parts) if !parts.contains(&"skills") => {
+                Route::Within(parts)
+                    if !parts.contains(&"skills")
+                        || document.old.is_some_and(|old| old.ships(&parts.join("/"))) =>
+                {
                     (document.old, Some(document.skill), parts)
                 }
                 Route::Within(parts) | Route::Beside(parts) | Route::Outside(parts) => {

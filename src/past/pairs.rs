@@ -8,7 +8,7 @@ use skills_compiler::Outcome;
 use super::renames::{self, Unmatched};
 
 pub(super) struct Pairs<'a> {
-    /// Each skill of the revision, and what it is now.
+    /// Each skill of the revision, with each skill that it is now.
     pub all: Vec<(Authored<'a>, Option<Authored<'a>>)>,
 }
 
@@ -23,10 +23,16 @@ impl<'a> Pairs<'a> {
     pub fn new(then: &'a Outcome, now: &'a Outcome) -> Self {
         let by_name = HashMap::<_, _>::from_iter(now.skills().map(|skill| (skill.name(), skill)));
         let by_folder = by_folder(now);
-        let mut all = Vec::from_iter(
-            then.skills()
-                .map(|old| (old, old.folders().find_map(|folder| by_folder.get(folder)).copied())),
-        );
+        let mut all = Vec::new();
+        for old in then.skills() {
+            // Identical copies may have become different skills.
+            let mut heirs =
+                Vec::from_iter(old.folders().filter_map(|folder| by_folder.get(folder).copied()));
+            heirs.sort_by_key(|new| new.folder());
+            heirs.dedup_by_key(|new| new.folder());
+            all.push((old, heirs.pop()));
+            all.extend(heirs.into_iter().map(|new| (old, Some(new))));
+        }
         let mut taken =
             HashSet::<_>::from_iter(all.iter().filter_map(|(_, new)| Some(new.as_ref()?.folder())));
         for (old, new) in all.iter_mut().filter(|(_, new)| new.is_none()) {

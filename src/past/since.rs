@@ -45,11 +45,9 @@ pub(crate) struct Since {
     pub older: Vec<Finding>,
 }
 
-/// What a finding is known by on both sides: its key in a baseline, under today's path and name.
-fn key(finding: &Finding, skills: &HashMap<&str, (Authored, Authored)>) -> String {
-    let Some(((old, new), within)) = pairs::split(finding.path(), skills) else {
-        return baseline_key(finding, finding.path());
-    };
+/// What a finding in the file `within` the skill `old` is known by on both sides: its key in a
+/// baseline, under the path and the name of `new`.
+fn key(finding: &Finding, old: Authored, new: Authored, within: &str) -> String {
     let key = baseline_key(finding, &new.in_tree(within));
     let mut parts = Vec::from_iter(key.split(" | ").flat_map(|part| part.split(", ")));
     // A dead path changes its rule once the skill has a folder of that name.
@@ -64,26 +62,56 @@ fn key(finding: &Finding, skills: &HashMap<&str, (Authored, Authored)>) -> Strin
     parts.join(" | ")
 }
 
+/// Stands for a file that is gone, and may have been renamed.
+const ANY_FILE: &str = "*";
+
 /// The findings of the revision that none of today's has claimed yet, each with whether it was known.
 struct Earlier<'a>(HashMap<String, Vec<(&'a Finding, bool)>>);
 
 impl<'a> Earlier<'a> {
     fn new(then: &'a Outcome, pairs: &Pairs) -> Self {
-        let mut skills = HashMap::new();
+        let mut skills = HashMap::<_, Vec<_>>::new();
         for &(old, new) in &pairs.all {
-            skills.extend(old.folders().filter_map(|folder| Some((folder, (old, new?)))));
+            for folder in old.folders() {
+                skills.entry(folder).or_default().extend(new.map(|new| (old, new)));
+            }
         }
         let mut earlier = HashMap::<_, Vec<_>>::new();
         for (findings, is_known) in [(then.findings(), false), (then.known_findings(), true)] {
             for finding in findings.iter().rev() {
-                earlier.entry(key(finding, &skills)).or_default().push((finding, is_known));
+                let keys = match pairs::split(finding.path(), &skills) {
+                    None => vec![baseline_key(finding, finding.path())],
+                    Some((heirs, within)) => {
+                        let file_in = |old: Authored, new: Authored| {
+                            if old.ships(within) && !new.ships(within) { ANY_FILE } else { within }
+                        };
+                        heirs
+                            .iter()
+                            .map(|&(old, new)| key(finding, old, new, file_in(old, new)))
+                            .collect()
+                    }
+                };
+                for key in keys {
+                    earlier.entry(key).or_default().push((finding, is_known));
+                }
             }
         }
         Self(earlier)
     }
 
-    fn claim(&mut self, key: &str) -> Option<(&'a Finding, bool)> {
-        self.0.get_mut(key)?.pop()
+    /// The one that is today's `finding`, which lies in one of `skills` or in none.
+    fn claim(
+        &mut self,
+        finding: &Finding,
+        skills: &HashMap<&str, Authored>,
+    ) -> Option<(&'a Finding, bool)> {
+        let keys = match pairs::split(finding.path(), skills) {
+            Some((skill, within)) => {
+                [within, ANY_FILE].map(|file| key(finding, *skill, *skill, file)).to_vec()
+            }
+            None => vec![baseline_key(finding, finding.path())],
+        };
+        keys.iter().find_map(|key| self.0.get_mut(key)?.pop())
     }
 }
 
@@ -101,9 +129,7 @@ impl Since {
         };
         let pairs = Pairs::new(then, now);
         let mut earlier = Earlier::new(then, &pairs);
-        let skills = HashMap::from_iter(
-            pairs::by_folder(now).into_iter().map(|(folder, skill)| (folder, (skill, skill))),
-        );
+        let skills = pairs::by_folder(now);
         let root = source.root().canonicalize().unwrap_or_default();
         let has_new_baseline =
             source.baseline_path().canonicalize().is_ok_and(|file| revision.touches(&file));
@@ -111,21 +137,21 @@ impl Since {
         let mut since = Self::default();
         for finding in now.known_findings() {
             let was_accepted = earlier
-                .claim(&key(finding, &skills))
+                .claim(finding, &skills)
                 .is_some_and(|(old, was_known)| was_known && finding.size() <= old.size());
-            if !was_accepted && has_new_baseline {
+            if !was_accepted && has_new_baseline && then.skills().next().is_some() {
                 since.notes.push((finding.clone(), Note::Accepted));
             }
         }
         let faulty = faulty_skills(then, &pairs);
         let may_have_been_hidden = |finding: &Finding| {
-            let skill = pairs::split(finding.path(), &skills).map(|((skill, _), _)| skill.folder());
+            let skill = pairs::split(finding.path(), &skills).map(|(skill, _)| skill.folder());
             let was_unread = then.skills().next().is_none()
                 || skill.is_some_and(|folder| faulty.contains(&folder));
             was_unread && !revision.touches(&root.join(finding.path()))
         };
         for finding in now.findings().iter().cloned() {
-            let old = earlier.claim(&key(&finding, &skills)).map(|(old, _)| old);
+            let old = earlier.claim(&finding, &skills).map(|(old, _)| old);
             let is_error = finding.level() == Level::Error;
             // The size of these is a number of further dead references.
             let is_count = matches!(finding.rule(), Rule::BrokenLink | Rule::MissingFile);

@@ -21,7 +21,9 @@ pub(crate) fn find(request: Request, paths: &[PathBuf]) -> Result<(Request, Vec<
     let root = match &request.dir {
         Some(dir) => Some(with_settings(dir).next().unwrap_or(dir.clone())),
         // A folder alone is a tree, unless the project has declared its own.
-        None if is_alone && first.is_dir() => around(first, is_declared),
+        None if is_alone && first.is_dir() => around(first, |folder| {
+            is_declared(folder) || (super::has_settings(folder) && folder.ends_with(super::SKILLS))
+        }),
         None => {
             around(first, |folder| super::has_settings(folder) || folder.ends_with(super::SKILLS))
         }
@@ -45,7 +47,7 @@ pub(crate) fn find(request: Request, paths: &[PathBuf]) -> Result<(Request, Vec<
 
 /// `path` with its folders resolved. A file may be a symlink, and is then meant itself.
 fn located(path: &Path) -> Option<PathBuf> {
-    if path.is_dir() && !path.is_symlink() {
+    if path.is_dir() {
         return path.canonicalize().ok();
     }
     path.symlink_metadata().ok()?;

@@ -28,6 +28,14 @@ pub(super) fn usual_folder(tree: &Outcome) -> Option<&str> {
 
 /// The folder that holds most skills of `group`.
 pub(super) fn group_folder<'a>(tree: &'a Outcome, group: &str) -> Result<&'a str> {
+    // Its skills may be identical copies, which are served from another plugin's folder.
+    let plugin = tree.plugins().iter().find(|plugin| plugin.name == group);
+    if let Some(folder) = plugin.and_then(|plugin| {
+        plugin.listed.iter().find(|folder| Path::new(folder).ends_with("skills"))
+    }) && !folder.starts_with("..")
+    {
+        return Ok(folder);
+    }
     let members = tree.skills().filter(|skill| skill.groups().iter().any(|own| own == group));
     parents(members).first().map(|(folder, _)| *folder).ok_or_else(|| {
         let groups = tree.skills().flat_map(Authored::groups).map(String::as_str);
@@ -43,7 +51,12 @@ pub(super) fn group_folder<'a>(tree: &'a Outcome, group: &str) -> Result<&'a str
 /// The working folder, if it is below `root`, in no skill, and not left out.
 pub(super) fn working_folder(source: &Source, tree: &Outcome) -> Option<String> {
     let here = std::env::current_dir().ok()?.canonicalize().ok()?;
-    let within = here.strip_prefix(source.root().canonicalize().ok()?).ok()?;
+    let root = source.root().canonicalize().ok()?;
+    // A plugin has only the skills in its `skills` folder.
+    let is_plugin =
+        tree.plugins().iter().any(|plugin| plugin.folder == here) || here.join("skills").is_dir();
+    let here = if is_plugin && here != root { here.join("skills") } else { here };
+    let within = here.strip_prefix(root).ok()?;
     let is_in_skill = tree.authored_folders().any(|folder| within.starts_with(folder));
     Some(skills_disk::slashed(within))
         .filter(|folder| !folder.is_empty() && !is_in_skill && !source.leaves_out(folder))

@@ -373,3 +373,32 @@ fn the_warning_reads_a_newer_cargos_layout_too() {
         assert_eq!(krate.cargo("check").contains("no build script watches"), warns);
     }
 }
+
+#[test]
+fn a_mistaken_path_gets_a_hint() {
+    let krate = Crate::new("hints", "");
+    let calls = ["\"../skills\"", "concat!(\"a\", \"b\")", "\"skills/one/SKILL.md\""];
+    let items = calls
+        .map(|call| format!("const _: renamed::Catalog = renamed::include_skills!({call});\n"));
+    krate.write("src/lib.rs", &items.concat());
+    let (_, printed) = krate.try_cargo("check");
+    for hint in ["help: write \"skills\"", "`concat!` cannot be expanded", "use `include_skill!`"] {
+        assert!(printed.contains(hint), "{printed}");
+    }
+}
+
+#[test]
+fn assert_packaged_names_what_cargo_would_leave_out() {
+    let krate = Crate::new("packaged", "[dev-dependencies]\nDEPENDENCY, features = ['disk'] }");
+    krate.write("build.rs", BUILD_SCRIPT);
+    krate.write("src/lib.rs", "pub static SKILLS: renamed::Catalog = renamed::include_skills!(\"skills\");\n#[test] fn whole() { renamed::assert_packaged!(SKILLS, \"skills\"); }");
+    krate.cargo("test --lib");
+    krate.write("skills/one/template/Cargo.toml", "");
+    let (has_passed, printed) = krate.try_cargo("test --lib");
+    assert!(
+        !has_passed && printed.contains("would leave out:\n  skills/one/template/Cargo.toml\n"),
+        "{printed}"
+    );
+    krate.write("Cargo.toml.orig", "");
+    krate.cargo("test --lib");
+}

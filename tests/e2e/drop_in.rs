@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use skills_install::{Action, Agent, Change, Installer, Setup, SkillsCommand};
 use skills_runtime::{Catalog, include_skill, include_skills, merge_catalogs};
 
@@ -60,8 +60,22 @@ fn program() {
         Some("new") => &NEW,
         _ => &ONE,
     };
-    const HOSTS: &[Agent] = &[Agent::new("acme", ".acme", ".config/acme")];
-    let setup = Setup::new(catalog).take_over("tool deploy").agents(HOSTS);
+    const HOSTS: &[Agent] = &[Agent::new("acme", ".acme", ".config/acme").moved_by("ACME_HOME")];
+    let mut setup =
+        Setup::new(catalog).take_over("tool deploy").take_over("tool ship").agents(HOSTS);
+    #[derive(Parser)]
+    enum Plain {
+        InstallSkill(skills_install::InstallCommand),
+    }
+    if line.starts_with("home ") {
+        setup = setup.global_by_default().skip_edited_by_default().renamed(&[("first", "one")]);
+    }
+    if line.contains("install-skill") {
+        let mut command = setup.describe(Plain::command());
+        println!("{}", command.find_subcommand_mut("install-skill").unwrap().render_help());
+        let Plain::InstallSkill(install) = Plain::parse_from(line.split(' '));
+        return println!("failed: {}", install.run_with(&setup) != 0.into());
+    }
     match Cli::parse_from(line.split(' ')).job {
         Job::Skills(skills) => {
             let code = skills.run_with(&setup);
@@ -92,6 +106,7 @@ fn run(scratch: &Scratch, line: &str, texts: &[&str]) -> String {
     let pipe = std::process::Stdio::piped;
     command
         .env("HOME", scratch.path("home"))
+        .env("ACME_HOME", if line.starts_with("home ") { scratch.path("moved") } else { "".into() })
         .current_dir(scratch.path(""))
         .stdin(pipe())
         .stdout(pipe())
@@ -251,4 +266,97 @@ fn a_damaged_receipt_among_other_peoples_skills_stops_nothing() {
         .skill("home/.cursor/skills/theirs", "d", "")
         .write(&format!("home/.cursor/skills/{}", skills_core::RECEIPT), "{");
     run(&scratch, "tool skills status", &["1 of 1", "failed: false"]);
+}
+
+#[test]
+fn copies_in_a_hosts_other_folder_or_under_an_earlier_name_are_taken_over() {
+    let scratch = Scratch::new();
+    scratch
+        .write("home/.codex/skills/one/SKILL.md", "Run `tool deploy`.")
+        .write("home/.pi/agent/skills/first/SKILL.md", "Run `tool ship`.");
+    scratch
+        .write("home/.codex/skills/first/SKILL.md", "Somebody else's.")
+        .write("home/.claude/settings.json", "");
+    run(&scratch, "home refresh", &["[0, 0, 0, 0]"]);
+    run(&scratch, "home skills status", &["stale one", "failed: true"]);
+    run(
+        &scratch,
+        "home skills install",
+        &[
+            "install one",
+            "remove one in ",
+            "remove first in ",
+            "1 skill in ",
+            "stderr: `--agent claude-code` adds them",
+        ],
+    );
+    assert_eq!(
+        scratch.read("home/.pi/agent/skills/.replaced/first/SKILL.md.old"),
+        "Run `tool ship`."
+    );
+    assert!(
+        scratch.path("home/.agents/skills/one").exists()
+            && scratch.path("home/.codex/skills/first").exists()
+    );
+    assert!(
+        !scratch.path("home/.codex/skills/one").exists()
+            && !scratch.path("home/.pi/agent/skills/first").exists()
+    );
+    run(&scratch, "home skills status", &["current one", "failed: false"]);
+
+    scratch
+        .write("home/.codex/skills/one/SKILL.md", "Run `tool deploy`.")
+        .write("home/.claude/skills/one/SKILL.md", "Run `tool ship`.");
+    run(&scratch, "home skills uninstall", &["failed: false"]);
+    run(&scratch, "home skills status", &["in no host's folder"]);
+    assert_eq!(scratch.read("home/.claude/skills/.replaced/one/SKILL.md.old"), "Run `tool ship`.");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_moves_between_folders_that_are_one() {
+    let scratch = Scratch::new();
+    scratch.write("home/.codex/config.toml", "");
+    run(&scratch, "home skills install", &["install one"]);
+    std::os::unix::fs::symlink("../.agents/skills", scratch.path("home/.codex/skills")).unwrap();
+    assert!(!run(&scratch, "home skills install", &["keep one"]).contains("remove"));
+}
+
+#[test]
+fn a_program_keeps_its_command_and_its_defaults() {
+    let scratch = Scratch::new();
+    scratch.git("init -q");
+    run(
+        &scratch,
+        "home install-skill --agent acme",
+        &["acme, claude-code", "--project", "failed: false"],
+    );
+    scratch.append("moved/skills/one/SKILL.md", "Mine.");
+    run(&scratch, "home install-skill", &["leave one, which was edited", "failed: false"]);
+    run(&scratch, "home install-skill --agent acme --project", &["1 skill in .acme/skills"]);
+    run(&scratch, "home skills read", &["Run `tool deploy`"]);
+    let nine = (0..9).fold(Setup::new(&ONE), |setup, _| setup.take_over("a"));
+    assert!(
+        nine.installer(scratch.path("x"))
+            .install_all()
+            .unwrap_err()
+            .to_string()
+            .contains("9 phrases")
+    );
+}
+
+#[test]
+fn what_except_leaves_out_stays_out() {
+    static LIBRARY: Catalog = include_skills!("tests/build/trees/second");
+    static FEWER: Catalog = merge_catalogs!(TWO, (LIBRARY, except = ["audit"]));
+    static LATER: Catalog = merge_catalogs!(LIBRARY, FEWER, (NEW, except = ["guide"]),);
+    for catalog in [FEWER, LATER] {
+        assert_eq!(Vec::from_iter(catalog.skills().map(|skill| skill.name())), ["triage", "two"]);
+        assert!(
+            catalog.read("two://skills/audit/SKILL.md").is_err()
+                && catalog.search("audit").is_empty()
+        );
+        assert!(!catalog.tool_description().contains("audit"));
+    }
+    assert_ne!(FEWER, merge_catalogs!(TWO, LIBRARY));
 }

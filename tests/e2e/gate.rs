@@ -189,3 +189,30 @@ fn watch_checks_again_at_each_edit() {
     child.kill().unwrap();
     child.wait().unwrap();
 }
+
+#[test]
+fn a_renamed_skill_takes_its_lines_of_the_baseline_along() {
+    let scratch = committed(DEAD);
+    scratch.run("check r --write-baseline").exited(0);
+    rename(scratch.commit("r"), "r/x/a", "r/x/c");
+    scratch.write("r/x/c/SKILL.md", scratch.read("r/x/c/SKILL.md").replace("name: a", "name: c"));
+    scratch.run("check r/x/c --fix --deny-warnings").exited(0);
+    assert!(
+        scratch.read("r/skills.baseline").ends_with("broken-link | x/c/SKILL.md | gone.md, c\n")
+    );
+}
+
+#[test]
+fn identical_copies_that_part_each_keep_their_past() {
+    let scratch = Scratch::new();
+    scratch.write("r/skills.toml", "groups = { x = ['x'], y = ['y'] }\n");
+    for group in ["x", "y"] {
+        scratch.skill(&format!("r/{group}/a"), "A.", "").append(
+            &format!("r/{group}/a/SKILL.md"),
+            "Read `$SKILL_DIR/data/x.json` and `scripts/go.py`.",
+        );
+        scratch.write(&format!("r/{group}/a/data/x.json"), "");
+    }
+    std::fs::remove_dir_all(scratch.commit("r").path("r/y/a/data")).unwrap();
+    assert_eq!(gate(&scratch).0, ["dead-path y/a/SKILL.md"]);
+}

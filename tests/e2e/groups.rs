@@ -102,7 +102,7 @@ fn a_flat_list_takes_one_of_two_namesakes() {
     assert_eq!(scratch.read("pack/skills/deploy/SKILL.md"), scratch.read("agent/deploy/SKILL.md"));
     let run = |line: &str| scratch.run(&format!("{line} --dir skills --to agent"));
     run("install --group data").noted(1, &["`web:deploy` is installed under this name"]);
-    run("install loose --prune").printed(0, &["install loose\n1 skill"]);
+    run("install loose --prune").printed(0, &["install loose\n4 skills"]);
     run("status --group web").printed(0, &["current deploy"]);
     run("status --group data").printed(1, &["foreign deploy"]);
     run("uninstall data:deploy").noted(1, &["did not install"]);
@@ -127,14 +127,14 @@ fn a_plugin_pack_is_a_marketplace_only_with_groups() {
     );
     assert_eq!(names(&scratch, "--dir pack/plugins/web"), "deploy login style");
     assert_eq!(names(&scratch, "--dir pack"), names(&scratch, "--dir skills"));
-    for manifest in [".claude-plugin/plugin.json", "gemini-extension.json", "plugin.json"] {
+    for manifest in [".claude-plugin/plugin.json", "gemini-extension.json"] {
         assert_eq!(json(&format!("pack/plugins/web/{manifest}"))["version"], "1.2.0");
     }
     scratch.run("verify pack/plugins/web").ok();
     scratch
-        .write("pack/plugins/web/plugin.json", "{}")
+        .write("pack/plugins/web/gemini-extension.json", "{}")
         .run("verify pack")
-        .printed(1, &["changed: plugins/web/plugin.json"]);
+        .printed(1, &["changed: plugins/web/gemini-extension.json"]);
 
     scratch
         .skill("one/skills/a", "d", "")

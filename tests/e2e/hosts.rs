@@ -38,6 +38,9 @@ fn limit(limit: &Limit) -> String {
         Limit::SpecifiedKeysOnly => "only the specification's keys".into(),
         Limit::NoTags => "no XML tags in the description".into(),
         Limit::LoadsInnerSkills => "frontmatter in each inner SKILL.md".into(),
+        Limit::InvokedInPortablePlugin(most) => format!(
+            "{most} bytes of a skill that the user invokes, if its plugin's root has a plugin.json of Agent Plugins"
+        ),
         Limit::OneEntry => "one SKILL.md".into(),
         Limit::Skills(most) => format!("{most} skills"),
         Limit::Files(most) => format!("{most} files a skill"),
@@ -93,8 +96,9 @@ fn the_hosts_page_is_current() {
             room(mcp.page()),
         ])
     });
-    let folders =
-        table(&["`--agent`", "In a project", "With `--global`", "Moved by", "Found by"], |host| {
+    let folders = table(
+        &["`--agent`", "In a project", "With `--global`", "Moved by", "Found by", "Also reads"],
+        |host| {
             let folders = host.folders?;
             let names: Vec<_> = [&host.id]
                 .into_iter()
@@ -107,9 +111,17 @@ fn the_hosts_page_is_current() {
                 format!("`{}/skills`", folders.project),
                 format!("`~/{}/skills`", folders.home),
                 variable,
-                format!("`~/{}`", folders.sign.unwrap_or(folders.home)),
+                format!("`~/{}`", folders.sign.unwrap_or(folders.home))
+                    + &folders
+                        .sign_variable
+                        .map_or(String::new(), |(name, _)| format!(" or `{name}`")),
+                folders
+                    .sign
+                    .filter(|_| folders.reads_sign)
+                    .map_or(String::new(), |sign| format!("`~/{sign}/skills`")),
             ])
-        });
+        },
+    );
     let listings = table(&["Host", "Its list, in the order of the names"], |host| {
         Some(vec![host.title.into(), listing(host.listing?)])
     });

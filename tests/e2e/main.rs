@@ -16,6 +16,7 @@ mod footer;
 mod gate;
 mod gitignore;
 mod groups;
+mod guarded;
 mod hosts;
 mod http;
 mod index;

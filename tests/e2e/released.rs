@@ -46,7 +46,7 @@ fn what_the_first_release_stored_opens() {
         .write("skills/triage/new.md", "")
         .run("install --dir skills --to installed")
         .printed(0, &["keep deploy\nupdate triage"]);
-    scratch.run("uninstall --dir skills --to installed").printed(0, &["2 skills"]);
+    scratch.run("uninstall --dir skills --to installed").printed(0, &["remove deploy", "0 skills"]);
 }
 
 fn is_plain<T: Send + Sync + Unpin + std::panic::UnwindSafe + std::fmt::Debug + 'static>() {}
@@ -368,7 +368,7 @@ fn what_the_third_release_stored_opens() {
 
     scratch.write("skills/web/login/new.md", "");
     scratch.run("install --dir skills --group ops --to installed").printed(0, &["update login"]);
-    scratch.run("uninstall --dir skills --to installed").printed(0, &["2 skills"]);
+    scratch.run("uninstall --dir skills --to installed").printed(0, &["remove deploy", "0 skills"]);
     scratch.run("pack --dir skills --plugin --source acme/skills --out pack").ok();
     scratch.run("install --dir pack/plugins/web --to from-pack").printed(0, &["update login"]);
     scratch.run("uninstall --dir pack/plugins/web --to from-pack").printed(0, &["2 skills"]);

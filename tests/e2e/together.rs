@@ -274,3 +274,61 @@ fn init_accounts_for_every_file_and_read_takes_a_path_from_the_root() {
     scratch.run("read a/.env.example --dir r").printed(0, &["KEY="]);
     scratch.run("read plugins/x/skills/ops/a/readme.md --dir r").printed(0, &["Hello."]);
 }
+
+#[test]
+fn an_update_keeps_the_selection_and_an_edit_blocks_nothing_else() {
+    let scratch = Scratch::new();
+    scratch
+        .write("skills/skills.toml", "name = 'acme'\ngroups = { x = ['x'], y = ['y'] }")
+        .skill("skills/x/a", "A.", "")
+        .skill("skills/y/b", "B.", "");
+    scratch.run("install --dir skills --to o --group x").ok();
+    scratch.run("status --dir skills --to o --update").printed(0, &["1 of 1 skill current"]);
+    scratch
+        .skill("skills/x/c", "C.", "")
+        .skill("skills/x/a", "New.", "")
+        .append("o/a/SKILL.md", "Mine.");
+    scratch.run("install --dir skills --to o --update").exited(1);
+    scratch
+        .run("install --dir skills --to o --update --skip-edited")
+        .printed(0, &["leave a, which was edited", "install c", "2 skills in o"]);
+    assert!(scratch.read("o/a/SKILL.md").contains("Mine.") && !scratch.path("o/b").exists());
+}
+
+#[test]
+fn a_plugin_keeps_its_version_and_its_inner_skills_and_names_the_rest() {
+    let scratch = Scratch::new();
+    let plugins = json!([{"name": "p", "source": "./p"}, {"name": "q", "source": "./q"}]);
+    scratch.write(
+        "t/.claude-plugin/marketplace.json",
+        json!({"name": "acme", "owner": {"name": "A"}, "plugins": plugins}).to_string(),
+    );
+    scratch.write(
+        "t/p/.claude-plugin/plugin.json",
+        r#"{"name": "p", "version": "3.1 b", "skills": ["./skills/a/in"], "monitors": []}"#,
+    );
+    scratch
+        .write("t/skills.toml", "marketplace = '.claude-plugin/marketplace.json'")
+        .write("t/p/bin/tool", "");
+    scratch.skill("t/p/skills/a", "A.", "").skill("t/p/skills/a/in", "In.", "").skill(
+        "t/q/skills/b",
+        "B.",
+        "",
+    );
+    scratch
+        .run("pack --plugin --dir t --out pack")
+        .noted(0, &["`p` also has bin, monitors", "Codex refuses the version \"3.1 b\""]);
+    let manifest = |plugin: &str| {
+        serde_json::from_str::<serde_json::Value>(
+            &scratch.read(&format!("pack/plugins/{plugin}/.claude-plugin/plugin.json")),
+        )
+        .unwrap()
+    };
+    assert_eq!(
+        (&manifest("p")["version"], &manifest("p")["skills"]),
+        (&json!("3.1 b"), &json!(["./skills/", "./skills/a/in"]))
+    );
+    assert!(
+        manifest("q")["version"].is_null() && !scratch.path("pack/plugins/q/plugin.json").exists()
+    );
+}

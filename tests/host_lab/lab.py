@@ -16,6 +16,7 @@ from pathlib import Path
 import installed
 import plugins
 import prompts
+import routes
 import told
 import trees
 import unpacked
@@ -36,6 +37,7 @@ SCENARIOS = [
     "plugin",
     "validate",
     "prompt",
+    "routes",
 ]
 # The hosts that the lab lets use their shell without asking.
 WITH_SHELL = ["claude-code", "opencode"]
@@ -149,6 +151,8 @@ def main() -> int:
                     found = plugins.trial(host, binary, modules)
                 elif scenario == "prompt":
                     found = prompts.trial(host, binary, modules)
+                elif scenario == "routes":
+                    found = routes.trial(host, binary, modules)
                 elif scenario == "validate":
                     found = plugins.validate(binary, modules, options.tree)
                 elif scenario in told.TRIALS:

@@ -27,16 +27,20 @@ def write(root: Path, folders: list[str]) -> None:
     )
 
 
+def add(run: Run, host: str, program: str | Path, pack: Path, plugins: list[Json]) -> None:
+    if VERBS[host]:
+        run(program, "plugin", "marketplace", "add", pack)
+    for plugin in plugins:
+        if VERBS[host]:
+            run(program, "plugin", VERBS[host], f"{plugin['name']}@acme-lab")
+        else:
+            run(program, "extensions", "install", pack / plugin["source"], "--consent")
+
+
 def first_request(host: str, binary: Path, modules: Path, pack: Path, plugins: list[Json]) -> str:
     def prepare(run: Run, _: Path) -> None:
         program = HOSTS[host](Lab(modules, pack.parent, "", ["true"]))[0][0]
-        if VERBS[host]:
-            run(program, "plugin", "marketplace", "add", pack)
-        for plugin in plugins:
-            if VERBS[host]:
-                run(program, "plugin", VERBS[host], f"{plugin['name']}@acme-lab")
-            else:
-                run(program, "extensions", "install", pack / plugin["source"], "--consent")
+        add(run, host, program, pack, plugins)
 
     model = Model([])
     if unfinished := converse(host, modules, [str(binary), "serve"], model, prepare):

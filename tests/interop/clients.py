@@ -85,6 +85,7 @@ def python_sdk_uses_the_server_on_an_older_rmcp(harness: Harness) -> None:
         server = StdioServerParameters(command=str(harness.binaries / "acme-older-server"))
         async with Client(server, mode="legacy") as client:
             assert "acme-deploy" in str((await client.list_tools()).tools)
+            assert await call(client, "health") == "All services are up."
             return await call(client, "read_skill", skill_name="acme-deploy")
 
     assert "name: acme-deploy" in asyncio.run(session())

@@ -58,7 +58,12 @@ impl Meter<'_> {
         amend: impl FnOnce(Finding) -> Finding,
     ) {
         let overrun = render(|text| budget.write_overrun(text, used, self.settings.limit(budget)));
-        let help = format!("{fix}, or raise `budgets.{}` in skills.toml", budget.key());
+        let key = budget.key();
+        let help = if self.settings.is_for_macro() {
+            format!("{fix}, or pass `budgets.{key} = {used}` to the macro")
+        } else {
+            format!("{fix}, or raise `budgets.{key}` in skills.toml")
+        };
         self.findings.extend(
             Rule::from_id(budget.rule())
                 .map(|rule| amend(Finding::new(rule, place, overrun + detail, help).sized(used))),

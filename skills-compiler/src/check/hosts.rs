@@ -43,8 +43,9 @@ impl Violation {
         let mut finding =
             Finding::new(Rule::HostLimit, self.place, message, self.help).about(subjects);
         finding.details.size = self.size;
-        // The skill itself still loads.
-        finding.is_never_an_error = limit == Limit::LoadsInnerSkills;
+        // The skill still loads, and our own plugins have no such manifest.
+        finding.is_never_an_error =
+            matches!(limit, Limit::LoadsInnerSkills | Limit::InvokedInPortablePlugin(_));
         // A skill can pass the limit on its bytes too, at the same place.
         if let Limit::Files(_) = limit {
             finding.details.subjects.push("files".into());
@@ -234,6 +235,15 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
             })
             .collect()
         }
+        Limit::InvokedInPortablePlugin(most)
+            if skill.shipped_entry().len() > most && is_in_portable_plugin(skill) =>
+        {
+            let what = format!(
+                "gives its model {most} bytes of this when the user invokes it, since the plugin's root has a plugin.json with a `$schema`"
+            );
+            let help = "keep only `.claude-plugin/plugin.json`, which Codex reads too, or shorten the skill";
+            vec![Violation::new(place(ENTRY), what, help).about("plugin.json")]
+        }
         Limit::Files(most) => Vec::from_iter(too_large("", most, "files a skill", files.len())),
         Limit::SkillBytes(most) => {
             let bytes: u64 = files.iter().map(|file| file.metadata.size).sum();
@@ -245,6 +255,17 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
         Limit::FileBytes(most) => over(most, false),
         _ => Vec::new(),
     }
+}
+
+fn is_in_portable_plugin(skill: &Skill) -> bool {
+    let folder = skill.folder.real_path("").unwrap_or_default();
+    let plugin = folder
+        .ancestors()
+        .find(|above| above.ends_with("skills"))
+        .and_then(|skills| skills.parent());
+    plugin
+        .and_then(|plugin| skill.folder.vfs.text(&plugin.join("plugin.json")))
+        .is_some_and(|text| text.contains("agent-plugins.org/schemas/"))
 }
 
 /// Whether the skill's `file` has the one setting that keeps it from Codex's model.

@@ -9,7 +9,7 @@ use super::json::{self, Manifest};
 use crate::paths;
 
 /// What a plugin can have beside skills.
-pub(super) const PARTS: [&str; 6] =
+const PARTS: [&str; 6] =
     ["commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles"];
 
 type Fits = fn(&Value) -> bool;

@@ -44,6 +44,24 @@ impl Marketplace {
             .filter(|(_, is_listed)| *is_listed)
             .map(|(path, _)| paths::parent(path))
             .collect();
+        // The host looks at a listed folder and at those right inside it.
+        let searched: HashSet<_> =
+            self.plugins.iter().flat_map(|plugin| &plugin.listed).map(String::as_str).collect();
+        let mut too_deep = Vec::new();
+        for (path, _) in skills.iter().filter(|(path, is_listed)| {
+            *is_listed && !searched.contains(path) && !searched.contains(paths::parent(path))
+        }) {
+            let message = "Claude Code does not load this skill, since it lies in a category folder that no manifest lists";
+            too_deep.push(
+                Finding::new(
+                    Rule::BadManifest,
+                    Place::path(path),
+                    message,
+                    "add it, or its category folder, to the `skills` of its plugin",
+                )
+                .about(["category"]),
+            );
+        }
         let skills = skills.iter().filter(|(path, is_listed)| {
             !is_listed
                 && !self.meant.contains(&self.tree.join(path))
@@ -54,6 +72,7 @@ impl Marketplace {
         plugins
             .map(|path| finding(&path, "plugin", "add it to `plugins`, or name it in `exclude`"))
             .chain(skills)
+            .chain(too_deep)
             .collect()
     }
 }

@@ -29,8 +29,10 @@ pub struct Plugin {
     pub folder: PathBuf,
     pub version: Option<String>,
     pub description: Option<String>,
-    /// The keys of its manifests that give it more than skills.
-    pub parts: Vec<&'static str>,
+    /// The keys of its manifests.
+    pub keys: Vec<String>,
+    /// The folders of skills that its manifests list, from the tree's root.
+    pub listed: Vec<String>,
     /// Each skill at or below one of these is the plugin's.
     pub(crate) skills: Vec<PathBuf>,
 }
@@ -74,7 +76,12 @@ pub(crate) fn read(
         .and_then(|folder| vfs.canonicalize(folder).ok())
         .filter(|_| vfs.is_file(&file));
     let Some(folder) = folder else {
-        let message = format!("`marketplace` names `{}`, which is no file", setting.text);
+        let what = if vfs.is_symlink(&file) && !vfs.exists(&file) {
+            "a symlink whose target does not exist"
+        } else {
+            "no file"
+        };
+        let message = format!("`marketplace` names `{}`, which is {what}", setting.text);
         let help =
             r#"give its path from these settings, such as ".claude-plugin/marketplace.json""#;
         let finding =
@@ -153,6 +160,13 @@ impl Marketplace {
             }
             match json::get(entry, "source") {
                 Some(Value::StringLit(source)) => {
+                    if plugin_root.is_some()
+                        && source.value.contains('/')
+                        && !source.value.starts_with('.')
+                    {
+                        let help = format!("write {:?}", rooted(source, plugin_root).value);
+                        manifest.report(source, [name, "pluginRoot"], "`pluginRoot` applies only to a source without a slash, so Claude Code does not load this plugin", help);
+                    }
                     self.read_plugin(manifest, entry, name, &rooted(source, plugin_root))
                 }
                 Some(source) => check_remote(manifest, name, source),
@@ -181,12 +195,53 @@ impl Marketplace {
             });
         }
         let own = plugin.folder.join(PLUGIN_MANIFEST);
+        if let Some(hooks) = json::string(entry, "hooks") {
+            manifest.report(
+                hooks,
+                [name, "hooks"],
+                "Claude Code does not load hooks that an entry gives as a path",
+                "write them here as an object, or name the file in the plugin's own manifest",
+            );
+        }
         if self.vfs.is_file(&own) {
+            let is_lax = json::get(entry, "strict")
+                .and_then(Value::as_boolean_lit)
+                .is_some_and(|strict| !strict.value);
+            if let Some(skills) = json::get(entry, "skills").filter(|_| is_lax) {
+                let message = format!(
+                    "`{name}` has a manifest of its own too, so with `\"strict\": false` Claude Code does not load it"
+                );
+                manifest.report(
+                    skills,
+                    [name, "strict"],
+                    message,
+                    "remove `strict`, or list the skills in only one of the two",
+                );
+            }
             self.open(&own, |_, manifest, object| {
                 manifest.fields(object, "plugin.json", &["name"]);
+                if let Some(name) =
+                    json::string(object, "name").filter(|name| name.value.contains(' '))
+                {
+                    manifest.report(
+                        name,
+                        ["plugin.json", "name"],
+                        "Claude Code does not load a plugin whose name has a space",
+                        "write hyphens in place of the spaces",
+                    );
+                }
                 plugin.take(manifest, object, "plugin.json");
             });
         }
+        // Other hosts read this one.
+        let portable = plugin.folder.join("plugin.json");
+        if self.vfs.is_file(&portable) && !self.files.contains(&portable) {
+            self.open(&portable, |_, manifest, object| {
+                manifest.fields(object, "plugin.json", &["name"])
+            });
+        }
+        plugin.listed =
+            plugin.skills.iter().map(|folder| paths::relative(&self.tree, folder)).collect();
         if let Some((listed, own)) = json::string(entry, "version").zip(plugin.version.as_ref())
             && listed.value != *own
         {
@@ -209,7 +264,9 @@ impl Plugin {
         let text = |key| json::string(object, key).map(|text| text.value.to_string());
         self.version = text("version").or(self.version.take());
         self.description = text("description").or(self.description.take());
-        self.parts.extend(fields::PARTS.iter().filter(|key| json::get(object, key).is_some()));
+        for property in &object.properties {
+            self.keys.push(property.name.as_str().into());
+        }
         self.skills.extend(manifest.paths(object, whose, &self.folder));
     }
 }

@@ -69,7 +69,11 @@ pub(super) fn choose(
         || meant.iter().any(|other| other == name);
     if text.is_empty() && frontmatter.routed && !has_own_finding {
         let message = format!("`{name}` has no summary, so no agent would be told of it");
-        let help = "add `summary: <when to read it>` under `metadata:`, or run `skillbake init`, which sets `summary_fallback = true` in skills.toml";
+        let help = if settings.is_for_macro() {
+            "pass `summary_fallback = true` to the macro to use the start of the description, or add the line `  summary: When to read it.` under `metadata:`"
+        } else {
+            "add `summary: <when to read it>` under `metadata:`, or run `skillbake init`, which sets `summary_fallback = true` in skills.toml"
+        };
         findings.push(
             Finding::new(
                 Rule::MissingSummary,

@@ -178,6 +178,11 @@ impl Settings {
         Some(folder.join(&self.marketplace.as_ref()?.text))
     }
 
+    /// Whether a Rust author reads the findings, who can pass arguments and may have no command line.
+    pub(crate) fn is_for_macro(&self) -> bool {
+        self.embedding.crate_version.is_some()
+    }
+
     /// The path that `stamp` names, and the version to write there.
     pub(crate) fn stamping(&self) -> Option<(&str, &str)> {
         let version = self.version.as_ref().or(self.embedding.crate_version.as_ref())?;

@@ -34,7 +34,7 @@ impl LinkRoots {
         {
             return None;
         }
-        let is_macro = settings.embedding.crate_version.is_some();
+        let is_macro = settings.is_for_macro();
         let calling_crate =
             || tree.ancestors().find(|folder| is_macro && folder.join("Cargo.toml").is_file());
         let top = repository.or_else(calling_crate).unwrap_or(tree);

@@ -163,3 +163,48 @@ fn a_summary_loses_its_opening_only_if_it_is_cut() {
     let cut = strings("the ferns of the north wilt in June.");
     assert!(cut.matches("in June.").count() > cut.matches("Use this skill").count(), "{cut}");
 }
+
+#[test]
+fn codex_cuts_a_long_skill_of_a_plugin_with_a_portable_manifest() {
+    let tree = Tree::empty()
+        .file("p/skills/demo/SKILL.md", crate::entry("demo", "", &"A step.\n".repeat(1100)))
+        .settings("hosts = ['codex']");
+    tree.gives(&[]);
+    tree.file(
+        "p/plugin.json",
+        r#"{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"}"#,
+    )
+    .says("host-limit", "8000 bytes");
+}
+
+#[test]
+fn a_manifest_that_claude_code_does_not_load_is_reported() {
+    let market = |name: &str, entry: &str| {
+        let text = format!(
+            r#"{{"name": "{name}", "owner": {{"name": "A"}}, "metadata": {{"pluginRoot": "./"}}, "plugins": [{{"name": "p", "source": "./p" {entry}}}]}}"#
+        );
+        Tree::empty()
+            .skill("p/skills/a")
+            .file("p/h.json", "{}")
+            .file("m.json", text)
+            .settings("marketplace = 'm.json'")
+    };
+    let own = "p/.claude-plugin/plugin.json";
+    market("claude-skills-unofficial", "").gives(&[]);
+    market("acme", r#", "skills": ["./skills/x"]"#).skill("p/skills/x/b").gives(&[]);
+    for name in ["claude-plugins", "my-official-claude", "github", "claudeai-x"] {
+        market(name, "").says("bad-manifest", "is reserved");
+    }
+    market("acme", r#", "hooks": "./h.json""#).says("bad-manifest", "hooks");
+    market("acme", r#", "source": "p/""#).says("bad-manifest", "pluginRoot");
+    market("acme", r#", "strict": false, "skills": ["./skills/a"]"#)
+        .file(own, r#"{"name": "p"}"#)
+        .says("bad-manifest", "strict");
+    market("acme", "").file(own, r#"{"name": "p q"}"#).says("bad-manifest", "space");
+    market("acme", "").skill("p/skills/x/b").says("bad-manifest", "category");
+    market("acme", "").file("p/plugin.json", "{,}").says("bad-manifest", "not valid");
+    Tree::demo()
+        .link("m.json", "gone")
+        .settings("marketplace = 'm.json'")
+        .says("bad-config", "a symlink whose target");
+}

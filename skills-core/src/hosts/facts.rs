@@ -105,12 +105,16 @@ pub struct Folders {
     pub variable: Option<(&'static str, &'static str)>,
     /// The folder in the user's home that shows that the host is in use, where `home` does not.
     pub sign: Option<&'static str>,
+    /// A variable that moves `sign`, and the folder below its value.
+    pub sign_variable: Option<(&'static str, &'static str)>,
+    /// It also reads `skills` in `sign`, where programs have installed.
+    pub reads_sign: bool,
 }
 
 impl Folders {
     /// Those of a host that no variable moves.
     pub const fn new(project: &'static str, home: &'static str) -> Self {
-        Self { project, home, variable: None, sign: None }
+        Self { project, home, variable: None, sign: None, sign_variable: None, reads_sign: false }
     }
 
     pub(super) const fn moved_by(self, variable: &'static str, below: &'static str) -> Self {
@@ -119,6 +123,14 @@ impl Folders {
 
     pub(super) const fn found_by(self, sign: &'static str) -> Self {
         Self { sign: Some(sign), ..self }
+    }
+
+    pub(super) const fn found_through(self, variable: &'static str, below: &'static str) -> Self {
+        Self { sign_variable: Some((variable, below)), ..self }
+    }
+
+    pub(super) const fn which_it_reads(self) -> Self {
+        Self { reads_sign: true, ..self }
     }
 }
 
@@ -141,6 +153,8 @@ pub enum Limit {
     OneEntry,
     /// It logs an error for a SKILL.md inside a skill that has no frontmatter.
     LoadsInnerSkills,
+    /// The most bytes that it gives of a SKILL.md which the user invokes, if the plugin has an Agent Plugins manifest.
+    InvokedInPortablePlugin(usize),
     /// The most skills.
     Skills(usize),
     /// The most files in a skill.

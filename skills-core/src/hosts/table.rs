@@ -50,11 +50,17 @@ pub const HOSTS: &[Host] = &[
             result: Limits { json_bytes: 40_000, ..Limits::NONE },
             prompts: Prompts::AsSent,
         }),
-        folders: Some(Folders::new(".agents", ".agents").found_by(".codex")),
+        folders: Some(
+            Folders::new(".agents", ".agents")
+                .found_by(".codex")
+                .found_through("CODEX_HOME", "")
+                .which_it_reads(),
+        ),
         listing: Some(Listing::NamesOnly { tokens: 5390, markup: 25 }),
         limits: &[
             Limit::ListsManualSkills(Some("agents/openai.yaml")),
             Limit::LoadsInnerSkills,
+            Limit::InvokedInPortablePlugin(8000),
             Limit::EntryRead(bytes(40_000)),
             Limit::FileRead(bytes(40_000)),
         ],
@@ -126,7 +132,8 @@ pub const HOSTS: &[Host] = &[
         "Amp",
         Folders::new(".agents", ".config/agents")
             .moved_by("XDG_CONFIG_HOME", "agents")
-            .found_by(".config/amp"),
+            .found_by(".config/amp")
+            .found_through("XDG_CONFIG_HOME", "amp"),
     ),
     unmeasured("antigravity", "Antigravity", Folders::new(".agents", ".gemini/antigravity")),
     unmeasured("augment", "Augment", Folders::new(".augment", ".augment")),
@@ -143,12 +150,25 @@ pub const HOSTS: &[Host] = &[
     unmeasured("kilo", "Kilo Code", Folders::new(".agents", ".kilo")),
     unmeasured("kiro-cli", "Kiro CLI", Folders::new(".kiro", ".kiro")),
     unmeasured("openhands", "OpenHands", Folders::new(".openhands", ".openhands")),
-    unmeasured("pi", "Pi", Folders::new(".agents", ".agents").found_by(".pi/agent")),
+    unmeasured(
+        "pi",
+        "Pi",
+        Folders::new(".agents", ".agents")
+            .found_by(".pi/agent")
+            .found_through("PI_CODING_AGENT_DIR", "")
+            .which_it_reads(),
+    ),
     unmeasured("qwen-code", "Qwen Code", Folders::new(".qwen", ".qwen")),
     unmeasured("roo", "Roo Code", Folders::new(".roo", ".roo")),
     unmeasured("trae", "Trae", Folders::new(".trae", ".trae")),
     unmeasured("warp", "Warp", Folders::new(".agents", ".agents").found_by(".warp")),
-    unmeasured("zed", "Zed", Folders::new(".agents", ".agents").found_by(".config/zed")),
+    unmeasured(
+        "zed",
+        "Zed",
+        Folders::new(".agents", ".agents")
+            .found_by(".config/zed")
+            .found_through("XDG_CONFIG_HOME", "zed"),
+    ),
     Host {
         id: "claude-upload",
         title: "claude.ai and the Claude Skills API",

@@ -8,6 +8,7 @@ use skills_core::layout::count;
 
 use super::places::Places;
 use super::report::Report;
+use crate::places::Project;
 use crate::receipt::Receipt;
 use crate::{Change, ErrorKind, Installer, Result, Setup};
 
@@ -35,6 +36,12 @@ pub struct InstallArguments {
     /// Also remove the unedited skills that have left the catalog
     #[arg(id = "skills-prune", long = "prune")]
     prune: bool,
+    /// Only the skills that are installed, those that they refer to, and new members of installed groups
+    #[arg(id = "skills-update", long = "update", conflicts_with_all = ["skills-names", "skills-group"])]
+    update: bool,
+    /// Keep each edited skill as it is, and update the rest
+    #[arg(id = "skills-skip-edited", long = "skip-edited", conflicts_with = "skills-force")]
+    skip_edited: bool,
 }
 
 /// A run whose folders are chosen.
@@ -43,6 +50,9 @@ pub struct Job<'a> {
     groups: Vec<String>,
     installers: Vec<Installer>,
     is_install: bool,
+    is_update: bool,
+    /// The hosts that do not get the skills.
+    lacking: Option<String>,
 }
 
 impl InstallArguments {
@@ -54,15 +64,19 @@ impl InstallArguments {
     pub fn install(&self, setup: &Setup, tree: Option<&Path>) -> Result<Job<'_>> {
         let places = &self.change.places;
         let mut installers = places.installers(setup, tree, true)?;
-        if installers.is_empty() {
+        if installers.is_empty() && !self.update {
             installers = places.in_use(setup, tree)?;
         }
-        let installers =
-            installers.into_iter().map(|installer| installer.prune(self.prune)).collect();
+        let with_flags = |installer: Installer| {
+            let skips_edited = self.skip_edited || installer.target.skips_edited;
+            installer.prune(self.prune).skip_edited(skips_edited)
+        };
         Ok(Job {
             arguments: &self.change,
             groups: places.groups(&setup.catalog)?,
-            installers,
+            lacking: places.lacking(setup, &installers),
+            installers: installers.into_iter().map(with_flags).collect(),
+            is_update: self.update,
             is_install: true,
         })
     }
@@ -87,6 +101,8 @@ impl ChangeArguments {
             groups: self.places.groups(&setup.catalog)?,
             installers: self.places.installers(setup, tree, false)?,
             is_install: false,
+            is_update: false,
+            lacking: None,
         })
     }
 }
@@ -126,6 +142,12 @@ impl Job<'_> {
             let changes = self.change(installer, names, dry_run)?;
             let dir = installer.target.dir.display();
             report.warnings.extend(installer.warnings(&changes)?);
+            if let Some(real) = Project::here().way_out(&installer.target.dir) {
+                report.warnings.push(format!(
+                    "{dir} leads out of this project, so the files are in {}",
+                    real.display()
+                ));
+            }
             if json {
                 folders.push(json!({"folder": dir.to_string(), "changes": Vec::from_iter(changes.iter().map(as_json))}));
             } else {
@@ -133,9 +155,13 @@ impl Job<'_> {
                     describe(change, report);
                 }
                 let ending = if dry_run { " (a dry run: nothing was changed)" } else { "" };
-                report.say(format_args!("{} in {dir}{ending}", count(changes.len(), "skill")));
+                report.say(format_args!(
+                    "{} in {dir}{ending}",
+                    count(installer.count_after(&changes)?, "skill")
+                ));
             }
         }
+        report.warnings.extend(self.lacking.clone());
         match json {
             true => report.say_json(&json!({"dry_run": dry_run, "folders": folders}))?,
             false if work.is_empty() => report.say("these skills are in no host's folder"),
@@ -153,9 +179,11 @@ impl Job<'_> {
         }
         let has = |installer: &Installer, name: &str| {
             let Ok(receipt) = Receipt::read(&installer.target.dir) else { return true };
-            installer
-                .record_of(name, &receipt)
-                .is_some_and(|name| installer.recorded(&receipt).any(|own| own == name))
+            let copies = installer.old_copies(installer.catalog.skill(name).as_slice(), true);
+            copies.is_ok_and(|copies| copies.iter().any(|copy| copy.is_ours))
+                || installer
+                    .record_of(name, &receipt)
+                    .is_some_and(|name| installer.recorded(&receipt).any(|own| own == name))
         };
         // A name stays, for its error, unless it is in one of the folders that we chose.
         let is_nowhere = |name: &str| !self.installers.iter().any(|other| has(other, name));
@@ -169,6 +197,7 @@ impl Job<'_> {
     fn change(&self, installer: &Installer, names: &[&str], dry_run: bool) -> Result<Vec<Change>> {
         let installer = installer.clone().force(self.arguments.force).dry_run(dry_run);
         let changes = match (self.is_install, &self.groups[..]) {
+            (true, _) if self.is_update => installer.write(&installer.update_offer()?),
             (true, []) => installer.install(names),
             (true, groups) => installer.install_some(names, groups),
             (false, []) => installer.uninstall(names),
@@ -191,10 +220,14 @@ fn describe(change: &Change, report: &mut Report) {
 }
 
 fn as_json(change: &Change) -> Value {
-    json!({
+    let mut row = json!({
         "skill": change.skill(),
         "action": change.action().verb(),
         "lost_files": change.lost_files(),
         "kept_in": change.kept_in().map(Path::to_string_lossy),
-    })
+    });
+    if let Some(folder) = change.old_folder() {
+        row["old_folder"] = folder.to_string_lossy().into();
+    }
+    row
 }

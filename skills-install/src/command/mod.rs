@@ -1,5 +1,5 @@
 //! The subcommand that a program mounts.
-#![allow(missing_docs, reason = "only `SkillsCommand` is public")]
+#![allow(missing_docs, reason = "only the two commands are public")]
 
 pub(crate) mod changes;
 mod mounted;
@@ -60,10 +60,7 @@ impl SkillsCommand {
     /// The same for a program that adds hosts, or takes over its earlier installs.
     #[must_use = "return it from `main`, or every failure exits with 0"]
     pub fn run_with(&self, setup: &Setup) -> ExitCode {
-        self.try_run(setup).unwrap_or_else(|error| {
-            note(&format!("error: {error}"));
-            (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
-        })
+        exit_code(self.try_run(setup))
     }
 
     /// The same for a `main` that returns a `Result<ExitCode, _>`. The code is 1 if `status` finds
@@ -92,6 +89,41 @@ impl SkillsCommand {
         };
         print(&report).and(has_passed).map(|has_passed| u8::from(!has_passed).into())
     }
+}
+
+/// Install this program's skills for an agent
+// A program flattens it into the command that it had before. The line above is that command's help.
+#[derive(Clone, Debug, clap::Args)]
+#[group(skip)]
+pub struct InstallCommand {
+    #[command(flatten)]
+    arguments: InstallArguments,
+}
+
+impl InstallCommand {
+    /// Does what `skills install` does, with the status of [`SkillsCommand::run`].
+    #[must_use = "return it from `main`, or every failure exits with 0"]
+    pub fn run_with(&self, setup: &Setup) -> ExitCode {
+        exit_code(self.try_run(setup))
+    }
+
+    /// The same for a `main` that returns a `Result<ExitCode, _>`.
+    ///
+    /// # Errors
+    ///
+    /// If the job fails. The error is not printed.
+    pub fn try_run(&self, setup: &Setup) -> Result<ExitCode> {
+        let action =
+            Mounted { action: Action::Install(self.arguments.clone()), inherited: Vec::new() };
+        SkillsCommand { action }.try_run(setup)
+    }
+}
+
+fn exit_code(result: Result<ExitCode>) -> ExitCode {
+    result.unwrap_or_else(|error| {
+        note(&format!("error: {error}"));
+        (1 + u8::from(error.kind() == ErrorKind::InvalidInput)).into()
+    })
 }
 
 fn note(text: &str) {

@@ -11,9 +11,9 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Debug, clap::Args)]
 #[group(skip)]
 pub struct ReadArguments {
-    /// A skill's name, NAME/PATH, or a URI
+    /// A skill's name, NAME/PATH, or a URI [default: the only skill]
     #[arg(id = "skills-name", value_name = "NAME")]
-    name: String,
+    name: Option<String>,
     /// Print only the file, byte for byte
     #[arg(id = "skills-raw", long = "raw", conflicts_with = "skills-json")]
     raw: bool,
@@ -25,7 +25,21 @@ pub struct ReadArguments {
 impl ReadArguments {
     /// With `as_tool` the text is that of `read_skill`, which it then names.
     pub fn run(&self, catalog: &Catalog, as_tool: bool, report: &mut Report) -> Result<bool> {
-        match catalog.read(&self.name) {
+        let only = catalog
+            .skills()
+            .next()
+            .filter(|_| catalog.skills().len() == 1)
+            .map(|skill| skill.name());
+        let Some(name) = self.name.as_deref().or(only) else {
+            return Err(Error::new(
+                ErrorKind::InvalidInput,
+                format!(
+                    "there are {} skills: name one, as `list` shows them",
+                    catalog.skills().len()
+                ),
+            ));
+        };
+        match catalog.read(name) {
             Ok(answer) if self.raw => report.output.extend(answer.file().bytes()),
             Ok(answer) if self.json => {
                 let file = answer.file();

@@ -18,6 +18,9 @@ pub struct StatusArguments {
     /// Print the result as JSON
     #[arg(id = "skills-json", long = "json")]
     json: bool,
+    /// Only the skills that `install --update` would write
+    #[arg(id = "skills-update", long = "update", conflicts_with_all = ["skills-names", "skills-group"])]
+    update: bool,
 }
 
 impl StatusArguments {
@@ -38,7 +41,14 @@ impl StatusArguments {
         let mut is_current = !installers.is_empty();
         let mut folders = Vec::new();
         for installer in &installers {
-            let all = installer.status_of(&meant)?;
+            if self.update {
+                meant = installer.update_offer()?.skills().collect();
+            }
+            let all = if self.update && meant.is_empty() {
+                Vec::new()
+            } else {
+                installer.status_of(&meant)?
+            };
             let dir = &installer.target.dir;
             let current =
                 all.iter().filter(|status| status.condition() == Condition::Current).count();

@@ -23,6 +23,7 @@ macro_rules! forward {
         }
     )*};
 }
+pub(super) use forward;
 
 /// The methods that a catalog answers, whether or not the wrapped server has them.
 const SERVED_METHODS: [&str; 9] = [
@@ -47,6 +48,7 @@ impl<H> SkillServer<H> {
         capabilities: &mut ServerCapabilities,
         instructions: &mut Option<String>,
         can_notify: bool,
+        context: Option<&Context>,
     ) {
         capabilities.tools.get_or_insert_default();
         capabilities.resources.get_or_insert_default();
@@ -56,7 +58,7 @@ impl<H> SkillServer<H> {
             .entry(SKILLS_EXTENSION_ID.into())
             .or_default();
         skills.insert("directoryRead".into(), true.into());
-        let tools = self.public();
+        let tools = self.public(context);
         if self.has_prompts(&tools) {
             capabilities.prompts.get_or_insert_default();
         }
@@ -75,18 +77,23 @@ impl<H> SkillServer<H> {
     fn has_prompts(&self, tools: &crate::tools::Tools) -> bool {
         prompts::offered(tools).next().is_some()
             || self.changes().is_some()
-            || self.hidden.is_some()
+            || tools.hidden.is_some()
     }
 
-    fn greet(&self, mut info: InitializeResult, can_notify: bool) -> InitializeResult {
-        self.announce(&mut info.capabilities, &mut info.instructions, can_notify);
+    fn greet(
+        &self,
+        mut info: InitializeResult,
+        can_notify: bool,
+        context: Option<&Context>,
+    ) -> InitializeResult {
+        self.announce(&mut info.capabilities, &mut info.instructions, can_notify, context);
         info
     }
 
     /// A server's instructions may be made at run time, where `within_budget!` cannot see them.
     fn warn_if_long(&self, instructions: Option<&str>) {
         let used = Size::of(instructions.unwrap_or_default()).units;
-        let limit = budget::limit(&self.public().catalog.get(), Budget::Instructions);
+        let limit = budget::limit(&self.catalog().get(), Budget::Instructions);
         if used > limit {
             tracing::warn!(target: "skills_runtime", used, limit, "instructions-budget: hosts may cut the server's instructions");
         }
@@ -144,11 +151,13 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
     }
 
     fn get_info(&self) -> ServerConfig {
-        self.greet(self.inner.get_info(), true)
+        self.greet(self.inner.get_info(), true, None)
     }
 
     fn negotiate_initialize(&self, request: &InitializeRequestParams) -> Reply<InitializeResult> {
-        self.inner.negotiate_initialize(request).map(|info| self.greet(info, self.has_sessions))
+        self.inner
+            .negotiate_initialize(request)
+            .map(|info| self.greet(info, self.has_sessions, None))
     }
 
     async fn initialize(
@@ -156,14 +165,22 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
         request: InitializeRequestParams,
         context: Context,
     ) -> Reply<InitializeResult> {
-        let info = self.greet(self.inner.initialize(request, context).await?, self.has_sessions);
+        let info = self.greet(
+            self.inner.initialize(request, context.clone()).await?,
+            self.has_sessions,
+            Some(&context),
+        );
         self.warn_if_long(info.instructions.as_deref());
         Ok(info)
     }
 
     async fn discover(&self, context: Context) -> Reply<DiscoverResult> {
-        let mut result = self.inner.discover(context).await?;
-        self.announce(&mut result.capabilities, &mut result.instructions, true);
+        let mut result = self.inner.discover(context.clone()).await?;
+        self.announce(&mut result.capabilities, &mut result.instructions, true, Some(&context));
+        if self.hidden.is_some() || !self.hidden_for.is_empty() {
+            result.ttl_ms = Cache::NONE.ttl_ms;
+            result.cache_scope = Cache::NONE.scope();
+        }
         self.warn_if_long(result.instructions.as_deref());
         Ok(result)
     }
@@ -185,7 +202,7 @@ impl<H: ServerHandler> ServerHandler for SkillServer<H> {
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        self.inner.get_tool(name).or_else(|| tools::definition(&self.public(), name))
+        self.inner.get_tool(name).or_else(|| tools::definition(&self.public(None), name))
     }
 
     async fn list_tools(&self, request: Paging, mut context: Context) -> Reply<ListToolsResult> {

@@ -25,6 +25,7 @@ mod handler;
 mod paging;
 mod prompts;
 mod resources;
+mod router;
 mod tools;
 mod trace;
 
@@ -36,17 +37,22 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use skills_core::render;
 
 use self::cache::Cache;
+pub use self::router::{Routed, RouterWithSkills};
 use crate::catalog::write_titles;
 use crate::tools::observer::{Event, Observer};
 use crate::tools::{Hidden, Tools};
 use crate::{Catalog, OwnedCatalog};
 
 type Context = RequestContext<RoleServer>;
+type HiddenFor = Arc<dyn Fn(&Context, crate::SkillRef) -> bool + Send + Sync>;
 type OfRequest<T> = Arc<dyn Fn(&Context) -> T + Send + Sync>;
 
 /// Gives every rmcp server [`with_skills`](Self::with_skills).
 pub trait WithSkills: ServerHandler {
     /// Serves `catalog` beside all that this server has.
+    ///
+    /// Skills are served before your handler is asked, so **its checks of credentials do not guard them**.
+    /// [`hiding_for`](SkillServer::hiding_for) does.
     ///
     /// A server takes one catalog: join several with [`merge_catalogs!`](crate::merge_catalogs).
     /// A second, different one, or a tool of the server's own called `read_skill`, makes
@@ -75,6 +81,7 @@ pub struct SkillServer<H> {
     inner: H,
     source: CatalogSource,
     hidden: Option<Hidden>,
+    hidden_for: Vec<HiddenFor>,
     observer: Option<Observer>,
     unpacks: bool,
     /// Clients that call `initialize` can be sent notifications.
@@ -133,6 +140,7 @@ impl<H> SkillServer<H> {
             inner,
             source,
             hidden: None,
+            hidden_for: Vec::new(),
             observer: None,
             unpacks: false,
             has_sessions: true,
@@ -151,7 +159,22 @@ impl<H> SkillServer<H> {
         self,
         is_hidden: impl Fn(crate::SkillRef) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self { hidden: Some(Arc::new(is_hidden)), cache: Cache::NONE, ..self }
+        let earlier = self.hidden.clone();
+        let either = move |skill: crate::SkillRef| {
+            earlier.as_ref().is_some_and(|earlier| earlier(skill)) || is_hidden(skill)
+        };
+        Self { hidden: Some(Arc::new(either)), cache: Cache::NONE, ..self }
+    }
+
+    /// The same for each request on its own, such as one whose caller has not logged in. Calls of this
+    /// and of [`hiding`](Self::hiding) add up. Where rmcp gives no request, as in `get_info`, every skill is hidden.
+    #[must_use]
+    pub fn hiding_for(
+        mut self,
+        is_hidden: impl Fn(&RequestContext<RoleServer>, crate::SkillRef) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.hidden_for.push(Arc::new(is_hidden));
+        Self { cache: Cache::NONE, ..self }
     }
 
     /// Serves only [these groups](OwnedCatalog::only_groups). Needs the feature `disk`.
@@ -237,10 +260,21 @@ impl<H> SkillServer<H> {
         &self.inner
     }
 
-    /// The tools as every caller has them.
-    fn public(&self) -> Tools {
+    /// The tools without guides, and without the skills that are hidden from this request.
+    fn public(&self, context: Option<&Context>) -> Tools {
         let mut tools = Tools::new(self.catalog());
         (tools.hidden, tools.unpacks) = (self.hidden.clone(), self.unpacks);
+        if !self.hidden_for.is_empty() {
+            let for_all = self.hidden.clone();
+            let for_some = self.hidden_for.clone();
+            let context = context.cloned();
+            tools.hidden = Some(Arc::new(move |skill| {
+                for_all.as_ref().is_some_and(|is_hidden| is_hidden(skill))
+                    || context.as_ref().is_none_or(|context| {
+                        for_some.iter().any(|is_hidden| is_hidden(context, skill))
+                    })
+            }));
+        }
         tools.observer = self.observer.clone();
         tools.may_change = self.changes().is_some();
         tools
@@ -248,7 +282,7 @@ impl<H> SkillServer<H> {
 
     /// Those tools, if this wrapper serves the request. One that is wrapped again only passes it on.
     fn claim(&self, context: &mut Context) -> Result<Option<Tools>, ErrorData> {
-        let tools = self.public();
+        let tools = self.public(Some(context));
         let message = match context.extensions.get::<Served>() {
             None => {
                 context.extensions.insert(Served(tools.catalog.clone()));
@@ -261,6 +295,9 @@ impl<H> SkillServer<H> {
             }),
             Some(_) if !self.guides.is_empty() => {
                 "with_guides must come after the last with_skills".into()
+            }
+            Some(_) if !self.hidden_for.is_empty() => {
+                "hiding_for must come after the last with_skills".into()
             }
             Some(_) => return Ok(None),
         };

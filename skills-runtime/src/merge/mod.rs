@@ -1,6 +1,7 @@
 //! Joins catalogs. `merge_catalogs!` runs these steps in const code, where each array's length must
 //! be known before the next step; per-caller guides run them once at run time.
 
+mod except;
 mod order;
 mod refusals;
 
@@ -10,6 +11,7 @@ use skills_core::tables::{At, Tree, TreeCell};
 use skills_core::wording::BREAK;
 use skills_core::{Size, Text};
 
+pub use self::except::{Input, kept, kept_count};
 pub use self::order::{skill_count, tree_count, trees};
 #[cfg(feature = "mcp")]
 use crate::Catalog;
@@ -26,6 +28,7 @@ pub struct Merge {
 impl Merge {
     /// Checks for clashes and overruns. The error is written into `buffer`.
     pub const fn new<'a>(
+        inputs: &[Input],
         trees: &'static [&'static Tree<'static>],
         order: &'static [Slot],
         entries: &'static [Entry<'static>],
@@ -44,7 +47,8 @@ impl Merge {
             instructions: instructions.size(),
         };
         let mut message = Text::new(buffer);
-        if parts.name_clash(&mut message)
+        if except::fault(inputs, trees, order, &mut message)
+            || parts.name_clash(&mut message)
             || parts.uri_clash(&mut message)
             || parts.group_clash(&mut message)
             || parts.overrun(merge.description, merge.instructions, &mut message)
@@ -133,13 +137,17 @@ const fn write_instructions(mut trees: &[&Tree], text: &mut Text) {
 /// Merges at run time. The result is never freed, so callers keep it.
 #[cfg(feature = "mcp")]
 pub(crate) fn leak(catalogs: &[Catalog]) -> Result<Catalog, String> {
-    let trees = vec![catalogs[0].lead(); tree_count(catalogs)].leak();
-    order::gather(catalogs, trees);
-    let order = vec![Slot::FIRST; skill_count(trees)].leak();
-    Slot::sort(trees, order);
+    let inputs =
+        Vec::from_iter(catalogs.iter().map(|catalog| Input { catalog: *catalog, except: &[] }));
+    let trees = vec![catalogs[0].lead(); tree_count(&inputs)].leak();
+    order::gather(&inputs, trees);
+    let mut all = vec![Slot::FIRST; skill_count(trees)];
+    Slot::sort(trees, &mut all);
+    let order = vec![Slot::FIRST; kept_count(&inputs, trees, &all)].leak();
+    except::keep(&inputs, trees, &all, order);
     let entries = vec![NO_ENTRY; entry_count(trees, order)].leak();
     gather_entries(trees, order, entries);
-    let merge = Merge::new(trees, order, entries, &mut [0; crate::budget::MESSAGE_BYTES])
+    let merge = Merge::new(&inputs, trees, order, entries, &mut [0; crate::budget::MESSAGE_BYTES])
         .map_err(str::to_owned)?;
     let text = skills_core::render(|text| merge.write(text)).leak();
     Ok(Box::leak(Box::new(merge.finish(text.as_bytes(), None))).catalog())

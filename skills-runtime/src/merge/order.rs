@@ -3,20 +3,20 @@
 use skills_core::compare;
 use skills_core::tables::Tree;
 
-use crate::Catalog;
+use super::except::Input;
 use crate::catalog::Slot;
 
 /// The tree at `index` among all that the catalogs have.
-const fn tree_at(catalogs: &[Catalog], index: usize) -> Option<&'static Tree<'static>> {
+const fn tree_at(catalogs: &[Input], index: usize) -> Option<&'static Tree<'static>> {
     match catalogs {
-        [first, ..] if index < first.0.tree_count() => Some(first.0.tree(index)),
-        [first, rest @ ..] => tree_at(rest, index - first.0.tree_count()),
+        [first, ..] if index < first.catalog.0.tree_count() => Some(first.catalog.0.tree(index)),
+        [first, rest @ ..] => tree_at(rest, index - first.catalog.0.tree_count()),
         [] => None,
     }
 }
 
 /// Two libraries may each have merged a third.
-const fn is_repeat(catalogs: &[Catalog], index: usize) -> bool {
+const fn is_repeat(catalogs: &[Input], index: usize) -> bool {
     let mut earlier = 0;
     while earlier < index {
         if let (Some(a), Some(b)) = (tree_at(catalogs, earlier), tree_at(catalogs, index))
@@ -30,7 +30,7 @@ const fn is_repeat(catalogs: &[Catalog], index: usize) -> bool {
 }
 
 /// Puts each different tree into `all` as far as it has room, and counts them.
-pub(super) const fn gather(catalogs: &[Catalog], all: &mut [&'static Tree<'static>]) -> usize {
+pub(super) const fn gather(catalogs: &[Input], all: &mut [&'static Tree<'static>]) -> usize {
     let mut index = 0;
     let mut count = 0;
     while let Some(tree) = tree_at(catalogs, index) {
@@ -46,13 +46,13 @@ pub(super) const fn gather(catalogs: &[Catalog], all: &mut [&'static Tree<'stati
 }
 
 /// How many different trees the catalogs have.
-pub const fn tree_count(catalogs: &[Catalog]) -> usize {
+pub const fn tree_count(catalogs: &[Input]) -> usize {
     gather(catalogs, &mut [])
 }
 
 /// Those trees, of which there are `N`.
-pub const fn trees<const N: usize>(catalogs: &[Catalog]) -> [&'static Tree<'static>; N] {
-    let mut all = [catalogs[0].lead(); N];
+pub const fn trees<const N: usize>(catalogs: &[Input]) -> [&'static Tree<'static>; N] {
+    let mut all = [catalogs[0].catalog.lead(); N];
     gather(catalogs, &mut all);
     all
 }

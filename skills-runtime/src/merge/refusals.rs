@@ -34,7 +34,7 @@ impl Merged {
                 message.push("[duplicate-name]: the catalogs ");
                 write_titles(first.tree, second.tree, message);
                 message.push(" both have a skill `").push(first.name());
-                message.push("`; rename one or leave it out with `exclude`, or if they are two versions of one library, depend on only one");
+                message.push("`; rename one or leave it out with `except`, or if they are two versions of one library, depend on only one");
                 return true;
             }
             index += 1;

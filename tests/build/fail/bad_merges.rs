@@ -13,4 +13,8 @@ static C: Catalog = merge_catalogs!(SURFACE, SECOND);
 static D: Catalog = merge_catalogs!(INSTRUCTIONS, SECOND);
 static E: Catalog = merge_catalogs!(FIRST, NESTED);
 
+static LINKED: Catalog = include_skills!("$TREES/linked", summary_fallback = true);
+static F: Catalog = merge_catalogs!(FIRST, (LINKED, except = ["login"]));
+static G: Catalog = merge_catalogs!(FIRST, (LINKED, except = ["logon"]));
+
 fn main() {}

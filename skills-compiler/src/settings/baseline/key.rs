@@ -3,6 +3,7 @@
 use skills_core::{Printable, SkillId, name_fault};
 
 use crate::finding::Finding;
+use crate::paths;
 use crate::rule::Rule;
 use crate::text::one_line;
 
@@ -42,6 +43,24 @@ pub(super) fn written(finding: &Finding, path: &str) -> String {
 pub(super) fn join(rule: Rule, path: &str, subject: &str) -> String {
     let parts = [rule.id(), path, subject];
     normal(&parts.map(|part| Printable(part).to_string().replace('|', "¦")).join(" | "))
+}
+
+/// A line, or a key, after its skill has moved from the folder `old` to `new`, whose name it takes.
+pub(super) fn moved(line: &str, old: &str, new: &str) -> String {
+    let mut parts = Vec::from_iter(line.split(" | ").map(str::to_owned));
+    if let Some(path) = parts.get_mut(1)
+        && let Some(within) = path.strip_prefix(old)
+    {
+        *path = [new, within].concat();
+    }
+    if let Some(subject) = parts.get_mut(2)
+        && let Some(start) = subject
+            .strip_suffix(paths::file_name(old))
+            .filter(|start| start.is_empty() || start.ends_with(", "))
+    {
+        *subject = [start, paths::file_name(new)].concat();
+    }
+    parts.join(" | ")
 }
 
 /// A key that ends in a skill's name has the bare one, which a new namesake does not change.

@@ -5,13 +5,14 @@ pub(crate) mod key;
 mod unversioned;
 mod write;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use self::key::normal;
 pub(crate) use self::write::render;
 use crate::finding::{Document, Finding};
 use crate::fix::Fix;
+use crate::paths;
 use crate::rule::Rule;
 
 /// The name of the baseline, which lies beside the settings.
@@ -44,6 +45,7 @@ struct Use {
 pub(crate) struct Unused {
     pub path: String,
     pub line: String,
+    key: String,
     span: Range<usize>,
 }
 
@@ -202,6 +204,7 @@ impl Baseline {
             for span in &entry.lines[..entry.lines.len().saturating_sub(count)] {
                 let path = key.split(" | ").nth(1).unwrap_or_default().into();
                 unused.push(Unused {
+                    key: key.clone(),
                     path,
                     line: normal(&self.text[span.clone()]),
                     span: span.clone(),
@@ -211,36 +214,42 @@ impl Baseline {
         unused
     }
 
-    /// A finding for each of the `unused` lines. `moved` has each new finding in a skill, with its
-    /// path from that skill's parent folder.
-    pub fn stale(&self, unused: &[Unused], moved: &[(&Finding, &str)]) -> Vec<Finding> {
+    /// A finding for each of the `unused` lines. `new` has each finding that is in a skill, with that
+    /// skill's folder, which is one of `folders`.
+    pub fn stale(
+        &self,
+        unused: &[Unused],
+        new: &[(&Finding, &str)],
+        folders: &HashSet<&str>,
+    ) -> Vec<Finding> {
         let document = Document::new(&self.shown_path, &self.text);
-        let mut by_tail = HashMap::<&str, Vec<&Finding>>::new();
-        for (finding, tail) in moved {
-            by_tail.entry(tail).or_default().push(finding);
+        let mut candidates = HashMap::new();
+        for &(finding, folder) in new {
+            let key = if self.has_version {
+                key::of(finding, finding.path())
+            } else {
+                unversioned::key(finding, finding.path())
+            };
+            candidates.insert(key::moved(&key, folder, ""), (finding, folder));
         }
         let mut findings = Vec::new();
-        for Unused { span, path, line } in unused {
-            let tails = [0]
-                .into_iter()
-                .chain(path.match_indices('/').map(|(at, _)| at + 1))
-                .map(|at| &path[at..]);
-            let mut alike = tails.filter_map(|tail| by_tail.get(tail)).flatten();
-            let is_its_own = |finding: &&&Finding| {
-                self.entry_at(finding, path).is_some_and(|(_, entry)| entry.lines.contains(span))
+        for Unused { span, path, line, key } in unused {
+            let move_from = |old: &str| {
+                let (finding, new) =
+                    candidates.get(&key::moved(key, old, "")).filter(|_| !folders.contains(old))?;
+                // Under another name, it takes a subject or a size to show that it is the same finding.
+                let is_same = paths::file_name(old) == paths::file_name(new)
+                    || key.matches(" | ").count() > 1
+                    || finding.size() == self.entries.get(key)?.size;
+                is_same.then(|| key::moved(line, old, new))
             };
-            let (message, help, text) = match alike
-                .find(is_its_own)
-                .filter(|finding| finding.path() != path)
-            {
-                Some(finding) => {
+            let (message, help, text) = match paths::prefixes(path).find_map(move_from) {
+                Some(line) => {
                     let ending =
                         &self.text[span.clone()][self.text[span.clone()].trim_end().len()..];
-                    let line =
-                        line.replacen(&format!(" | {path}"), &format!(" | {}", finding.path()), 1);
                     (
                         "this known finding has moved",
-                        "correct the path, as `skillbake check --fix` does",
+                        "correct the line, as `skillbake check --fix` does",
                         line + ending,
                     )
                 }
