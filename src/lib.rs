@@ -31,6 +31,7 @@ mod markdown;
 pub mod pack;
 mod pages;
 mod past;
+mod powers;
 mod program;
 mod project;
 mod routing;

@@ -33,6 +33,8 @@ pub struct Installer {
     pub(crate) renames: Vec<(String, String)>,
     /// What the program has declared wrongly.
     pub(crate) fault: Option<String>,
+    /// The canonical folder of a catalog that was loaded from disk.
+    pub(crate) tree: Option<PathBuf>,
 }
 
 impl Installer {
@@ -55,6 +57,7 @@ impl Installer {
             agents: &[],
             renames: Vec::new(),
             fault: None,
+            tree: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl Installer {
     /// then tells it from other catalogs with the default name, as its crate does for an embedded one.
     pub fn loaded_from(mut self, tree: impl AsRef<Path>) -> Self {
         self.target.owner = Owner::new(&self.catalog, || Some(Origin::of_folder(tree.as_ref())));
+        self.tree = tree.as_ref().canonicalize().ok();
         self
     }
 
@@ -188,19 +192,23 @@ impl Installer {
             }
         }
         let all = Vec::from_iter(self.catalog.skills());
-        by_name.extend(
-            self.old_copies(&all, true)?.iter().filter(|copy| copy.is_ours).map(|copy| copy.skill),
-        );
+        let copies = self.old_copies(&all, true)?;
+        for copy in copies.iter().filter(|copy| copy.is_ours) {
+            groups.extend(&copy.wanted.groups);
+            by_name.extend(copy.wanted.is_by_name().then_some(copy.skill));
+        }
         by_name.extend(self.copied(&receipt));
         let mut offer = Offer::default();
         offer.add(&self.catalog, by_name, None);
         for group in groups {
             let is_whole_pack = self.pack_groups().contains(group);
-            let members = if is_whole_pack {
-                all.clone()
-            } else {
-                self.catalog.members(std::slice::from_ref(group))
+            // A pack knows no other group of a skill than its home.
+            let is_member = |skill: &Skill| {
+                is_whole_pack
+                    || skill.id().group == Some(group)
+                    || skill.groups().any(|own| own == group)
             };
+            let members = all.iter().copied().filter(is_member).collect();
             offer.add(&self.catalog, members, Some(group));
         }
         // A skill that has left its group is still there to be updated.
@@ -399,7 +407,7 @@ impl Installer {
         copies.retain(|copy| !copy.is_ours && copy.dir != *dir);
         let twice = copies.iter().map(|copy| {
             format!(
-                "{} is another skill of this name, so its host now has both: remove one",
+                "{} stays, since it is not ours or another host needs it, so its host now has two skills of this name: remove one",
                 copy.dir.join(&copy.name).display()
             )
         });
@@ -458,13 +466,18 @@ impl Installer {
         select::refuse_namesakes(offer.skills())?;
         let mut copies = self.old_copies(&Vec::from_iter(offer.skills()), false)?;
         copies.retain(|copy| copy.is_ours);
-        self.retiring(&copies, || self.write_here(offer))
+        // Beside an edited copy that stays, a host would see two.
+        let is_kept =
+            |copy: &&OldCopy| copy.is_edited && self.target.skips_edited && !self.target.force;
+        let skipped = copies.iter().filter(is_kept).map(|copy| copy.skill.name()).collect();
+        self.retiring(&copies, || self.write_here(offer, &skipped))
     }
 
-    fn write_here(&self, offer: &Offer) -> Result<Vec<Change>> {
+    fn write_here(&self, offer: &Offer, skipped: &HashSet<&str>) -> Result<Vec<Change>> {
         let staging = self.stage()?;
         let mut plan = Plan::new(&self.target)?;
-        for (skill, wanted) in offer.0.values() {
+        for (skill, wanted) in offer.0.values().filter(|(skill, _)| !skipped.contains(skill.name()))
+        {
             plan.install(*skill, Some(wanted))?;
         }
         if self.prune {

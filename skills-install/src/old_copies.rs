@@ -11,6 +11,7 @@ use crate::plan::Plan;
 use crate::receipt::Receipt;
 use crate::state::Ownership;
 use crate::target::Target;
+use crate::wanted::Wanted;
 use crate::{Agent, Change, Installer, Result, takeover};
 
 pub(crate) struct OldCopy {
@@ -19,29 +20,38 @@ pub(crate) struct OldCopy {
     pub name: String,
     /// It is identical, has one of the phrases, or is in a receipt of ours.
     pub is_ours: bool,
+    pub is_edited: bool,
+    /// Why it was installed, if a receipt says.
+    #[cfg_attr(not(feature = "clap"), allow(dead_code))]
+    pub wanted: Wanted,
 }
 
 fn is_same_place(a: &Path, b: &Path) -> bool {
     skills_disk::resolve(a).is_ok_and(|a| skills_disk::resolve(b).is_ok_and(|b| a == b))
 }
 
+fn installs_into(agent: &Agent, folder: &Path) -> bool {
+    agent.global_folder().is_ok_and(|main| is_same_place(&main, folder))
+}
+
 impl Installer {
     /// The other folders of the hosts that read this one.
     fn other_folders(&self) -> Vec<PathBuf> {
-        let agents = || Agent::all_with(self.agents);
-        let is_main = |agent: &Agent, folder: &Path| {
-            agent.global_folder().is_ok_and(|main| is_same_place(&main, folder))
-        };
-        let mut folders = Vec::new();
-        for agent in agents() {
-            if let Some(other) = agent.other_folder().filter(|other| other.is_dir())
-                && is_main(&agent, &self.target.dir)
-                && !agents().any(|agent| is_main(&agent, &other))
-            {
-                folders.push(other);
-            }
-        }
-        crate::places::distinct(folders)
+        let readers =
+            Agent::all_with(self.agents).filter(|agent| installs_into(agent, &self.target.dir));
+        crate::places::distinct(
+            readers
+                .filter_map(|agent| agent.other_folder())
+                .filter(|other| other.is_dir() && !is_same_place(other, &self.target.dir)),
+        )
+    }
+
+    /// Whether another host has the skill `name` only as a symlink to `folder`.
+    fn is_linked_to(&self, folder: &Path, name: &str) -> bool {
+        let mut places = Agent::all_with(self.agents)
+            .flat_map(|agent| agent.global_folder())
+            .map(|dir| dir.join(name));
+        places.any(|place| place.is_symlink() && is_same_place(&place, folder))
     }
 
     /// Those of `skills`. With `in_place`, an earlier install under the skill's own name here counts too.
@@ -57,7 +67,12 @@ impl Installer {
                 for name in earlier.map(|(earlier, _)| earlier.as_str()).chain(own) {
                     let ours = self.target.dir.join(skill.bare_name());
                     let is_linked = dir.join(name) != ours && is_same_place(&dir.join(name), &ours);
-                    if dir.join(name).join(ENTRY).is_file() && !is_linked {
+                    let is_source = || {
+                        self.tree.as_ref().is_some_and(|tree| {
+                            dir.join(name).canonicalize().is_ok_and(|real| real.starts_with(tree))
+                        })
+                    };
+                    if dir.join(name).join(ENTRY).is_file() && !is_linked && !is_source() {
                         candidates.push((skill, name));
                     }
                 }
@@ -68,15 +83,31 @@ impl Installer {
             let target = Target { dir: dir.clone(), ..self.target.clone() };
             let receipt = Receipt::read(&dir)?;
             let sources = target.sources(&receipt);
-            for (skill, name) in candidates {
+            let is_another_hosts =
+                !is_here && Agent::all_with(self.agents).any(|agent| installs_into(&agent, &dir));
+            for (skill, name) in candidates.into_iter().filter(|(_, name)| !sources.contains(*name))
+            {
+                let record = receipt.skills.get(name);
                 let state = target.state(name, &receipt, None)?;
                 let is_earlier = takeover::is_earlier_install(&state, &target.phrases);
                 let is_identical = matches!(state.ownership, Ownership::Unrecorded)
                     && state.holds(&listing::listing_of(skill));
-                let is_ours =
-                    !sources.contains(name) && (is_earlier || is_identical || state.is_recorded());
+                let is_recorded = state.is_recorded()
+                    && !record.is_some_and(|record| {
+                        name == skill.bare_name() && record.is_namesake_of(skill)
+                    });
+                let is_ours = (is_earlier || is_identical || is_recorded)
+                    && !is_another_hosts
+                    && !self.is_linked_to(&state.folder, name);
                 if !is_here || name != skill.bare_name() || (is_earlier && is_ours) {
-                    copies.push(OldCopy { skill, dir: dir.clone(), name: name.into(), is_ours });
+                    copies.push(OldCopy {
+                        skill,
+                        dir: dir.clone(),
+                        name: name.into(),
+                        is_ours,
+                        is_edited: matches!(state.ownership, Ownership::Edited(_)),
+                        wanted: record.map(|record| record.wanted.clone()).unwrap_or_default(),
+                    });
                 }
             }
         }

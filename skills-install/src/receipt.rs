@@ -39,6 +39,9 @@ pub(crate) struct Installed {
     /// Its folder in its tree, which does so if a new namesake changes that group.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
+    /// Its tree had another skill of its name, which must not pass for it once it is gone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_namesake: bool,
     #[serde(flatten)]
     pub wanted: Wanted,
     /// Its files were there before, and we have not written them since.
@@ -65,6 +68,7 @@ impl Installed {
                 .map(str::to_owned),
             wanted: old.map(|old| old.wanted.clone()).unwrap_or_default(),
             adopted: false,
+            has_namesake: skill.has_namesake(),
             siblings: skill.siblings().map(|name| SkillId::parse(name).name.into()).collect(),
             files,
             previous: None,
@@ -78,14 +82,26 @@ impl Installed {
 
     /// That skill in `catalog`.
     pub fn skill(&self, name: &str, catalog: &Catalog) -> Option<Skill> {
-        catalog.identify(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
+        catalog
+            .identify(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
+            .filter(|skill| !self.is_survivor(*skill))
+    }
+
+    /// Whether `skill` is the namesake that is left now that this one is gone.
+    fn is_survivor(&self, skill: Skill) -> bool {
+        let is_in_group =
+            |group: &str| skill.id().group == Some(group) || skill.groups().any(|own| own == group);
+        self.has_namesake
+            && !self.group.as_deref().is_none_or(is_in_group)
+            && !skill.folders().any(|folder| Some(folder) == self.folder.as_deref())
     }
 
     /// Whether it is of another skill with the name of `skill`.
     pub fn is_namesake_of(&self, skill: Skill) -> bool {
         let name = skill.bare_name();
         self.group.is_some()
-            && !skill.is(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
+            && (!skill.is(self.id(name), Some(self.folder.as_deref().unwrap_or(name)))
+                || self.is_survivor(skill))
     }
 
     fn owners(&self) -> impl Iterator<Item = &Owner> {

@@ -75,10 +75,16 @@ impl Installer {
             .collect();
         let copies = self.old_copies(&Vec::from_iter(self.catalog.skills()), false)?;
         let status = |name: &str| {
-            let has_copy = copies.iter().any(|copy| copy.is_ours && copy.skill.bare_name() == name);
-            let condition = match self.condition(name, &receipt)? {
-                Condition::Current | Condition::Missing if has_copy => Condition::Stale,
-                condition => condition,
+            let copy = copies
+                .iter()
+                .filter(|copy| copy.is_ours && copy.skill.bare_name() == name)
+                .max_by_key(|copy| copy.is_edited);
+            let condition = match (self.condition(name, &receipt)?, copy) {
+                (Condition::Current | Condition::Missing, Some(copy)) if copy.is_edited => {
+                    Condition::Edited
+                }
+                (Condition::Current | Condition::Missing, Some(_)) => Condition::Stale,
+                (condition, _) => condition,
             };
             Ok(Status { skill: name.into(), condition })
         };

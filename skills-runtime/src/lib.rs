@@ -123,7 +123,7 @@ pub mod __private {
     pub use crate::packaged::assert_packaged;
     pub use crate::provenance::{Provenance, merged_by};
     #[cfg(feature = "search")]
-    pub use crate::ranking::is_stop_word;
+    pub use crate::ranking::{Digest, is_stop_word};
     pub use crate::skill::when_to_use;
     #[cfg(feature = "tools")]
     pub use crate::tools::observer::Event;

@@ -63,6 +63,9 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
         .plugin(arguments.plugin)
         .pages(arguments.pages);
     pack.sources = skills.plugins.clone();
+    if pack.sources.is_empty() {
+        pack.sources.extend(skills.root().and_then(crate::pack::left_behind::own_plugin));
+    }
     if let Some(file) = &arguments.readme {
         pack = pack.readme(crate::Context::on(std::fs::read_to_string(file), "read", file)?);
     }
@@ -88,7 +91,11 @@ pub(super) fn run(arguments: &Arguments, skills: &Loaded) -> Passed {
             &format!("--group picks the groups to pack{other}"),
         )
     })?;
-    let root = skills.root().filter(|_| arguments.plugin);
+    let root = skills
+        .tree
+        .as_ref()
+        .filter(|tree| arguments.plugin && !tree.is_pack)
+        .map(|tree| tree.source.root());
     terminal::warn(
         root.into_iter()
             .flat_map(|root| crate::pack::left_behind::warnings(catalog, root, &skills.plugins)),

@@ -3,6 +3,7 @@
 use std::env;
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -92,7 +93,12 @@ fn named(
         terminal::warn(warnings);
         RunTool::new(runner, &arguments.allow_run, catalog).map(Arc::new)
     });
-    Ok(Named { name, version: program.version(), runs: runs.transpose()? })
+    Ok(Named {
+        name,
+        version: program.version(),
+        runs: runs.transpose()?,
+        is_stale: Arc::default(),
+    })
 }
 
 pub(super) fn run(
@@ -121,12 +127,15 @@ pub(super) fn watch(
     let has_groups = arguments.groups.are_given();
     let starts_valid = Arc::new(OnceLock::new());
     let first = starts_valid.clone();
+    let is_stale = Arc::new(AtomicBool::new(false));
+    let has_errors = is_stale.clone();
     let skills = Watched::start_resolving(source, resolve, move |source, outcome| {
         terminal::note_colored(&findings::brief(source, outcome));
         // At the start there is no better catalog to keep than one without the marketplace's groups.
         let need = Need { ignored_files: true, groups: has_groups || first.get().is_some() };
         let is_sure = project::refuse_doubts(outcome.doubts(), need).is_ok();
         first.get_or_init(|| is_sure && !outcome.has_errors());
+        has_errors.store(!is_sure || outcome.has_errors(), Ordering::Relaxed);
         if outcome.has_errors() {
             terminal::note(
                 "error: the tree does not compile; any skills from before are served until it does",
@@ -153,7 +162,8 @@ pub(super) fn watch(
     let current = move || {
         if only.is_empty() { watched.current() } else { watched.current().only_groups(&only) }
     };
-    let server = named(arguments, program, current)?.with_watched_skills(&skills);
+    let server =
+        Named { is_stale, ..named(arguments, program, current)? }.with_watched_skills(&skills);
     listen(arguments, if groups.is_empty() { server } else { server.only_groups(&groups) }, None)
 }
 

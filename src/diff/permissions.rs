@@ -8,20 +8,7 @@ use skills_core::FileKind;
 use skills_runtime::{Catalog, File, Skill};
 
 use super::skill::{Pair, fields};
-
-/// The frontmatter that grants tools, runs or installs code, or says who may invoke the skill.
-const FIELDS: [&str; 10] = [
-    "allowed-tools",
-    "disallowed-tools",
-    "hooks",
-    "disable-model-invocation",
-    "user-invocable",
-    "context",
-    "agent",
-    "shell",
-    "runtime_requirements",
-    "requires_venv",
-];
+use crate::powers::{FIELDS, commands};
 
 #[derive(Serialize)]
 pub(crate) struct Permission {
@@ -64,16 +51,6 @@ fn value(skill: Skill, written: &Map<String, Value>, key: &str) -> Value {
         "runtime_requirements" | "requires_venv" => Value::Null,
         _ => written.get(key).cloned().unwrap_or_default(),
     }
-}
-
-/// Each `` !`command` `` of SKILL.md, and each code block that opens with `!`.
-fn commands(skill: Skill) -> Vec<&'static str> {
-    let text = skill.entry().text().unwrap_or_default();
-    let inline =
-        text.match_indices("!`").filter(|(at, _)| text[..*at].ends_with(char::is_whitespace));
-    let inline = inline.filter_map(|(at, mark)| Some(text[at + mark.len()..].split_once('`')?.0));
-    let blocks = text.split("```!").skip(1).filter_map(|rest| Some(rest.split_once("```")?.0));
-    inline.chain(blocks).map(str::trim).filter(|command| !command.is_empty()).collect()
 }
 
 /// `old` is `None` for a new skill.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
 use skills_compiler::__private::Plugin;
 use skills_core::{Litter, Printable};
 use skills_runtime::Catalog;
@@ -34,7 +35,6 @@ const REPLACED: &[&str] = &[
     ".gitattributes",
     ".github",
     ".gitignore",
-    "dist",
     "skills.baseline",
     "skills.toml",
 ];
@@ -95,19 +95,32 @@ pub(crate) fn warnings(catalog: &Catalog, root: &Path, sources: &[Plugin]) -> Ve
         let folder = if folders.insert(&source.folder) { &source.folder } else { Path::new("") };
         warnings.extend(packed.sentence(&format!("`{}`", source.name), folder, &source.keys));
     }
-    if let Some(folder) = root
-        .ancestors()
-        .take(2)
-        .find(|folder| sources.is_empty() && folder.join(MANIFEST).is_file())
-    {
-        let own: serde_json::Map<_, _> =
-            serde_json::from_slice(&fs::read(folder.join(MANIFEST)).unwrap_or_default())
-                .unwrap_or_default();
-        warnings.extend(packed.sentence(
-            "of this tree",
-            folder,
-            &Vec::from_iter(own.keys().cloned()),
-        ));
+    if let Some(own) = own_plugin(&root).filter(|_| sources.is_empty()) {
+        warnings.extend(packed.sentence("of this tree", &own.folder, &own.keys));
     }
     warnings
+}
+
+/// The plugin that the tree at `root` is, or is the `skills` of, where no marketplace lists it.
+pub(crate) fn own_plugin(root: &Path) -> Option<Plugin> {
+    let root = root.canonicalize().ok()?;
+    let folder = root.ancestors().take(2).find(|folder| folder.join(MANIFEST).is_file())?;
+    let text = fs::read_to_string(folder.join(MANIFEST)).unwrap_or_default();
+    let manifest: Value =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    let mut plugin = Plugin::default();
+    plugin.folder = folder.into();
+    plugin.version = manifest["version"].as_str().map(str::to_owned);
+    plugin.keys.extend(manifest.as_object().into_iter().flat_map(|object| object.keys().cloned()));
+    let skills = &manifest["skills"];
+    for path in skills
+        .as_array()
+        .map_or(std::slice::from_ref(skills), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+    {
+        let real = folder.join(path).canonicalize().unwrap_or_default();
+        plugin.listed.extend(real.strip_prefix(&root).map(skills_disk::slashed));
+    }
+    Some(plugin)
 }

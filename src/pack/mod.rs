@@ -177,7 +177,9 @@ impl Pack {
     fn parts(&self) -> Vec<Part> {
         match self.is_marketplace() {
             true => Part::of_groups(&self.catalog, &self.sources),
-            false => Vec::from_iter(self.plugin.then(|| Part::whole(&self.catalog))),
+            false => Vec::from_iter(
+                self.plugin.then(|| Part::whole(&self.catalog, self.sources.first())),
+            ),
         }
     }
 

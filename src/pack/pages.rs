@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
-use skills_runtime::SkillRef;
-
 use super::Pack;
 use super::draft::Draft;
 use super::plugin::{Part, market_name};
 use crate::Result;
-use crate::pages::{ADDRESS, Command, Pages, shell_word};
+use crate::pages::{ADDRESS, Command, FOLDER, Pages, Scope, installer_flags, shell_word};
 
 /// By a skill's folder: the plugin to get it from, which is one of its own groups if there is any.
 fn homes(parts: &[Part]) -> HashMap<&str, &Part> {
@@ -28,49 +26,57 @@ fn homes(parts: &[Part]) -> HashMap<&str, &Part> {
 impl Pack {
     pub(super) fn add_pages(&self, draft: &mut Draft, parts: &[Part]) -> Result<()> {
         let homes = homes(parts);
-        let commands = |skill: Option<SkillRef>| self.commands(parts, &homes, skill);
-        for (path, page) in Pages::new(self.catalog, "ADDRESS_OF_THIS_SITE", &commands).all() {
+        let by_name: HashMap<_, _> = parts.iter().map(|part| (part.name.as_str(), part)).collect();
+        let commands = |scope: Scope| {
+            let part = match scope {
+                Scope::Skill(skill) => homes.get(skill.folder()).copied(),
+                Scope::Group(Some(group)) => by_name.get(group).copied(),
+                Scope::Group(None) => parts
+                    .last()
+                    .filter(|part| self.catalog.groups().all(|group| group != part.name)),
+                Scope::All => parts.first().filter(|_| !self.is_marketplace()),
+            };
+            self.commands(scope, part)
+        };
+        for (path, page) in Pages::new(self.catalog, &commands).all() {
             draft.add(&path, page.as_bytes())?;
         }
         Ok(())
     }
 
-    /// For one skill, or all.
-    fn commands(
-        &self,
-        parts: &[Part],
-        homes: &HashMap<&str, &Part>,
-        skill: Option<SkillRef>,
-    ) -> Vec<Command> {
-        let named = Some(&self.release.source).filter(|source| *source != self.catalog.name());
-        let source = named.map_or("FOLDER_OR_REPOSITORY".into(), |source| shell_word(source));
-        let part = match skill {
-            Some(skill) => homes.get(skill.folder()).copied(),
-            None => parts.first().filter(|_| parts.len() == 1),
+    /// `part` is the plugin that has `scope`, if one has all of it.
+    fn commands(&self, scope: Scope, part: Option<&Part>) -> Vec<Command> {
+        let is_group = matches!(scope, Scope::Group(_));
+        if is_group && !self.is_marketplace() {
+            return Vec::new();
+        }
+        let named =
+            Some(self.release.source.as_str()).filter(|source| *source != self.catalog.name());
+        let source = named.map_or(FOLDER.into(), shell_word);
+        let (flags, is_on_site) =
+            if is_group { Default::default() } else { installer_flags(&self.catalog, scope) };
+        let from = match part {
+            _ if self.site && is_on_site => Some(ADDRESS.into()),
+            _ if !self.is_marketplace() => Some(source.clone()),
+            Some(part) => {
+                Some(format!("{}/plugins/{}", named.map_or(FOLDER.into(), as_folder), part.name))
+            }
+            None => None,
         };
-        let plugin = part.map_or("PLUGIN", |part| &part.name);
-        let from = match (
-            self.site && skill.is_none_or(|skill| skill.name() == skill.bare_name()),
-            self.is_marketplace(),
-        ) {
-            (true, _) => ADDRESS.into(),
-            (false, true) => format!(
-                "{}/plugins/{plugin}",
-                named.map_or(source.clone(), |source| as_folder(source))
-            ),
-            (false, false) => source.clone(),
-        };
-        let only = skill.map(|skill| format!(" --skill {}", shell_word(skill.bare_name())));
-        let mut commands =
-            vec![("Install", format!("npx skills add {from}{}", only.unwrap_or_default()))];
-        if self.plugin {
-            commands.extend([
-                ("Or, in Claude Code", format!("claude plugin marketplace add {source}")),
-                (
-                    "and then",
-                    format!("claude plugin install {plugin}@{}", market_name(&self.catalog)),
-                ),
-            ]);
+        let mut commands = Vec::from_iter(from.map(|from| Command {
+            purpose: "Install",
+            text: format!("npx skills add {from}{flags}"),
+        }));
+        let add = format!("claude plugin marketplace add {source}");
+        if let Some(part) = part {
+            let text = format!(
+                "{add} && claude plugin install {}@{}",
+                part.name,
+                market_name(&self.catalog)
+            );
+            commands.push(Command { purpose: "Or, in Claude Code", text });
+        } else if self.plugin && !is_group {
+            commands.push(Command { purpose: "Browse in Claude Code", text: add });
         }
         commands
     }
@@ -83,7 +89,7 @@ fn as_folder(source: &str) -> String {
         .find_map(|start| source.strip_prefix(start));
     match on_github {
         Some(path) => shell_word(path.trim_end_matches('/').trim_end_matches(".git")),
-        None if source.contains(':') => "YOUR_CLONE".into(),
+        None if source.contains(':') => FOLDER.into(),
         None => shell_word(source),
     }
 }

@@ -64,8 +64,8 @@ impl Part {
     }
 
     /// The plugin of a catalog without groups.
-    pub fn whole(catalog: &Catalog) -> Self {
-        Self::new(market_name(catalog), *catalog, None)
+    pub fn whole(catalog: &Catalog, source: Option<&Plugin>) -> Self {
+        Self::new(market_name(catalog), *catalog, source)
     }
 
     /// One for each group, and one for any skills that none of those has.

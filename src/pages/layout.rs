@@ -3,12 +3,9 @@
 use std::sync::LazyLock;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use skills_runtime::SkillRef;
 
 use super::Pages;
-
-/// Stands for the pages' own address in a command.
-pub(crate) const ADDRESS: &str = "\0";
+use super::html::{Html, html};
 
 /// A checkout on Windows may have changed their line ends, and a pack's bytes must not depend on that.
 static STYLE: LazyLock<String> = LazyLock::new(|| include_str!("style.css").replace('\r', ""));
@@ -29,14 +26,6 @@ pub(crate) fn policy() -> &'static str {
     &POLICY
 }
 
-/// For an element's text, or an attribute in double quotes.
-pub(super) fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    // Writing to a string cannot fail.
-    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
-    escaped
-}
-
 /// With a comma between the thousands.
 pub(super) fn number(number: u64) -> String {
     if number < 1000 {
@@ -52,50 +41,42 @@ pub(super) fn up(path: &str) -> String {
 }
 
 impl Pages<'_> {
-    /// `title` is text. `trail` and `main` are HTML.
-    pub(super) fn frame(&self, path: &str, title: &str, trail: &str, main: &str) -> String {
-        let up = up(path);
-        let title = escape(title);
-        let name = escape(self.catalog.name());
-        let policy = policy();
-        let style = &*STYLE;
-        let script = &*SCRIPT;
-        format!(
+    pub(super) fn frame(&self, path: &str, title: &str, trail: &Html, main: &Html) -> String {
+        let stale = html!(
+            r#"<p class="notice" role="status">The skills have errors, so this is their last valid version. <code>skillbake check</code> shows the errors.</p>"#
+        );
+        let page = html!(
             r##"<!doctype html>
-<html lang="en" data-root="./{up}">
+<html lang="en" data-root="./{0}">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{policy}">
+<meta http-equiv="Content-Security-Policy" content="{1}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
-<title>{title}</title>
+<title>{2}</title>
 <link rel="icon" href="data:,">
-<style>{style}</style>
+<style>{3}</style>
 </head>
 <body>
 <a class="skip" href="#page:main">Skip to the content</a>
-<nav aria-label="Breadcrumb"><div><a href="{up}index.html">{name}</a>{trail}</div></nav>
+<nav aria-label="Breadcrumb"><div><a href="{0}index.html">{4}</a>{5}</div></nav>
 <main id="page:main">
-{main}
+{6}{7}
 </main>
-<script>{script}</script>
+<script>{8}</script>
 </body>
 </html>
-"##
-        )
-    }
-
-    pub(super) fn command_list(&self, skill: Option<SkillRef>) -> String {
-        let address = format!(r#"<span class="address">{}</span>"#, escape(self.address));
-        let item = |(purpose, command): super::Command| {
-            format!(
-                "<dt>{purpose}</dt><dd><code>{}</code></dd>\n",
-                escape(&command).replace(ADDRESS, &address)
-            )
-        };
-        format!(
-            r#"<dl class="commands">{}</dl>"#,
-            String::from_iter((self.commands)(skill).into_iter().map(item))
-        )
+"##,
+            up(path),
+            Html::trusted(policy()),
+            title,
+            Html::trusted(&*STYLE),
+            self.catalog.name(),
+            trail,
+            if self.is_stale { stale } else { Html::default() },
+            main,
+            Html::trusted(&*SCRIPT),
+        );
+        page.into_string()
     }
 }

@@ -4,7 +4,7 @@ use pulldown_cmark::{CodeBlockKind, CowStr, Event, LinkType, Options, Parser, Ta
 use skills_compiler::__private::{Anchor, Anchors};
 use skills_runtime::{CatalogRef, FileRef};
 
-use super::layout::escape;
+use super::html::{Html, html};
 use super::links::{self, Fragments};
 use super::path;
 
@@ -25,7 +25,7 @@ fn nothing() -> Event<'static> {
 }
 
 /// The Markdown of `file`, which starts at `body`.
-pub(super) fn render<'c>(catalog: &CatalogRef<'c>, file: FileRef<'c>, body: usize) -> String {
+pub(super) fn render<'c>(catalog: &CatalogRef<'c>, file: FileRef<'c>, body: usize) -> Html {
     let text = file.text().unwrap_or_default();
     let markdown = text[body..].trim_start_matches('\u{feff}');
     let origin = text.len() - markdown.len();
@@ -37,6 +37,9 @@ pub(super) fn render<'c>(catalog: &CatalogRef<'c>, file: FileRef<'c>, body: usiz
         fragments: Fragments::default(),
         endings: Vec::new(),
         picture_bytes: PICTURE_BYTES,
+        is_in_heading: false,
+        is_in_cell: false,
+        is_in_anchor: false,
     };
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_FOOTNOTES
@@ -45,9 +48,9 @@ pub(super) fn render<'c>(catalog: &CatalogRef<'c>, file: FileRef<'c>, body: usiz
     let events = Parser::new_ext(markdown, options).into_offset_iter();
     let events = events
         .flat_map(|(event, span)| renderer.convert(event, origin + span.start, origin + span.end));
-    let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events);
-    html
+    let mut markup = String::new();
+    pulldown_cmark::html::push_html(&mut markup, events);
+    Html::trusted(markup)
 }
 
 struct Renderer<'a, 'c> {
@@ -59,13 +62,30 @@ struct Renderer<'a, 'c> {
     /// What ends each link or picture that is open.
     endings: Vec<Event<'static>>,
     picture_bytes: usize,
+    is_in_heading: bool,
+    is_in_cell: bool,
+    /// After an `<a id="x">`, whose end is not shown either.
+    is_in_anchor: bool,
+}
+
+/// Whether `tag` opens an `<a>` that has nothing but an id or a name.
+fn is_bare_anchor(tag: &str) -> bool {
+    let inside =
+        tag.strip_prefix("<a ").and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
+    let mut attributes = inside.split_whitespace().filter(|word| *word != "/").peekable();
+    attributes.peek().is_some()
+        && attributes.all(|word| word.starts_with("id=") || word.starts_with("name="))
 }
 
 impl Renderer<'_, '_> {
     fn convert<'e>(&mut self, mut event: Event<'e>, start: usize, end: usize) -> Vec<Event<'e>> {
         let mut events = Vec::new();
         match &mut event {
+            Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
+            Event::Start(Tag::TableCell) => self.is_in_cell = true,
+            Event::End(TagEnd::TableCell) => self.is_in_cell = false,
             Event::Start(Tag::Heading { id, .. }) => {
+                self.is_in_heading = true;
                 events = self.anchors_before(start);
                 if let [anchor, rest @ ..] = self.anchors
                     && anchor.offset == start
@@ -82,6 +102,31 @@ impl Renderer<'_, '_> {
             _ => {}
         }
         let converted = match event {
+            Event::InlineHtml(tag) if is_bare_anchor(&tag) => {
+                self.is_in_anchor = true;
+                nothing()
+            }
+            Event::InlineHtml(tag) if &*tag == "</a>" && std::mem::take(&mut self.is_in_anchor) => {
+                nothing()
+            }
+            Event::InlineHtml(tag)
+                if self.is_in_cell
+                    && ["<br>", "<br/>"]
+                        .contains(&tag.replace(' ', "").to_lowercase().as_str()) =>
+            {
+                Event::HardBreak
+            }
+            Event::Text(text) if self.is_in_heading && text.ends_with('}') => match text
+                .rsplit_once("{#")
+                .filter(|(_, id)| !id.contains(' '))
+            {
+                Some((title, id)) => Event::InlineHtml(
+                    html!(r#"{}<span id="{}"></span>"#, title.trim_end(), id.trim_end_matches('}'))
+                        .into_string()
+                        .into(),
+                ),
+                None => Event::Text(text),
+            },
             Event::Html(html) | Event::InlineHtml(html) => Event::Text(html),
             Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
             Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
@@ -89,7 +134,11 @@ impl Renderer<'_, '_> {
                 self.open_link(&format!("mailto:{dest_url}"))
             }
             Event::Start(Tag::Link { dest_url, .. }) => self.open_link(&dest_url),
-            Event::Start(Tag::Image { dest_url, title, .. }) => self.open_picture(&dest_url, title),
+            Event::Start(Tag::Image { dest_url, title, .. }) => {
+                let (note, start) = self.open_picture(&dest_url, title);
+                events.extend(note);
+                start
+            }
             Event::End(TagEnd::Link | TagEnd::Image) => self.endings.pop().unwrap_or(nothing()),
             // Skills often name a file in inline code, and not in a link.
             Event::Code(code) if self.endings.is_empty() && code.contains('.') => {
@@ -116,7 +165,7 @@ impl Renderer<'_, '_> {
             self.anchors.split_at(self.anchors.partition_point(|anchor| anchor.offset < offset));
         self.anchors = rest;
         let element = |anchor: &Anchor| {
-            Event::InlineHtml(format!(r#"<span id="{}"></span>"#, escape(&anchor.id)).into())
+            Event::InlineHtml(html!(r#"<span id="{}"></span>"#, anchor.id).into_string().into())
         };
         passed.iter().map(element).collect()
     }
@@ -133,20 +182,34 @@ impl Renderer<'_, '_> {
         start
     }
 
-    fn open_picture<'e>(&mut self, destination: &str, title: CowStr<'e>) -> Event<'e> {
+    /// It may come with a note on why it is only a link.
+    fn open_picture<'e>(
+        &mut self,
+        destination: &str,
+        title: CowStr<'e>,
+    ) -> (Option<Event<'e>>, Event<'e>) {
         let found = links::find(self.catalog, self.file, &links::decoded_path(destination));
         let Some(data) =
             found.filter(|_| self.picture_bytes > 0).and_then(|(file, _)| links::image(file))
         else {
-            return self.open_link(destination);
+            let is_picture =
+                found.is_some_and(|(file, _)| file.kind() == skills_core::FileKind::Picture);
+            return (
+                is_picture
+                    .then(|| Event::Text("(A picture that is too large to show here) ".into())),
+                self.open_link(destination),
+            );
         };
         self.picture_bytes = self.picture_bytes.saturating_sub(data.len());
         self.endings.push(Event::End(TagEnd::Image));
-        Event::Start(Tag::Image {
-            link_type: LinkType::Inline,
-            dest_url: data.into(),
-            title,
-            id: "".into(),
-        })
+        (
+            None,
+            Event::Start(Tag::Image {
+                link_type: LinkType::Inline,
+                dest_url: data.into(),
+                title,
+                id: "".into(),
+            }),
+        )
     }
 }

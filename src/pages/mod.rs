@@ -1,6 +1,9 @@
 //! The catalog for people: static pages that load nothing else and link only by relative paths.
 
+mod commands;
+mod filter;
 mod home;
+mod html;
 mod layout;
 mod links;
 mod markdown;
@@ -11,21 +14,20 @@ use std::collections::HashSet;
 use skills_core::SkillId;
 use skills_runtime::{CatalogRef, FileRef, SkillRef};
 
-pub(crate) use self::layout::{ADDRESS, policy};
+pub(crate) use self::commands::{ADDRESS, Command, FOLDER, Scope, installer_flags, shell_word};
+pub(crate) use self::layout::policy;
 
 pub(crate) const HOME: &str = "index.html";
 /// In bytes, on the usual file systems.
 const LONGEST_NAME: usize = 255;
 
-/// What a command does, and the command. [`ADDRESS`] in it stands for where the pages lie.
-pub(crate) type Command = (&'static str, String);
-
 pub(crate) struct Pages<'a> {
-    pub catalog: CatalogRef<'a>,
-    /// What is shown for [`ADDRESS`] until a script has found it out.
-    pub address: &'a str,
-    /// The commands that get a skill, or all of them.
-    pub commands: &'a dyn Fn(Option<SkillRef>) -> Vec<Command>,
+    catalog: CatalogRef<'a>,
+    /// What [`ADDRESS`] stands for, if that is known without a script.
+    pub address: Option<&'a str>,
+    /// The tree has errors, and the catalog is from before them.
+    pub is_stale: bool,
+    commands: &'a dyn Fn(Scope) -> Vec<Command>,
     groups: HashSet<&'a str>,
 }
 
@@ -50,12 +52,22 @@ fn path(file: FileRef) -> String {
 }
 
 impl<'a> Pages<'a> {
-    pub fn new(
-        catalog: CatalogRef<'a>,
-        address: &'a str,
-        commands: &'a dyn Fn(Option<SkillRef>) -> Vec<Command>,
-    ) -> Self {
-        Self { catalog, address, commands, groups: catalog.groups().collect() }
+    pub fn new(catalog: CatalogRef<'a>, commands: &'a dyn Fn(Scope) -> Vec<Command>) -> Self {
+        Self {
+            catalog,
+            address: None,
+            is_stale: false,
+            commands,
+            groups: catalog.groups().collect(),
+        }
+    }
+
+    /// Whether `path` is the folder of a skill's pages, without its slash.
+    pub fn is_folder(&self, path: &str) -> bool {
+        let skill = path
+            .strip_prefix("pages/")
+            .and_then(|name| self.catalog.skill(&SkillId::from_file_name(name).to_string()));
+        skill.is_some_and(|skill| folder(skill) == path)
     }
     /// Each page by its path.
     pub fn all(&self) -> impl Iterator<Item = (String, String)> {
@@ -76,13 +88,5 @@ impl<'a> Pages<'a> {
             .files()
             .find(|file| path(*file) == wanted)?;
         Some(self.of_file(file))
-    }
-}
-
-/// `text` as one word of a shell's command.
-pub(crate) fn shell_word(text: &str) -> String {
-    match text.chars().all(|c| c.is_alphanumeric() || "/:._-@+".contains(c)) {
-        true => text.into(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }

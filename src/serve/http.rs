@@ -5,7 +5,6 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::StatusCode;
 use axum::http::uri::Authority;
 use axum::routing::{any, get};
 use axum::{Router, middleware};
@@ -97,7 +96,6 @@ fn router(
         .allow_methods(Any)
         .allow_headers(AllowHeaders::mirror_request());
     site.merge(mcp.with_state(exchange))
-        .fallback(async || (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n"))
         .layer(middleware::from_fn_with_state(guard, guard::check))
         .layer(cors)
         .route("/healthz", get(async || "ok\n"))

@@ -17,6 +17,7 @@ pub(crate) mod stdio;
 mod well_known;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use rmcp::model::{
     CacheScope, CallToolRequestMethod, CallToolRequestParams, CallToolResponse, Implementation,
@@ -37,6 +38,8 @@ pub(crate) struct Named {
     pub name: String,
     pub version: &'static str,
     pub runs: Option<Arc<RunTool>>,
+    /// The watched tree has errors, so its last valid skills are served.
+    pub is_stale: Arc<AtomicBool>,
 }
 
 impl Named {

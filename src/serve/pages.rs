@@ -2,14 +2,14 @@
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
-use skills_runtime::SkillRef;
+use skills_runtime::CatalogRef;
 
 use super::Server;
 use super::backpressure::{Backpressure, SMALL};
-use crate::pages::{self, ADDRESS, HOME, Pages, shell_word};
+use crate::pages::{self, ADDRESS, Command, HOME, Pages, Scope, installer_flags, shell_word};
 use crate::secrets::TOKEN;
 
 #[derive(Clone)]
@@ -21,16 +21,30 @@ struct Site {
 
 pub(super) fn router(server: Server, has_token: bool, backpressure: Backpressure) -> Router {
     let routes = ["/", "/index.html", "/pages/{*path}"].into_iter();
-    routes.fold(Router::new(), |router, path| router.route(path, get(respond))).with_state(Site {
-        server,
-        has_token,
-        backpressure,
-    })
+    routes
+        .fold(Router::new(), |router, path| router.route(path, get(respond)))
+        .fallback(elsewhere)
+        .with_state(Site { server, has_token, backpressure })
 }
 
-fn commands(name: &str, has_token: bool, skill: Option<SkillRef>) -> Vec<pages::Command> {
-    let name =
-        Some(skills_core::slug(name)).filter(|name| !name.is_empty()).unwrap_or("skills".into());
+async fn elsewhere(site: State<Site>, method: Method, uri: Uri, headers: HeaderMap) -> Response {
+    let wants_page = headers
+        .get(header::ACCEPT)
+        .and_then(|types| types.to_str().ok())
+        .is_some_and(|types| types.contains("text/html"));
+    if method == Method::GET && wants_page {
+        return respond(site, uri, headers).await;
+    }
+    (StatusCode::NOT_FOUND, "MCP is served at /mcp.\n").into_response()
+}
+
+fn commands<'a>(catalog: &CatalogRef<'a>, has_token: bool, scope: Scope<'a>) -> Vec<Command> {
+    if let Scope::Group(_) = scope {
+        return Vec::new();
+    }
+    let name = Some(skills_core::slug(catalog.name()))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("skills".into());
     let [claude, codex] = match has_token {
         true => [
             format!(r#" --header "Authorization: Bearer ${TOKEN}""#),
@@ -39,17 +53,27 @@ fn commands(name: &str, has_token: bool, skill: Option<SkillRef>) -> Vec<pages::
         false => Default::default(),
     };
     let mut commands = vec![
-        (
-            "Connect Claude Code",
-            format!("claude mcp add --transport http {name} {ADDRESS}/mcp{claude}"),
-        ),
-        ("Connect Codex", format!("codex mcp add {name} --url {ADDRESS}/mcp{codex}")),
+        Command {
+            purpose: "Connect Claude Code",
+            text: format!("claude mcp add --transport http {name} {ADDRESS}/mcp{claude}"),
+        },
+        Command {
+            purpose: "Connect Codex",
+            text: format!("codex mcp add {name} --url {ADDRESS}/mcp{codex}"),
+        },
     ];
     // The installer sends no token, and the well-known index has no namesakes.
-    if !has_token && skill.is_none_or(|skill| skill.name() == skill.bare_name()) {
-        let only = skill.map(|skill| format!(" --skill {}", shell_word(skill.name())));
-        commands
-            .push(("Or install", format!("npx skills add {ADDRESS}{}", only.unwrap_or_default())));
+    let (flags, is_listed) = installer_flags(catalog, scope);
+    if is_listed && !has_token {
+        commands.push(Command {
+            purpose: "Or install",
+            text: format!("npx skills add {ADDRESS}{flags}"),
+        });
+    } else if let Scope::Skill(skill) = scope
+        && !is_listed
+    {
+        let text = format!("skillbake install --global {}", shell_word(skill.name()));
+        commands.push(Command { purpose: "Or install, from a clone of these skills", text });
     }
     commands
 }
@@ -59,29 +83,44 @@ async fn respond(State(site): State<Site>, uri: Uri, headers: HeaderMap) -> Resp
     let scheme = if text("x-forwarded-proto") == "https" { "https" } else { "http" };
     let address = shell_word(&format!("{scheme}://{}", text("host")));
     let path = percent_encoding::percent_decode_str(uri.path()).decode_utf8_lossy();
-    let path = path[1..].to_owned() + if path.ends_with('/') { HOME } else { "" };
+    let path = path.strip_prefix('/').unwrap_or(&path).to_owned()
+        + if path.ends_with('/') { HOME } else { "" };
     let catalog = site.server.catalog();
     let has_token = site.has_token;
+    if Pages::new(catalog.get(), &|_| Vec::new()).is_folder(&path) {
+        return Redirect::temporary(&format!(
+            "./{}/",
+            uri.path().rsplit('/').next().unwrap_or_default()
+        ))
+        .into_response();
+    }
+    let is_stale = site.server.inner().is_stale.load(std::sync::atomic::Ordering::Relaxed);
     let make = move || {
         let catalog = catalog.get();
-        let commands = &|skill: Option<SkillRef>| commands(catalog.name(), has_token, skill);
-        Pages::new(catalog, &address, commands).find(&path)
+        let commands = |scope: Scope| commands(&catalog, has_token, scope);
+        let mut pages = Pages::new(catalog, &commands);
+        pages.address = Some(&address);
+        pages.is_stale = is_stale;
+        pages.find(&path).map_or_else(
+            || (StatusCode::NOT_FOUND, pages.missing(&path)),
+            |page| (StatusCode::OK, page),
+        )
     };
     // As with any answer of unknown size, a large page that must wait is dropped and made again.
     let mut permit = None;
-    let (page, permit) = loop {
+    let (status, page, permit) = loop {
         let making = site.backpressure.making().await;
         let make = make.clone();
         // The render goes on if the client hangs up, so it holds the permit itself.
-        let Ok((Some(page), making)) = tokio::task::spawn_blocking(move || (make(), making)).await
+        let Ok(((status, page), making)) =
+            tokio::task::spawn_blocking(move || (make(), making)).await
         else {
-            return (StatusCode::NOT_FOUND, "No skill has this page. The list is at /.\n")
-                .into_response();
+            return StatusCode::INTERNAL_SERVER_ERROR.into_response();
         };
         let size = page.len();
         match permit.or_else(|| site.backpressure.without_waiting(size)) {
             None if size >= SMALL => drop((page, making)),
-            permit => break (page, permit),
+            permit => break (status, page, permit),
         }
         permit = site.backpressure.wait(size).await;
     };
@@ -91,5 +130,5 @@ async fn respond(State(site): State<Site>, uri: Uri, headers: HeaderMap) -> Resp
         (header::CACHE_CONTROL, "private, no-cache"),
     ];
     let body = if let Some(permit) = permit { permit.hold(page.into()) } else { page.into() };
-    (headers, Html(body)).into_response()
+    (status, headers, Html(body)).into_response()
 }

@@ -371,7 +371,7 @@ fn what_the_third_release_stored_opens() {
     scratch.run("uninstall --dir skills --to installed").printed(0, &["remove deploy", "0 skills"]);
     scratch.run("pack --dir skills --plugin --source acme/skills --out pack").ok();
     scratch.run("install --dir pack/plugins/web --to from-pack").printed(0, &["update login"]);
-    scratch.run("uninstall --dir pack/plugins/web --to from-pack").printed(0, &["2 skills"]);
+    scratch.run("uninstall --dir pack/plugins/web --to from-pack").printed(0, &["0 skills"]);
 }
 
 #[test]

@@ -332,3 +332,28 @@ fn a_plugin_keeps_its_version_and_its_inner_skills_and_names_the_rest() {
         manifest("q")["version"].is_null() && !scratch.path("pack/plugins/q/plugin.json").exists()
     );
 }
+
+#[test]
+fn moving_out_of_a_hosts_other_folder_keeps_groups_edits_and_sources() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t/skills.toml", "name = 'acme'\ngroups = { x = ['x'], y = ['y'] }")
+        .skill("t/x/a", "A.", "")
+        .skill("t/x/b", "B.", "")
+        .skill("t/y/b", "Other.", "");
+    scratch.run("install --dir t --to home/.codex/skills --group x").ok();
+    scratch.skill("t/x/c", "C.", "").append("home/.codex/skills/a/SKILL.md", "Mine.");
+    scratch.run("status --dir t --update").printed(1, &["edited a", "stale b", "missing c"]);
+    scratch.run("install --dir t --update --skip-edited").ok();
+    assert_eq!(scratch.names("home/.agents/skills"), ["b", "c"]);
+    std::fs::remove_dir_all(scratch.path("t/x/b")).unwrap();
+    scratch.run("install --dir t --update --skip-edited").ok();
+    assert!(scratch.read("home/.agents/skills/b/SKILL.md").contains("B."));
+
+    let scratch = Scratch::new();
+    scratch
+        .skill("home/.codex/skills/a", "A.", "")
+        .run("install --dir home/.codex/skills --global")
+        .ok();
+    assert_eq!(scratch.names("home/.codex/skills"), ["a"]);
+}

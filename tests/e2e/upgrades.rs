@@ -139,6 +139,6 @@ fn two_names_for_one_folder_count_once_even_before_it_exists() {
     symlink("../.agents/skills", scratch.path(".claude/skills")).unwrap();
     for job in ["install", "uninstall"] {
         let printed = scratch.run(&format!("{job} demo --dir skills --agent claude,codex")).ok();
-        assert_eq!(printed.matches(" in .").count(), 1, "{printed}");
+        assert_eq!(printed.matches(" in ").count(), 1, "{printed}");
     }
 }

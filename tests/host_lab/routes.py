@@ -16,8 +16,8 @@ from model import Model
 SKILL = "zq-long"
 # One size is under every limit of the table of hosts, and one is over them all.
 SIZES = (30_000, 90_000)
-# What a user types to invoke the skill. A host that is missing has no such route on its command line.
-TYPED = {
+# What a user types to invoke the skill. A host that is missing takes none on its command line.
+TYPED: dict[str, dict[str, tuple[str, ...]]] = {
     "served": {
         "claude-code": (f"/mcp__acme__{SKILL}",),
         "gemini-cli": (f"/{SKILL} go",),
@@ -26,15 +26,11 @@ TYPED = {
     "installed": {
         "claude-code": (f"/{SKILL}",),
         "codex": (f"${SKILL}",),
-        "gemini-cli": (f"/{SKILL}",),
-        "copilot-cli": (f"/{SKILL}",),
         "opencode": ("--command", SKILL, "go"),
     },
     "plugin": {
         "claude-code": (f"/acme-lab:{SKILL}",),
         "codex": (f"$acme-lab:{SKILL}",),
-        "gemini-cli": (f"/acme-lab:{SKILL}",),
-        "copilot-cli": (f"/acme-lab:{SKILL}",),
     },
 }
 MARK = re.compile(r"L\d{5}")
@@ -42,9 +38,11 @@ MARK = re.compile(r"L\d{5}")
 
 def share(host: str, binary: Path, modules: Path, root: Path, route: str, by_user: bool) -> float:
     """How much of the skill reaches the model."""
-    model = Model([])
-    if not by_user:
-        model = Model([SKILL]) if route == "served" else installed.Reader(host, [f"{SKILL}/SKILL.md"])
+    # OpenCode would rewrite a prompt's text, so its prompt only points the model to read_skill.
+    is_pointer = by_user and (route, host) == ("served", "opencode")
+    model = Model([SKILL] if is_pointer or (route == "served" and not by_user) else [])
+    if route != "served" and not by_user:
+        model = installed.Reader(host, [f"{SKILL}/SKILL.md"])
 
     def prepare(run: Run, home: Path) -> None:
         if route == "installed":

@@ -1,6 +1,8 @@
 """Opens the catalog for people in Chromium."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness import Harness
@@ -20,6 +22,14 @@ BODY = f"""
 | {"wide | " * 30}
 | {"--- | " * 30}
 """
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    assert program, "put chromium on PATH, or run `.ci/tools chromium`"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
 
 def write_tree(tree: Path) -> None:
@@ -74,9 +84,6 @@ def the_pages_work_from_a_file_and_a_server_and_run_no_skills_text(harness: Harn
     tree, pack = harness.scratch / "browsed", harness.scratch / "a folder" / "pack"
     write_tree(tree)
     harness.run(harness.skillbake, "pack", "--pages", "--dir", tree, "--out", pack)
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    assert chromium, "put chromium on PATH, or run `.ci/tools chromium`"
-    with sync_playwright() as playwright, harness.http(tree) as address:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as browser, harness.http(tree) as address:
         browse(browser, (pack / "index.html").as_uri())
         browse(browser, address)

@@ -44,9 +44,9 @@ class Harness:
         return done.stdout
 
     @contextmanager
-    def http(self, tree: Path, token: str | None = None) -> Iterator[str]:
+    def http(self, tree: Path, token: str | None = None, *flags: str) -> Iterator[str]:
         """Serve `tree`, and give the server's address."""
-        command = [self.skillbake, "serve", "--http", "0", "--dir", str(tree)]
+        command = [self.skillbake, "serve", "--http", "0", "--dir", str(tree), *flags]
         env = {"SKILLBAKE_TOKEN": token} if token else {}
         with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as server:
             try:

@@ -9,12 +9,17 @@ import traceback
 from pathlib import Path
 
 import browser
+import catalog
 import clients
 import installer
 from harness import Harness
 
 CHECKS = [
     browser.the_pages_work_from_a_file_and_a_server_and_run_no_skills_text,
+    catalog.the_filter_ranks_and_keeps_the_readers_place,
+    catalog.a_skills_page_shows_what_it_may_do_and_where_links_lead,
+    catalog.each_install_command_works_as_copied,
+    catalog.a_server_has_pages_for_what_is_missing_or_broken,
     clients.python_sdk_reads_every_byte,
     clients.python_sdk_uses_the_example_server,
     clients.python_sdk_uses_the_server_on_an_older_rmcp,

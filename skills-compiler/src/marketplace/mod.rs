@@ -237,7 +237,11 @@ impl Marketplace {
         let portable = plugin.folder.join("plugin.json");
         if self.vfs.is_file(&portable) && !self.files.contains(&portable) {
             self.open(&portable, |_, manifest, object| {
-                manifest.fields(object, "plugin.json", &["name"])
+                manifest.fields(object, "plugin.json", &["name"]);
+                if plugin.version.is_none() {
+                    plugin.version =
+                        json::string(object, "version").map(|version| version.value.to_string());
+                }
             });
         }
         plugin.listed =

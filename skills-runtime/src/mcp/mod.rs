@@ -40,7 +40,7 @@ use self::cache::Cache;
 pub use self::router::{Routed, RouterWithSkills};
 use crate::catalog::write_titles;
 use crate::tools::observer::{Event, Observer};
-use crate::tools::{Hidden, Tools};
+use crate::tools::{Hidden, Tools, either};
 use crate::{Catalog, OwnedCatalog};
 
 type Context = RequestContext<RoleServer>;
@@ -159,11 +159,7 @@ impl<H> SkillServer<H> {
         self,
         is_hidden: impl Fn(crate::SkillRef) -> bool + Send + Sync + 'static,
     ) -> Self {
-        let earlier = self.hidden.clone();
-        let either = move |skill: crate::SkillRef| {
-            earlier.as_ref().is_some_and(|earlier| earlier(skill)) || is_hidden(skill)
-        };
-        Self { hidden: Some(Arc::new(either)), cache: Cache::NONE, ..self }
+        Self { hidden: Some(either(self.hidden.clone(), is_hidden)), cache: Cache::NONE, ..self }
     }
 
     /// The same for each request on its own, such as one whose caller has not logged in. Calls of this
@@ -265,14 +261,12 @@ impl<H> SkillServer<H> {
         let mut tools = Tools::new(self.catalog());
         (tools.hidden, tools.unpacks) = (self.hidden.clone(), self.unpacks);
         if !self.hidden_for.is_empty() {
-            let for_all = self.hidden.clone();
             let for_some = self.hidden_for.clone();
             let context = context.cloned();
-            tools.hidden = Some(Arc::new(move |skill| {
-                for_all.as_ref().is_some_and(|is_hidden| is_hidden(skill))
-                    || context.as_ref().is_none_or(|context| {
-                        for_some.iter().any(|is_hidden| is_hidden(context, skill))
-                    })
+            tools.hidden = Some(either(self.hidden.clone(), move |skill| {
+                context.as_ref().is_none_or(|context| {
+                    for_some.iter().any(|is_hidden| is_hidden(context, skill))
+                })
             }));
         }
         tools.observer = self.observer.clone();

@@ -40,7 +40,17 @@ struct Spelling {
     counts: Box<[(u32, f32)]>,
 }
 
-fn stem(word: &str) -> String {
+/// How few of `skills` have a word, given its weighted count in each that does.
+pub(super) fn rarity<'a>(skills: usize, counts: impl Iterator<Item = &'a f32>) -> f32 {
+    let having: f32 = counts.map(|count| (count / TELLING).min(1.0)).sum();
+    (1.0 + (skills as f32 - having + 0.5) / (having + 0.5)).ln()
+}
+
+pub(super) fn saturated(count: f32) -> f32 {
+    count * (SATURATION + 1.0) / (count + SATURATION)
+}
+
+pub(super) fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into()
 }
 
@@ -68,8 +78,16 @@ impl Index {
     pub fn new<'a>(all: impl Iterator<Item = SkillRef<'a>>, fields: &[Field]) -> Self {
         let (positions, skills): (Vec<_>, Vec<_>) =
             all.enumerate().filter(|(_, skill)| skill.is_routed()).unzip();
-        let weights = Weights::new(fields, &skills);
-        let numbered = Vec::from_iter((0..).zip(skills));
+        Self::of(positions, &skills, fields)
+    }
+
+    pub(super) fn words(&self) -> impl Iterator<Item = (&str, &[(u32, f32)])> {
+        self.spellings.iter().map(|spelling| (&*spelling.text, &*spelling.counts))
+    }
+
+    pub(super) fn of(positions: Vec<usize>, skills: &[SkillRef], fields: &[Field]) -> Self {
+        let weights = Weights::new(fields, skills);
+        let numbered = Vec::from_iter((0..).zip(skills.iter().copied()));
         let mut runs = parallel::map_runs(&numbered, |run| count_words(run, &weights)).into_iter();
         let mut found = runs.next().unwrap_or_default();
         for (word, counts) in runs.flatten() {
@@ -94,10 +112,9 @@ impl Index {
                     counts[skill as usize] += worth * count;
                 }
             }
-            let having: f32 = counts.iter().map(|count| (count / TELLING).min(1.0)).sum();
-            let rarity = (1.0 + (counts.len() as f32 - having + 0.5) / (having + 0.5)).ln();
+            let rarity = rarity(counts.len(), counts.iter());
             for (score, count) in scores.iter_mut().zip(&counts) {
-                *score += rarity * count * (SATURATION + 1.0) / (count + SATURATION);
+                *score += rarity * saturated(*count);
             }
         }
         scores

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-const STOP_WORDS: &str = "\
+pub(super) const STOP_WORDS: &str = "\
     a about after all also am an and any anything are as at be been before but by can could d \
     did do does doesn don each etc every everything for from get give got had has have here \
     how i if in into is isn it its just keep keeps let like ll m may me more most my need no \

@@ -53,6 +53,13 @@ pub struct Tools {
 
 pub(crate) type Hidden = Arc<dyn Fn(SkillRef) -> bool + Send + Sync>;
 
+pub(crate) fn either(
+    first: Option<Hidden>,
+    second: impl Fn(SkillRef) -> bool + Send + Sync + 'static,
+) -> Hidden {
+    Arc::new(move |skill| first.as_ref().is_some_and(|first| first(skill)) || second(skill))
+}
+
 /// What a tool answered. Wrong arguments give an error reply, so that the model sees it and retries.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reply {
@@ -109,9 +116,9 @@ impl Tools {
     }
 
     /// Leaves out the skills for which `is_hidden` is true, as if the catalog did not have them. It is
-    /// asked anew for each call, so it can follow a server's disabled tools.
+    /// asked anew for each call, so it can follow a server's disabled tools. Calls of it add up.
     pub fn hiding(self, is_hidden: impl Fn(SkillRef) -> bool + Send + Sync + 'static) -> Self {
-        Self { hidden: Some(Arc::new(is_hidden)), ..self }
+        Self { hidden: Some(either(self.hidden.clone(), is_hidden)), ..self }
     }
 
     /// Puts the files of a skill with scripts or binary assets in the user's cache folder when it is
