@@ -22,7 +22,20 @@ jobs:
       - run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
+      # A new compiler brings new lints, which must not fail an unrelated change.
+      - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - run: .ci/run
+
+  oldest-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install "$version" --profile minimal
+          cargo "+$version" check --locked
 
   # The end-to-end tests need Unix, so on Windows the first steps stand in for them.
   others:

@@ -1,5 +1,5 @@
-# For a tag such as v0.2.0: a wheel and an archive for each platform and an sdist, on a draft release and on PyPI.
-# PyPI needs this workflow set up there as a trusted publisher, with the environment `pypi`.
+# For a tag such as v0.2.0: a wheel and an archive for each platform and an sdist, on a draft release and on PyPI,
+# and the crates. docs/releasing.md says what the owner must set up once.
 name: release
 
 on:
@@ -67,9 +67,24 @@ jobs:
           path: dist
           if-no-files-found: error
 
-  publish:
+  crates:
     if: startsWith(github.ref, 'refs/tags/')
     needs: [build, sdist]
+    runs-on: ubuntu-latest
+    environment: crates
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: The tag names this version
+        run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid -p skillbake | sed 's/.*[@#]//')"
+      - run: bash .ci/publish
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+
+  publish:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: crates
     runs-on: ubuntu-latest
     environment: pypi
     permissions:

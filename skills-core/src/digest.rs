@@ -2,10 +2,14 @@
 
 use alloc::string::String;
 
+// Unoptimised, as in a macro, this one both builds and runs faster.
+#[cfg(not(feature = "fast-sha256"))]
+use hmac_sha256::Hash as Sha256;
+#[cfg(feature = "fast-sha256")]
 use sha2::{Digest, Sha256};
 
 /// Hashes bytes that come in pieces.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Hasher(Sha256);
 
 impl Hasher {
@@ -16,8 +20,13 @@ impl Hasher {
 
     /// The digest in lower-case hex.
     pub fn hex(self) -> String {
-        let digits = self.0.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+        const DIGITS: &[u8; 16] = b"0123456789abcdef";
+        let mut hex = String::with_capacity(64);
+        for byte in self.0.finalize() {
+            hex.push(DIGITS[usize::from(byte >> 4)].into());
+            hex.push(DIGITS[usize::from(byte & 15)].into());
+        }
+        hex
     }
 }
 

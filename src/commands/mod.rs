@@ -32,7 +32,32 @@ fn named_command(program: &Program) -> clap::Command {
     let path = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
     let name =
         path.file_stem().map_or("skillbake".into(), |name| name.to_string_lossy().into_owned());
-    Command::command().name(name).version(program.version())
+    let command = Command::command().name(name).version(program.version());
+    let commands = grouped(&command);
+    command.help_template(format!("{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{commands}Options:\n{{options}}{{after-help}}"))
+}
+
+/// Each group of commands in `--help`, the everyday ones first.
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Write and check", &["init", "new", "check", "diff"]),
+    ("Give to an agent", &["serve", "install", "status", "uninstall", "index"]),
+    ("See what an agent gets", &["list", "read", "search", "budget", "eval", "activity"]),
+    ("Publish", &["pack", "verify"]),
+    ("Scripts and the shell", &["run", "manifest", "usage", "completions"]),
+];
+
+/// clap puts all subcommands under one heading.
+fn grouped(command: &clap::Command) -> String {
+    let mut text = String::new();
+    for (title, names) in GROUPS {
+        text += &format!("{title}:\n");
+        for inner in names.iter().filter_map(|name| command.find_subcommand(name)) {
+            text +=
+                &format!("  {:<13}{}\n", inner.get_name(), inner.get_about().unwrap_or_default());
+        }
+        text += "\n";
+    }
+    text
 }
 
 /// Check, serve, pack, install and run Agent Skills.
@@ -209,4 +234,10 @@ fn the_bundled_skills_match_the_program() {
     static SKILLS: skills_runtime::Catalog = skills_runtime::include_skills!("skills");
     skills_install::assert_commands(&SKILLS, &Command::command().name("skillbake"));
     skills_runtime::assert_tools(&SKILLS, ["search_skills", "run_skill"]);
+}
+
+#[test]
+fn every_command_is_in_a_group() {
+    let command = Command::command();
+    assert_eq!(grouped(&command).matches("\n  ").count(), command.get_subcommands().count());
 }

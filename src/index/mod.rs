@@ -25,7 +25,9 @@ fn as_text(text: &str) -> String {
 /// As much about each skill as fits in `most` bytes, after a paragraph on how to read one. Also the
 /// fewest bytes that hold a line for each skill.
 pub(crate) fn routing_lines(catalog: &Catalog, most: usize) -> (Step, String, usize) {
-    let summaries: Vec<_> = routing_entries(catalog).map(|entry| as_text(entry.summary)).collect();
+    // A model reads these unrendered, and after a skill's name `#` is no markup.
+    let summaries: Vec<_> =
+        routing_entries(catalog).map(|entry| as_text(entry.summary).replace(r"\#", "#")).collect();
     let entries: Vec<_> = routing_entries(catalog)
         .zip(&summaries)
         .map(|(entry, summary)| Entry { summary, ..entry })

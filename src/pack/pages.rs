@@ -31,9 +31,16 @@ impl Pack {
             let part = match scope {
                 Scope::Skill(skill) => homes.get(skill.folder()).copied(),
                 Scope::Group(Some(group)) => by_name.get(group).copied(),
-                Scope::Group(None) => parts
-                    .last()
-                    .filter(|part| self.catalog.groups().all(|group| group != part.name)),
+                Scope::Group(None) => {
+                    // Some of them may travel with a group that links to them, and not with the rest.
+                    let loose =
+                        || self.catalog.skills().filter(|skill| skill.groups().next().is_none());
+                    parts.last().filter(|part| {
+                        loose().all(|skill| {
+                            homes.get(skill.folder()).is_some_and(|home| home.name == part.name)
+                        })
+                    })
+                }
                 Scope::All => parts.first().filter(|_| !self.is_marketplace()),
             };
             self.commands(scope, part)
@@ -50,8 +57,8 @@ impl Pack {
         if is_group && !self.is_marketplace() {
             return Vec::new();
         }
-        let named =
-            Some(self.release.source.as_str()).filter(|source| *source != self.catalog.name());
+        let named = Some(self.release.source.as_str())
+            .filter(|source| *source != self.catalog.name() && is_reachable(source));
         let source = named.map_or(FOLDER.into(), shell_word);
         let (flags, is_on_site) =
             if is_group { Default::default() } else { installer_flags(&self.catalog, scope) };
@@ -82,12 +89,20 @@ impl Pack {
     }
 }
 
+/// Whether `source` names a place, and one that does not depend on the working folder.
+fn is_reachable(source: &str) -> bool {
+    source.starts_with('/')
+        || (source.contains(['/', ':']) && !source.starts_with('.') && !source.contains(' '))
+}
+
 /// What the installer takes a folder's path after: `owner/repo` or a local folder, but no clone URL.
 fn as_folder(source: &str) -> String {
     let on_github = ["https://github.com/", "git@github.com:"]
         .iter()
         .find_map(|start| source.strip_prefix(start));
     match on_github {
+        _ if source.contains('#') => FOLDER.into(),
+        Some(path) if path.contains("/tree/") => shell_word(source.trim_end_matches('/')),
         Some(path) => shell_word(path.trim_end_matches('/').trim_end_matches(".git")),
         None if source.contains(':') => FOLDER.into(),
         None => shell_word(source),

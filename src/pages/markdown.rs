@@ -68,13 +68,12 @@ struct Renderer<'a, 'c> {
     is_in_anchor: bool,
 }
 
-/// Whether `tag` opens an `<a>` that has nothing but an id or a name.
+/// Whether `tag` opens an `<a>` that is a place to link to, and no link.
 fn is_bare_anchor(tag: &str) -> bool {
-    let inside =
-        tag.strip_prefix("<a ").and_then(|rest| rest.strip_suffix('>')).unwrap_or_default();
-    let mut attributes = inside.split_whitespace().filter(|word| *word != "/").peekable();
-    attributes.peek().is_some()
-        && attributes.all(|word| word.starts_with("id=") || word.starts_with("name="))
+    let tag = tag.to_lowercase();
+    tag.starts_with("<a ")
+        && (tag.contains(" id=") || tag.contains(" name="))
+        && !tag.contains("href")
 }
 
 impl Renderer<'_, '_> {
@@ -106,7 +105,9 @@ impl Renderer<'_, '_> {
                 self.is_in_anchor = true;
                 nothing()
             }
-            Event::InlineHtml(tag) if &*tag == "</a>" && std::mem::take(&mut self.is_in_anchor) => {
+            Event::InlineHtml(tag)
+                if tag.eq_ignore_ascii_case("</a>") && std::mem::take(&mut self.is_in_anchor) =>
+            {
                 nothing()
             }
             Event::InlineHtml(tag)
@@ -116,18 +117,21 @@ impl Renderer<'_, '_> {
             {
                 Event::HardBreak
             }
-            Event::Text(text) if self.is_in_heading && text.ends_with('}') => match text
-                .rsplit_once("{#")
-                .filter(|(_, id)| !id.contains(' '))
-            {
-                Some((title, id)) => Event::InlineHtml(
-                    html!(r#"{}<span id="{}"></span>"#, title.trim_end(), id.trim_end_matches('}'))
-                        .into_string()
-                        .into(),
-                ),
-                None => Event::Text(text),
-            },
+            Event::Text(text) if self.is_in_heading && text.ends_with('}') => {
+                match text.rsplit_once("{#").filter(|(_, id)| !id.contains(' ')) {
+                    // Links to it lead to the heading's own id.
+                    Some((title, _)) => Event::Text(title.trim_end().to_owned().into()),
+                    None => Event::Text(text),
+                }
+            }
             Event::Html(html) | Event::InlineHtml(html) => Event::Text(html),
+            // Their ids must not be taken for a heading's.
+            Event::FootnoteReference(name) => {
+                Event::FootnoteReference(format!("note:{name}").into())
+            }
+            Event::Start(Tag::FootnoteDefinition(name)) => {
+                Event::Start(Tag::FootnoteDefinition(format!("note:{name}").into()))
+            }
             Event::Start(Tag::HtmlBlock) => Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)),
             Event::End(TagEnd::HtmlBlock) => Event::End(TagEnd::CodeBlock),
             Event::Start(Tag::Link { link_type: LinkType::Email, dest_url, .. }) => {
@@ -167,7 +171,7 @@ impl Renderer<'_, '_> {
         let element = |anchor: &Anchor| {
             Event::InlineHtml(html!(r#"<span id="{}"></span>"#, anchor.id).into_string().into())
         };
-        passed.iter().map(element).collect()
+        passed.iter().filter(|anchor| !anchor.id.starts_with("page:")).map(element).collect()
     }
 
     fn open_link(&mut self, destination: &str) -> Event<'static> {

@@ -28,7 +28,7 @@ function wordsOf(text) {
     const pairs = [...run].slice(1).map((second, at) => run[at] + second);
     return ` ${pairs.join(" ") || run} `;
   });
-  return spaced.match(/\b[a-z](?:\+\+|#)|[\p{L}\p{N}]+/gu) ?? [];
+  return spaced.match(/\b[a-z](?:\+\+|#)|[\p{L}\p{N}\p{M}]+/gu) ?? [];
 }
 
 // Gives a function from a query to the score of each skill that matches, by its place in the catalog.
@@ -45,6 +45,9 @@ function ranking(index) {
     // The last word may be only half typed.
     if (word.length >= 5 || (isLast && !own)) {
       for (const stem of stems.keys()) if (stem.startsWith(word)) found.set(stem, own ? 0.5 : 0.8);
+    }
+    if (!own && /^\p{Script=Han}/u.test(word)) {
+      for (const stem of stems.keys()) if (stem.includes(word[0])) found.set(stem, 0.3);
     }
     for (const start of starts) if (start.length >= 5) found.set(start, 0.5);
     for (const alias of index.aliases.find((names) => names.includes(own ?? word)) ?? []) found.set(alias, 0.8);
@@ -83,7 +86,7 @@ if (filter) {
     results.hidden = !query;
     whole.hidden = Boolean(query);
     output.value = "";
-    if (!query) return;
+    if (!query) return list.replaceChildren();
     rank ??= ranking(JSON.parse(document.getElementById("page:index").textContent));
     const scores = rank(query);
     // Whoever gives a skill's exact name wants that skill.

@@ -4,7 +4,7 @@ use serde_json::Value;
 use skills_compiler::__private::{estimate_tokens, is_too_dense, split_at_fences};
 use skills_core::FileKind;
 use skills_core::layout::count;
-use skills_runtime::{FileRef, SkillRef};
+use skills_runtime::{CatalogRef, FileRef, SkillRef};
 
 use super::html::{Html, breakable, html};
 use super::layout::{number, up};
@@ -23,8 +23,8 @@ fn source(text: &str) -> Html {
 }
 
 /// What the skill may do, for its page at `here`.
-fn powers(here: &str, skill: SkillRef) -> Html {
-    const MAX_SCRIPTS: usize = 8;
+fn powers(here: &str, skill: SkillRef, catalog: &CatalogRef) -> Html {
+    const MAX_SCRIPTS: usize = 3;
     let fields: Value = serde_json::from_str(skill.frontmatter_json()).unwrap_or_default();
     let mut rows = Html::default();
     for key in powers::FIELDS.into_iter().filter(|key| !fields[key].is_null()) {
@@ -57,6 +57,13 @@ fn powers(here: &str, skill: SkillRef) -> Html {
     }
     if !named.is_empty() {
         rows.push(html!("<dt>Scripts</dt><dd>{}</dd>\n", named));
+    }
+    let linked = Vec::from_iter(skill.siblings().filter_map(|name| catalog.skill(name)));
+    let names = linked.iter().map(|other| {
+        html!(r#"<a href="{}">{}</a> "#, links::href(here, other.entry()), other.name())
+    });
+    if !linked.is_empty() {
+        rows.push(html!("<dt>Brings along</dt><dd>{}</dd>\n", Html::from_iter(names)));
     }
     if rows.is_empty() {
         rows
@@ -121,13 +128,13 @@ impl Pages<'_> {
             html!("<a href=\"{}index.html#group-{}\">{}</a> ", up(&here), group, group)
         }));
         let main = html!(
-            "<h1>{}</h1>\n<p class=\"chips\"><a class=\"to-files\" href=\"#page:files\">{}</a> {}</p>\n<p class=\"lead\">{}</p>\n{}\n{}\n\
+            "<h1>{}</h1>\n<p class=\"chips\"><a class=\"to-files\" href=\"#page:files\">{}</a> {}</p>\n{}\n<p class=\"lead\">{}</p>\n{}\n\
 <div class=\"columns\">\n<article>{}</article>\n<aside id=\"page:files\"><h2>Files</h2><ul>{}</ul></aside>\n</div>",
             skill.name(),
             count(skill.files().len(), "file"),
             chips,
+            powers(&here, skill, &self.catalog),
             skill.description(),
-            powers(&here, skill),
             self.command_list(Scope::Skill(skill)),
             content,
             Html::from_iter(skill.files().map(row)),

@@ -72,8 +72,8 @@ fn commands<'a>(catalog: &CatalogRef<'a>, has_token: bool, scope: Scope<'a>) -> 
     } else if let Scope::Skill(skill) = scope
         && !is_listed
     {
-        let text = format!("skillbake install --global {}", shell_word(skill.name()));
-        commands.push(Command { purpose: "Or install, from a clone of these skills", text });
+        let text = format!("skillbake install --dir . --global {}", shell_word(skill.name()));
+        commands.push(Command { purpose: "Or install, in a clone of these skills", text });
     }
     commands
 }

@@ -23,13 +23,10 @@ fn the_reference_has_every_command_with_exactly_its_flags() {
     scratch.run("check --deny-warnings").ok();
     let (reference, help) =
         (scratch.read("skills/skillbake/references/commands.md"), scratch.run("--help").ok());
-    let listed = help
-        .split_once("Commands:\n")
-        .unwrap()
-        .1
-        .lines()
-        .map_while(|line| line.split_whitespace().next());
-    for command in listed.filter(|command| *command != "help") {
+    let rows = help.split_once("Options:").unwrap().0.lines().filter(|line| line.starts_with("  "));
+    let listed = Vec::from_iter(rows.filter_map(|line| line.split_whitespace().next()));
+    assert!(listed.contains(&"check"));
+    for command in listed {
         let own = scratch.run(&format!("{command} -h")).ok();
         let is_listed =
             |line: &str| line.trim().strip_prefix(command).map(str::trim) == own.lines().next();

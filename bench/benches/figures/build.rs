@@ -7,15 +7,16 @@ use std::process::Command;
 use crate::serve::Session;
 use crate::{WORKSPACE, example, medians, run, scratch, time, time_and_peak, tree};
 
-const EDITED_FILE: &str = "demo-00007/SKILL.md";
+/// The SKILL.md of the eighth skill.
+fn edited_file(root: &Path) -> PathBuf {
+    let files = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+    files.filter(|file| file.file_name() == "SKILL.md").nth(7).unwrap().into_path()
+}
 
+const EMBEDDING: &str = "static S: skills_runtime::Catalog = skills_runtime::include_skills!(TREE); fn find(path: &str) -> bool { S.read(path).is_ok() }";
 /// Each one's name, its dependency, and a program that uses it on TREE.
-const USERS: [(&str, &str, &str); 3] = [
-    (
-        "skillbake",
-        "skills-runtime = { path = 'WORKSPACE/skills-runtime' }",
-        "static S: skills_runtime::Catalog = skills_runtime::include_skills!(TREE); fn find(path: &str) -> bool { S.read(path).is_ok() }",
-    ),
+const USERS: [(&str, &str, &str); 7] = [
+    ("skillbake", "skills-runtime = { path = 'WORKSPACE/skills-runtime' }", EMBEDDING),
     (
         "rust-embed",
         "rust-embed = { version = '8', features = ['debug-embed'] }",
@@ -25,6 +26,26 @@ const USERS: [(&str, &str, &str); 3] = [
         "include_dir",
         "include_dir = '0.7'",
         "static S: include_dir::Dir = include_dir::include_dir!(TREE); fn find(path: &str) -> bool { S.get_file(path).is_some() }",
+    ),
+    (
+        "server",
+        "rmcp = { version = '3', features = ['transport-io'] }",
+        "fn find(_: &str) -> bool { true }",
+    ),
+    (
+        "server-with-skills",
+        "rmcp = { version = '3', features = ['transport-io'] }\nskills-runtime = { path = 'WORKSPACE/skills-runtime', features = ['mcp'] }",
+        EMBEDDING,
+    ),
+    (
+        "command",
+        "clap = { version = '4', features = ['derive'] }",
+        "fn find(_: &str) -> bool { true }",
+    ),
+    (
+        "command-with-skills",
+        "clap = { version = '4', features = ['derive'] }\nskills-runtime = { path = 'WORKSPACE/skills-runtime' }\nskills-install = { path = 'WORKSPACE/skills-install', features = ['clap'] }",
+        EMBEDDING,
     ),
 ];
 
@@ -57,7 +78,7 @@ fn user(index: usize, root: &Path, target: &Path) -> Command {
 
 /// Adds a line to one skill, or takes it away again.
 pub fn edit(root: &Path) {
-    let file = root.join(EDITED_FILE);
+    let file = edited_file(root);
     let text = fs::read_to_string(&file).unwrap();
     fs::write(
         &file,
@@ -68,22 +89,48 @@ pub fn edit(root: &Path) {
 
 /// Takes that line away, since other sections compare the tree with a binary that has it baked in.
 pub fn restore(root: &Path) {
-    if fs::read_to_string(root.join(EDITED_FILE)).unwrap().ends_with("Edited.\n") {
+    if fs::read_to_string(edited_file(root)).unwrap().ends_with("Edited.\n") {
         edit(root);
     }
 }
 
 pub fn rebuild() {
-    let root = tree::of(1000);
-    let mut builds = [0, 1, 2].map(|index| user(index, &root, &scratch("target")));
-    builds.iter_mut().for_each(|build| _ = run(build));
-    let times = medians(5, USERS.len(), |index| {
-        edit(&root);
-        [time(|| run(&mut builds[index]))]
-    });
-    restore(&root);
-    for ((name, ..), [seconds]) in USERS.iter().zip(&times) {
-        println!("{name}: {seconds:.2} s (ours is {:.2}x)", times[0][0] / seconds);
+    for (kind, root) in tree::both() {
+        let mut builds = [0, 1, 2].map(|index| user(index, &root, &scratch("target")));
+        builds.iter_mut().for_each(|build| _ = run(build));
+        let times = medians(5, builds.len(), |index| {
+            edit(&root);
+            let cpu = crate::children_cpu();
+            [time(|| run(&mut builds[index])), crate::children_cpu() - cpu]
+        });
+        restore(&root);
+        for ((name, ..), [seconds, cpu]) in USERS.iter().zip(&times) {
+            println!(
+                "{kind}, {name}: {seconds:.2} s (ours is {:.2}x), {cpu:.2} s of CPU",
+                times[0][0] / seconds
+            );
+        }
+    }
+}
+
+/// The seconds, the seconds of CPU and the crates of a build from nothing.
+fn from_nothing(index: usize, is_by_path: bool) -> [f64; 3] {
+    let _ = fs::remove_dir_all(scratch("empty-target"));
+    let mut build = user(index, &tree::of(10), &scratch("empty-target"));
+    build.arg(format!("--config=profile.dev.package.'*'.incremental={is_by_path}"));
+    let started = std::time::Instant::now();
+    let cpu = crate::children_cpu();
+    let output = build.output().unwrap();
+    assert!(output.status.success());
+    let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
+    [started.elapsed().as_secs_f64(), crate::children_cpu() - cpu, crates as f64]
+}
+
+/// What skills add to the dependencies of an rmcp server, and of a clap program. It runs once.
+pub fn added() {
+    for (index, (name, ..)) in USERS.iter().enumerate().skip(3) {
+        let [seconds, cpu, crates] = from_nothing(index, false);
+        println!("{name}: {seconds:.1} s, {cpu:.1} s of CPU, {crates} crates");
     }
 }
 
@@ -93,14 +140,7 @@ pub fn first_build() {
     let contestants = [(0, false), (0, true), (1, false), (2, false)];
     let results = medians(5, contestants.len(), |turn| {
         let (index, is_by_path) = contestants[turn];
-        let _ = fs::remove_dir_all(scratch("empty-target"));
-        let mut build = user(index, &tree::of(10), &scratch("empty-target"));
-        build.arg(format!("--config=profile.dev.package.'*'.incremental={is_by_path}"));
-        let (started, cpu) = (std::time::Instant::now(), crate::children_cpu());
-        let output = build.output().unwrap();
-        assert!(output.status.success());
-        let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
-        [started.elapsed().as_secs_f64(), crate::children_cpu() - cpu, crates as f64]
+        from_nothing(index, is_by_path)
     });
     for ((index, is_by_path), [seconds, cpu, crates]) in contestants.iter().zip(&results) {
         println!(
@@ -121,6 +161,7 @@ pub fn scale() {
             edit(&root);
             time_and_peak(&build)
         })[0];
+        let [_, peer_peak] = time_and_peak(&user(2, &root, &scratch("target")));
         restore(&root);
         let [check_time, check_peak] = medians(5, 1, |_| {
             time_and_peak(Command::new(&binary).args(["check", "--dir"]).arg(&root))
@@ -128,7 +169,7 @@ pub fn scale() {
         let [start, memory] =
             medians(21, 1, |_| Session::start(Command::new(&binary).arg("serve")).1)[0];
         println!(
-            "{skills} skills: rebuild {build_time:.1} s, {build_peak:.0} MB; check {check_time:.2} s, {check_peak:.0} MB; first read {start:.2} ms, {memory:.2} MB"
+            "{skills} skills: rebuild {build_time:.1} s, {build_peak:.0} MB (include_dir {peer_peak:.0} MB); check {check_time:.2} s, {check_peak:.0} MB; first read {start:.2} ms, {memory:.2} MB"
         );
     }
 }

@@ -15,13 +15,14 @@ use std::process::Command;
 use std::time::Instant;
 
 const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-const SECTIONS: [(&str, fn()); 13] = [
+const SECTIONS: [(&str, fn()); 14] = [
     ("serve", serve::start_and_read),
     ("watch", watch::idle_and_edited),
     ("check", serve::check),
     ("diff", serve::diff),
     ("rebuild", build::rebuild),
     ("first-build", build::first_build),
+    ("added", build::added),
     ("scale", build::scale),
     ("search", routing::speed),
     ("http", http::load_and_failover),

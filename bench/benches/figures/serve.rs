@@ -102,42 +102,45 @@ pub fn start_and_read() {
 }
 
 pub fn check() {
-    let (binary, root, mut validator) = (example("baked", 1000), tree::of(1000), python());
-    let script = "import pathlib, sys, skills_ref\nassert not any(skills_ref.validate(p) for p in pathlib.Path(sys.argv[1]).iterdir() if p.is_dir())";
-    validator.args(["-c", script]).arg(&root);
-    let mut ours = Command::new(binary);
-    ours.args(["check", "--deny-warnings", "--dir"]).arg(&root);
-    let mut commands = [ours, validator];
-    let times = medians(7, 2, |contestant| [time(|| run(&mut commands[contestant]))]);
-    println!(
-        "check: {:.3} s; the reference validator {:.2} s ({:.0}x)",
-        times[0][0],
-        times[1][0],
-        times[1][0] / times[0][0]
-    );
+    let binary = example("baked", 1000);
+    for (kind, root) in tree::both() {
+        let script = "import pathlib, sys, skills_ref\n[skills_ref.validate(p.parent) for p in pathlib.Path(sys.argv[1]).glob('*/SKILL.md')]";
+        let mut validator = python();
+        validator.args(["-c", script]).arg(&root);
+        let mut ours = Command::new(&binary);
+        ours.args(["check", "--dir"]).arg(&root);
+        let mut commands = [ours, validator];
+        let times = medians(7, 2, |contestant| [time(|| run(&mut commands[contestant]))]);
+        println!(
+            "{kind}: {:.3} s; the reference validator {:.2} s ({:.0}x)",
+            times[0][0],
+            times[1][0],
+            times[1][0] / times[0][0]
+        );
+    }
 }
 
-/// With one edited skill, and a routing case for each.
+/// With one edited skill.
 pub fn diff() {
-    let (binary, root) = (example("baked", 1000), crate::scratch("repository"));
-    let _ = std::fs::remove_dir_all(&root);
-    run(Command::new("cp").arg("-r").arg(tree::of(1000)).arg(&root));
-    for number in 0..1000 {
-        let evals = root.join(format!("demo-{number:05}/evals"));
-        std::fs::create_dir(&evals).unwrap();
-        std::fs::write(evals.join("cases.jsonl"), format!(r#"{{"query": "demo {number:05}"}}"#))
-            .unwrap();
+    let binary = example("baked", 1000);
+    for (kind, tree) in tree::both() {
+        let root = crate::scratch("repository");
+        let _ = std::fs::remove_dir_all(&root);
+        run(Command::new("cp").arg("-r").arg(tree).arg(&root));
+        for job in [
+            "init -q",
+            "add -A",
+            "-c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit -qm first",
+        ] {
+            run(Command::new("git").args(job.split(' ')).current_dir(&root));
+        }
+        crate::build::edit(&root);
+        let jobs = ["check", "check --since HEAD", "diff HEAD"];
+        let times = medians(7, jobs.len(), |job| {
+            [time(|| run(Command::new(&binary).args(jobs[job].split(' ')).arg("--dir").arg(&root)))]
+        });
+        for (job, [seconds]) in jobs.iter().zip(&times) {
+            println!("{kind}, {job}: {seconds:.2} s, {:.2}x check", seconds / times[0][0]);
+        }
     }
-    for job in
-        ["init -q", "add -A", "-c user.name=bench -c user.email=bench@example.com commit -qm first"]
-    {
-        run(Command::new("git").args(job.split(' ')).current_dir(&root));
-    }
-    crate::build::edit(&root);
-    let jobs = ["diff HEAD", "check", "eval"];
-    let times = medians(7, jobs.len(), |job| {
-        [time(|| run(Command::new(&binary).args(jobs[job].split(' ')).arg("--dir").arg(&root)))]
-    });
-    let (diff, both) = (times[0][0], times[1][0] + times[2][0]);
-    println!("diff: {diff:.2} s, {:.1}x the {both:.2} s of check and eval", diff / both);
 }

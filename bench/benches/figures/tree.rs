@@ -10,17 +10,42 @@ pub fn of(skills: usize) -> PathBuf {
     if let Some(trees) = std::env::var_os("BENCH_TREES") {
         return Path::new(&trees).join(skills.to_string());
     }
-    let root = crate::scratch(&format!("tree-{skills}"));
+    let root = crate::scratch(&format!("skills-{skills}"));
     if !root.join("skills.toml").exists() {
         write(&root, skills);
     }
     root
 }
 
+/// The generated tree of 1,000 skills and, if `$BENCH_PUBLIC` names one, a real tree that compiles. Both get edited.
+pub fn both() -> Vec<(&'static str, PathBuf)> {
+    let public = std::env::var_os("BENCH_PUBLIC").map(|root| ("public", root.into()));
+    if public.is_none() {
+        println!("set BENCH_PUBLIC to measure a real tree too");
+    }
+    [("generated", of(1000))].into_iter().chain(public).collect()
+}
+
 pub fn load(source: skills_compiler::Source) -> Catalog {
     skills_runtime::OwnedCatalog::try_from(source.compile())
         .unwrap_or_else(|error| panic!("{error}"))
         .leak()
+}
+
+/// A heading, prose, a list, a code block and a table.
+fn section(words: &mut impl FnMut(usize) -> String) -> String {
+    let mut text = format!("\n### {}\n\n{}.\n{}.\n\n", words(3), words(14), words(14));
+    text.extend((0..3).map(|_| format!("- **{}**: {} `{}`\n", words(1), words(7), words(1))));
+    text += &format!(
+        "\n```sh\n{} --{}\n{}\n```\n\n| {} | {} |\n| --- | --- |\n",
+        words(4),
+        words(1),
+        words(6),
+        words(1),
+        words(1)
+    );
+    text.extend((0..3).map(|_| format!("| `{}` | {} |\n", words(1), words(7))));
+    text
 }
 
 fn write(root: &Path, skills: usize) {
@@ -48,8 +73,11 @@ fn write(root: &Path, skills: usize) {
                 "\n## {}\n\nRun `scripts/main.py`, then see [more](references/{part}.md).\n",
                 words(3)
             );
-            entry.extend((0..19).map(|_| words(11) + ".\n"));
-            let reference: String = (0..142).map(|_| words(11) + ".\n").collect();
+            entry.extend((0..2).map(|_| section(&mut words)));
+            // As in public trees, about half of the references link to another file.
+            let link = if part % 2 == 0 { "../SKILL.md" } else { "https://example.com/guide" };
+            let sections: String = (0..14).map(|_| section(&mut words)).collect();
+            let reference = format!("# {}\n\nSee [the steps]({link}).\n{sections}", words(3));
             fs::write(folder.join(format!("references/{part}.md")), reference).unwrap();
         }
         fs::write(folder.join("SKILL.md"), entry).unwrap();

@@ -10,7 +10,7 @@ use crate::{example, medians, own_cpu, time, tree};
 const READ: &str = r#"{"jsonrpc":"2.0","id":1,"method":"resources/read","params":{"uri":"skill://demo-00007/SKILL.md"}}"#;
 
 pub fn idle_and_edited() {
-    let binary = example("baked", 10);
+    let binary = example("baked", 1000);
     for skills in [1000, 10_000] {
         let root = tree::of(skills);
         let (mut session, _) =
@@ -31,6 +31,9 @@ pub fn idle_and_edited() {
             })]
         })[0];
         crate::build::restore(&root);
+        let [check] = medians(5, 1, |_| {
+            [time(|| crate::run(Command::new(&binary).args(["check", "--dir"]).arg(&root)))]
+        })[0];
         sleep(Duration::from_secs(5));
         // It looks at the whole tree now and then, so measure until one such look is over.
         let before = own_cpu(&session.child);
@@ -41,6 +44,9 @@ pub fn idle_and_edited() {
             sleep(Duration::from_secs(3));
         });
         let share = (own_cpu(&session.child) - before) / idle * 100.0;
-        println!("{skills} skills: an edit is served in {delay:.2} s; idle, {share:.2}% of a core");
+        println!(
+            "{skills} skills: an edit is served in {delay:.2} s, {:.2}x check; idle, {share:.2}% of a core",
+            delay / check
+        );
     }
 }

@@ -65,6 +65,19 @@ impl Digest {
             }
         }
         digest.forms.retain(|_, stem| digest.stems.contains_key(stem));
+        // A reader may type a form that no skill has.
+        for short in digest.stems.keys().filter(|stem| stem.len() == SHORTEST_PREFIX - 1) {
+            let forms = ["s", "es", "ed", "ing"].map(|ending| format!("{short}{ending}"));
+            digest.forms.extend(
+                forms
+                    .into_iter()
+                    .filter(|form| stem(form) == *short)
+                    .map(|form| (form, short.clone())),
+            );
+        }
+        digest
+            .forms
+            .extend(ALIASES.iter().copied().flatten().map(|name| ((*name).into(), stem(name))));
         digest
     }
 

@@ -137,7 +137,7 @@ impl<'a> References<'a> {
             Target::In(owner, _) => finding(&format!("is not a file of `{}`", owner.name), help)
                 .about([written, &owner.name]),
             Target::Beside(_) => finding("is in no skill, so it does not ship", help),
-            Target::Outside(_) => finding("is outside the flat catalog that agents get", help),
+            Target::Outside(_) => finding("is in no skill, so the agent will not have it", help),
         };
         if !reference.in_code && is_web_address(written) && !dead.is_in_own_folder() {
             return finding(format!("a web address needs its scheme: write `https://{written}`"));
