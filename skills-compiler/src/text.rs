@@ -38,8 +38,8 @@ pub fn toml_string(text: &str) -> String {
     quoted(text).replace('\u{7f}', "\\u007f")
 }
 
-/// Whether `text` has a control character but a tab or a line end, or a byte that starts a C1
-/// control, a bidirectional control or a tag. It takes 16 bytes a step, since the macro runs unoptimised.
+/// Whether `text` has a control character but a tab or a line end, a bidirectional control, or a byte
+/// that starts a tag. It takes 16 bytes a step, since the macro runs unoptimised.
 pub(crate) fn has_odd_bytes(text: &str) -> bool {
     const ONES: u128 = u128::MAX / 255;
     const HIGH: u128 = ONES * 0x80;
@@ -49,20 +49,58 @@ pub(crate) fn has_odd_bytes(text: &str) -> bool {
             (($word | HIGH) - const { ONES * $n })
         };
     }
-    let (mut chunks, tail) = text.as_bytes().as_chunks::<16>();
+    let bytes = text.as_bytes();
+    let (mut chunks, tail) = bytes.as_chunks::<16>();
     let mut last = [b' '; 16];
     last[..tail.len()].copy_from_slice(tail);
     let mut word = u128::from_ne_bytes(last);
-    let mut is_ascii = true;
+    let mut start = bytes.len() - tail.len();
+    let mut next = 0;
     loop {
         let is_tab_or_lf = at_least!(word, 9) & !at_least!(word, 11);
         let is_cr = at_least!(word, 13) & !at_least!(word, 14);
         if !(at_least!(word, 32) | word | is_tab_or_lf | is_cr) & HIGH != 0 {
             return true;
         }
-        is_ascii &= word & HIGH == 0;
-        let [chunk, rest @ ..] = chunks else { break };
+        if word & HIGH != 0 && starts_odd_character(&bytes[start..], 16) {
+            return true;
+        }
+        let [chunk, rest @ ..] = chunks else { return false };
         (word, chunks) = (u128::from_ne_bytes(*chunk), rest);
+        start = next;
+        next += 16;
     }
-    !is_ascii && [0xC2, 0xE2, 0xF3].iter().any(|lead| text.as_bytes().contains(lead))
+}
+
+/// Whether one of the first `count` bytes starts a C1 control, a bidirectional control or a tag.
+fn starts_odd_character(mut bytes: &[u8], mut count: usize) -> bool {
+    while count > 0
+        && let [_, rest @ ..] = bytes
+    {
+        if matches!(
+            bytes,
+            [0xC2, 0x80..=0x9F, ..]
+                | [0xE2, 0x80, 0xAA..=0xAE, ..]
+                | [0xE2, 0x81, 0xA6..=0xA9, ..]
+                | [0xF3, ..]
+        ) {
+            return true;
+        }
+        bytes = rest;
+        count -= 1;
+    }
+    false
+}
+
+#[test]
+fn an_odd_character_is_found_at_any_place() {
+    for place in 0..40 {
+        let with = |c: char| format!("{}{c}{}", "a".repeat(place), "—é".repeat(place % 7));
+        assert!(
+            ['\u{1b}', '\u{85}', '\u{202a}', '\u{202e}', '\u{2066}', '\u{2069}', '\u{e0041}']
+                .into_iter()
+                .all(|c| has_odd_bytes(&with(c)))
+        );
+        assert!(!['\t', '…', '\u{a0}'].into_iter().any(|c| has_odd_bytes(&with(c))));
+    }
 }

@@ -26,6 +26,7 @@ fn needs_no_heading(fragment: &str) -> bool {
 
 pub(super) fn check<'a>(skill: &'a Skill, resolver: &Resolver<'a>, findings: &mut Vec<Finding>) {
     let mut anchors = HashMap::<*const File, Anchors>::new();
+    let mut parsed = HashMap::<*const File, Anchors>::new();
     for file in skill.files.iter().filter(|file| !file.anchor_links.is_empty()) {
         let path = paths::join(&skill.folder.path, &file.path);
         let document = Document::new(&path, file.text().unwrap_or_default());
@@ -45,6 +46,15 @@ pub(super) fn check<'a>(skill: &'a Skill, resolver: &Resolver<'a>, findings: &mu
             let Some(text) = target.text().filter(|text| !markdown::is_too_dense(text)) else {
                 continue;
             };
+            // Most links name a heading of a file that has been parsed already.
+            if parsed
+                .entry(target)
+                .or_insert_with(|| Anchors::of_headings(&target.headings))
+                .find(&link.fragment)
+                .is_some()
+            {
+                continue;
+            }
             let anchors = anchors.entry(target).or_insert_with(|| Anchors::of(text));
             if anchors.find(&link.fragment).is_some() {
                 continue;

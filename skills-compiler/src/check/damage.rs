@@ -68,9 +68,11 @@ fn link_as_text(path: &str, target: &str) -> Finding {
 
 /// Where each conflict outside code starts.
 fn conflicts(skill: &Skill, file: &File, text: &str) -> Option<Vec<usize>> {
-    if !text.as_bytes().contains(&b'<')
-        || !text.contains("<<<<<<< ")
-        || file.path.ends_with(".diff")
+    // A search for one character is the only fast one in an unoptimised macro.
+    let mut marks = text.match_indices('<');
+    if !marks.any(|(at, _)| {
+        matches!(text.as_bytes()[at..], [b'<', b'<', b'<', b'<', b'<', b'<', b'<', b' ', ..])
+    }) || file.path.ends_with(".diff")
         || file.path.ends_with(".patch")
     {
         return None;

@@ -33,9 +33,16 @@ pub(crate) fn letters(text: &str) -> String {
 impl Anchors {
     /// Those of the whole `text` of a file.
     pub fn of(text: &str) -> Self {
+        let mut anchors = Self::of_headings(&markdown::headings(text));
+        anchors.add_html(text);
+        sort::by_key(&mut anchors.all, |anchor| anchor.offset);
+        anchors
+    }
+
+    pub(crate) fn of_headings(headings: &[markdown::Heading]) -> Self {
         let mut anchors = Self::default();
         let mut slugs = HeadingSlugs::default();
-        for heading in markdown::headings(text) {
+        for heading in headings {
             let unnumbered = heading.text.trim_start_matches(|c: char| !c.is_alphabetic());
             // Other renderers take `{#id}` after a heading for its anchor.
             let (title, custom) = heading.text.split_once("{#").unwrap_or_default();
@@ -43,8 +50,6 @@ impl Anchors {
                 Anchor { offset: heading.offset, id: slugs.add(&heading.text), is_heading: true };
             anchors.add(anchor, &[unnumbered, title, custom]);
         }
-        anchors.add_html(text);
-        sort::by_key(&mut anchors.all, |anchor| anchor.offset);
         anchors
     }
 

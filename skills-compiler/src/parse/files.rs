@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use skills_core::{FileKind, sha256_hex};
 
-use super::markdown::{AnchorLink, Reference};
+use super::markdown::{AnchorLink, Heading, Reference};
 use super::marks::Marks;
 use crate::finding::Finding;
 use crate::paths;
@@ -59,6 +59,8 @@ pub(crate) struct File {
     pub references: Vec<Reference>,
     pub anchor_links: Vec<AnchorLink>,
     pub marks: Marks,
+    /// Empty unless it was parsed for its links.
+    pub headings: Vec<Heading>,
     digest: OnceLock<String>,
 }
 
@@ -75,6 +77,7 @@ impl File {
             references: Vec::new(),
             anchor_links: Vec::new(),
             marks: Marks::default(),
+            headings: Vec::new(),
             digest: OnceLock::new(),
         }
     }

@@ -41,6 +41,7 @@ pub(crate) struct AnchorLink {
     pub fragment: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Heading {
     /// Where it starts.
     pub offset: usize,
@@ -206,6 +207,9 @@ fn written(text: &str, home: Range<usize>, destination: &str) -> Option<Range<us
 }
 
 fn link(destination: &str, span: Range<usize>) -> Option<Reference> {
+    if destination.starts_with("https://") {
+        return None;
+    }
     let encoded = path_of(destination);
     let has_scheme = encoded.split('/').next()?.contains(':');
     let decoded = percent_decode_str(encoded).decode_utf8_lossy();

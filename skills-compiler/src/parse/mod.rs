@@ -42,6 +42,7 @@ impl Scanned {
             if file.path == ENTRY {
                 outline = markdown::scan_entry(text, body.unwrap_or(text.len()));
                 file.references = std::mem::take(&mut outline.references);
+                file.headings = outline.headings.clone();
                 file.anchor_links = std::mem::take(&mut outline.anchor_links);
                 file.marks = Marks::scan(text, body.unwrap_or(text.len()));
             } else if file.is_markdown() {
@@ -49,6 +50,7 @@ impl Scanned {
                 if marks::may_link(text) {
                     let links = markdown::scan_links(text);
                     file.references = links.references;
+                    file.headings = links.headings;
                     file.anchor_links = links.anchor_links;
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use skills_core::link::{self, Route};
 use skills_core::near::nearest;
@@ -17,6 +18,8 @@ const MAX_COMPARISONS: usize = 200_000;
 
 pub(crate) struct Resolver<'a> {
     comparisons: AtomicUsize,
+    /// The searches so far, since many skills share one dead link.
+    renamed: Mutex<HashMap<Vec<String>, Option<String>>>,
     /// Those with a bare name.
     pub skills: HashMap<&'a str, &'a Skill>,
     /// The others, by their bare name.
@@ -49,7 +52,7 @@ impl<'a> Resolver<'a> {
         let declared = skills.iter().map(|skill| (skill.declared_name.as_str(), *skill));
         let served = skills.iter().map(|skill| (skill.name.as_str(), *skill));
         let skills = declared.filter(|(name, _)| !name.is_empty()).chain(served).collect();
-        Self { comparisons: AtomicUsize::new(0), skills, namesakes }
+        Self { comparisons: AtomicUsize::new(0), renamed: Mutex::default(), skills, namesakes }
     }
 
     /// The skill that `from` means by `name`: of namesakes, the one in its own group or else its own folder.
@@ -95,6 +98,11 @@ impl<'a> Resolver<'a> {
 
     /// The path that `parts` would be if their first, which names no skill, were the nearest skill's name.
     pub fn renamed_sibling(&self, parts: &[String]) -> Option<String> {
+        let mut known = self.renamed.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(parts.to_vec()).or_insert_with(|| self.search_renamed(parts)).clone()
+    }
+
+    fn search_renamed(&self, parts: &[String]) -> Option<String> {
         let [old, rest @ ..] = parts else { return None };
         if self.comparisons.fetch_add(self.skills.len(), Ordering::Relaxed) > MAX_COMPARISONS {
             return None;
