@@ -37,7 +37,7 @@ jobs:
           rustup toolchain install "$version" --profile minimal
           cargo "+$version" check --locked
 
-  # The end-to-end tests need Unix, so on Windows the first steps stand in for them.
+  # On Windows, the first steps stand in for the tests that need Unix.
   others:
     strategy:
       fail-fast: false

@@ -31,12 +31,17 @@ fn map_on<T: Send, U: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> U
             *result = Some(work(item));
         }
     };
+    run_on(threads, &drain);
+    results.into_iter().flatten().collect()
+}
+
+/// Not generic, so that a build has the code for starting threads only once.
+fn run_on(threads: usize, work: &(dyn Fn() + Sync)) {
     thread::scope(|scope| {
         for _ in 1..threads {
             // Without the thread, the others do its share.
-            let _ = thread::Builder::new().spawn_scoped(scope, drain);
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
         }
-        drain();
+        work();
     });
-    results.into_iter().flatten().collect()
 }

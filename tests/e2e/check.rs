@@ -52,6 +52,7 @@ fn a_bad_tree_is_not_served_but_its_budgets_are_shown() {
     assert_eq!(report["skills"][0]["description"], "\n- demo: About demo.".len());
     scratch.run("budget --dir skills").printed(0, &["description         236   2048   1812  ███░"]);
 }
+#[cfg(unix)]
 #[test]
 fn fix_does_what_diff_shows_and_a_second_run_nothing() {
     let [fixed, patched] = [(); 2].map(|()| {
@@ -76,6 +77,7 @@ fn fix_does_what_diff_shows_and_a_second_run_nothing() {
     assert_eq!(fixed.run("check --diff").ok(), "");
 }
 
+#[cfg(unix)]
 #[test]
 fn paths_for_ci_start_at_the_repository_from_any_folder() {
     let scratch = Scratch::new();
@@ -120,6 +122,7 @@ fn a_guess_needs_unsafe_fixes_and_known_findings_can_be_shown() {
     assert!(scratch.read("skills/demo/SKILL.md").contains("context: guides"));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_edit_keeps_the_owner_and_spares_a_file_that_was_saved_meanwhile() {
     use std::os::unix::fs::{MetadataExt, chown};

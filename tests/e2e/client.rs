@@ -1,7 +1,7 @@
 //! A JSON-RPC client that shows exactly what is on the wire.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::os::unix::net::UnixStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command};
 
 use rmcp::{ServerHandler, ServiceExt};
@@ -48,13 +48,17 @@ impl Client {
     }
 
     pub fn in_process(server: impl ServerHandler) -> Self {
-        let (ours, theirs) = UnixStream::pair().unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let ours = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        let (theirs, _) = listener.accept().unwrap();
+        ours.set_nodelay(true).unwrap();
+        theirs.set_nodelay(true).unwrap();
         theirs.set_nonblocking(true).unwrap();
         std::thread::spawn(move || {
             tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(
                 async {
                     if let Ok(running) =
-                        server.serve(tokio::net::UnixStream::from_std(theirs).unwrap()).await
+                        server.serve(tokio::net::TcpStream::from_std(theirs).unwrap()).await
                     {
                         running.waiting().await.unwrap();
                     }

@@ -119,6 +119,7 @@ fn cases_come_a_line_each_and_one_skill_can_fail_the_run() {
         .noted(0, &["a.jsonl: line 2 is not JSON"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn line_ends_and_modes_that_git_ignores_are_no_change_but_the_servers_words_are() {
     let scratch = committed();
@@ -133,6 +134,7 @@ fn line_ends_and_modes_that_git_ignores_are_no_change_but_the_servers_words_are(
     assert!(said.contains("Always deploy first.") && said.contains("were not tried"), "{said}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_revision_from_before_init_borrows_the_settings_and_a_link_is_followed_as_it_was() {
     let scratch = Scratch::new();

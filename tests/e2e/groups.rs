@@ -181,6 +181,7 @@ fn init_serves_namesakes_and_copies_once() {
 }
 
 /// The recipe of docs/groups.md.
+#[cfg(unix)]
 #[test]
 fn skills_from_a_submodule() {
     let scratch = Scratch::new();

@@ -17,6 +17,7 @@ fn project() -> Scratch {
     scratch
 }
 
+#[cfg(unix)]
 #[test]
 fn only_the_block_changes_in_a_file_however_it_was_saved() {
     let scratch = project();

@@ -5,6 +5,7 @@ use crate::support::Scratch;
 const INSTALL: &str = "install --dir skills --to agent";
 const UNINSTALL: &str = "uninstall --dir skills --to agent";
 
+#[cfg(unix)]
 #[test]
 fn install_brings_siblings_updates_and_uninstalls() {
     let scratch = Scratch::odd();
@@ -59,6 +60,7 @@ fn anybodys_work_stops_the_whole_run_unless_forced() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn symlinks_other_catalogs_and_bad_receipts_are_safe() {
     let scratch = Scratch::odd();
@@ -109,6 +111,7 @@ fn agents_are_shorthand_for_their_folders() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_killed_run_leaves_each_skill_whole_and_the_next_needs_no_force() {
     let scratch = Scratch::new();
@@ -146,6 +149,7 @@ fn a_hosts_own_variable_moves_its_folder() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
     let scratch = Scratch::new();
@@ -195,6 +199,7 @@ fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
     assert!(std::error::Error::source(&failure).unwrap().is::<std::io::Error>());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_saved_after_the_decision_is_kept() {
     use skills_disk::{self as disk, Staging, listing};

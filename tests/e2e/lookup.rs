@@ -32,6 +32,7 @@ fn answers_have_a_header_the_bytes_and_only_skill_md_a_footer() {
     ));
 }
 
+#[cfg(unix)]
 #[test]
 fn every_footer_path_and_uri_resolves_to_its_own_file() {
     let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(5));
@@ -113,6 +114,7 @@ fn a_miss_lists_what_exists_nearest_first_in_the_callers_form() {
     assert!(miss(&"查".repeat(9999)).to_string().matches('查').count() <= 200);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_embedded_catalog_equals_the_same_tree_loaded_by_dir() {
     skills_runtime::assert_fresh!(ODD, "tests/fixtures/odd");

@@ -1,6 +1,8 @@
 //! The real binary and the public libraries, as users meet them.
-#![cfg(unix)]
+// Helpers that only the tests for Unix use.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
 
+#[cfg(unix)]
 mod acting;
 mod activity;
 mod auto;
@@ -8,24 +10,33 @@ mod bundled;
 mod catalog_pages;
 mod check;
 mod client;
+#[cfg(unix)]
 mod crossing;
+#[cfg(unix)]
 mod diff;
 mod drift;
+#[cfg(unix)]
 mod drop_in;
 mod footer;
+#[cfg(unix)]
 mod gate;
+#[cfg(unix)]
 mod gitignore;
 mod groups;
 mod guarded;
 mod hosts;
+#[cfg(unix)]
 mod http;
 mod index;
+#[cfg(unix)]
 mod init;
 mod install;
 mod lookup;
+#[cfg(unix)]
 mod monorepo;
 mod pack;
 mod pages;
+#[cfg(unix)]
 mod past;
 mod released;
 mod routing;
@@ -34,6 +45,7 @@ mod stdio;
 mod structure;
 mod support;
 mod together;
+#[cfg(unix)]
 mod upgrades;
 mod watch;
 mod which_tree;

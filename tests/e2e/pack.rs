@@ -11,6 +11,7 @@ fn index(scratch: &Scratch) -> Value {
     serde_json::from_str(&scratch.read("pack/index.json")).unwrap()
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pack_is_the_tables_byte_for_byte_and_reproducible() {
     let scratch = Scratch::odd();
@@ -55,6 +56,7 @@ fn a_pack_is_the_tables_byte_for_byte_and_reproducible() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn verify_names_every_difference_and_such_a_pack_is_not_replaced() {
     let scratch = Scratch::odd();
@@ -89,6 +91,7 @@ fn verify_names_every_difference_and_such_a_pack_is_not_replaced() {
     assert_eq!(scratch.snapshot(""), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_killed_run_leaves_a_whole_pack() {
     let scratch = Scratch::odd();
@@ -168,6 +171,7 @@ fn stored_formats_of_version_1_open() {
     scratch.run(PACK).ok();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_changes_neither_pack_nor_install() {
     let scratch = Scratch::odd();
@@ -189,6 +193,7 @@ fn a_write_that_fails_changes_neither_pack_nor_install() {
         assert_eq!(scratch.snapshot(""), before);
     }
 }
+#[cfg(unix)]
 #[test]
 fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
     let scratch = Scratch::odd();
@@ -218,6 +223,7 @@ fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
         );
     }
 }
+#[cfg(unix)]
 #[test]
 fn a_file_that_git_ignores_is_pointed_out() {
     let scratch = Scratch::odd();
@@ -233,6 +239,7 @@ fn a_file_that_git_ignores_is_pointed_out() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn line_ends_that_git_changed_are_named_with_their_cure() {
     let scratch = Scratch::new();

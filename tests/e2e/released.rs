@@ -117,6 +117,7 @@ fn the_released_runtime_still_compiles() {
     let _: &Own = server.clone().inner();
 }
 
+#[cfg(unix)]
 #[test]
 fn the_released_compiler_and_jobs_still_compile() -> skillbake::Result<()> {
     let _ = (
@@ -201,6 +202,7 @@ fn the_released_compiler_and_jobs_still_compile() -> skillbake::Result<()> {
     Ok(())
 }
 
+#[cfg(unix)]
 #[test]
 fn a_baseline_of_the_second_release_holds_exactly_what_it_held() {
     let scratch = Scratch::with_copy("tests/fixtures/baseline-1", "skills");

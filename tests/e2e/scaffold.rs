@@ -1,5 +1,6 @@
 use crate::support::Scratch;
 
+#[cfg(unix)]
 #[test]
 fn a_new_skill_passes_under_its_trees_settings() {
     let scratch = Scratch::new();
@@ -21,6 +22,7 @@ fn a_new_skill_passes_under_its_trees_settings() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_skill_that_would_not_pass_leaves_nothing() {
     let scratch = Scratch::new();
@@ -33,6 +35,7 @@ fn a_skill_that_would_not_pass_leaves_nothing() {
     assert_eq!(scratch.snapshot(""), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_template_is_filled_and_otherwise_kept() {
     let scratch = Scratch::new();

@@ -248,6 +248,7 @@ fn answers_wait_for_a_slow_reader_and_outlast_stdin() {
     assert!(lines.count() == 1 && server.wait().unwrap().success());
 }
 
+#[cfg(unix)]
 #[test]
 fn a_script_in_a_batch_holds_up_nothing_and_can_be_cancelled() {
     let scratch =

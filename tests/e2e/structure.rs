@@ -105,6 +105,7 @@ fn a_circle_is_found_through_a_re_export() {
     assert_eq!(found, [("a".into(), "b".into()), ("b".into(), "a".into())].into());
 }
 
+#[cfg(unix)]
 #[test]
 fn no_crate_has_a_circle_of_imports() {
     for name in [

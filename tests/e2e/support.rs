@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -22,11 +21,11 @@ pub fn snapshot(folder: &Path) -> Snapshot {
         .flatten()
         .filter(|entry| entry.file_type().is_file());
     let stamp = |path: &Path| {
-        (fs::read(path).unwrap(), fs::metadata(path).unwrap().permissions().mode() & 0o100 != 0)
+        (fs::read(path).unwrap(), skills_core::disk::is_executable(&fs::metadata(path).unwrap()))
     };
     files
         .map(|file| {
-            (file.path().strip_prefix(folder).unwrap().display().to_string(), stamp(file.path()))
+            (skills_disk::slashed(file.path().strip_prefix(folder).unwrap()), stamp(file.path()))
         })
         .collect()
 }
@@ -69,8 +68,11 @@ impl Scratch {
         self
     }
 
+    #[cfg_attr(windows, allow(unused_variables))]
     pub fn chmod(&self, path: &str, mode: u32) {
-        fs::set_permissions(self.path(path), fs::Permissions::from_mode(mode)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(self.path(path), std::os::unix::fs::PermissionsExt::from_mode(mode))
+            .unwrap();
     }
 
     pub fn read(&self, path: &str) -> String {
@@ -106,6 +108,8 @@ impl Scratch {
             "CLAUDE_CONFIG_DIR",
             "GEMINI_CLI_HOME",
             "COPILOT_HOME",
+            "CODEX_HOME",
+            "PI_CODING_AGENT_DIR",
             "XDG_CONFIG_HOME",
             "XDG_DATA_HOME",
             "XDG_CACHE_HOME",
@@ -115,6 +119,7 @@ impl Scratch {
         }
         command
             .env("HOME", self.path("home"))
+            .env("USERPROFILE", self.path("home"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -159,6 +164,7 @@ impl Scratch {
         self.write(path, format!("{}{line}\n", self.read(path)))
     }
 
+    #[cfg(unix)]
     pub fn link(&self, path: &str, target: impl AsRef<Path>) -> &Self {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();

@@ -69,6 +69,7 @@ fn the_packs_version_is_stamped_or_the_difference_is_named() {
         .noted(0, &["`stamp` wrote 1.0.0"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_installer_leaves_a_trees_source_alone() {
     let scratch = Scratch::new();
@@ -93,6 +94,7 @@ fn the_installer_leaves_a_trees_source_alone() {
     scratch.skill("skills/a", "new", "").run("install --dir skills").printed(0, &["update a"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_ships_while_the_contents_are_in_doubt() {
     let scratch = Scratch::new();
@@ -118,6 +120,7 @@ fn nothing_ships_while_the_contents_are_in_doubt() {
     assert_eq!(scratch.names(""), ["skills"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pack_names_ignored_files_in_every_repository() {
     let scratch = Scratch::new();
@@ -171,6 +174,7 @@ fn a_view_changes_neither_the_activity_nor_the_cases() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_released_data_folder_goes_to_the_first_skill_that_runs() {
     let scratch = two_groups();
@@ -250,6 +254,7 @@ fn a_view_shares_the_bytes_of_its_catalog() {
     assert_eq!(address(&whole.only_groups(&["a"])), address(&whole));
 }
 
+#[cfg(unix)]
 #[test]
 fn init_accounts_for_every_file_and_read_takes_a_path_from_the_root() {
     let scratch = Scratch::new();

@@ -48,6 +48,7 @@ fn edits_are_served_and_announced_and_a_broken_one_keeps_the_last_good_catalog()
 }
 
 #[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[test]
 fn a_replaced_catalog_is_freed() {
     let scratch = Scratch::new();

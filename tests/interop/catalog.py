@@ -38,7 +38,11 @@ def write_skill(folder: Path, description: str, body: str = "", fields: str = ""
 def write_tree(tree: Path, has_namesakes: bool = False) -> Path:
     write_skill(tree / "web/guide", "Guides a release.", GUIDE, "allowed-tools: Bash\n")
     write_skill(tree / "web/login", "Signs in.")
-    write_skill(tree / "ops/papers", "Merging PDFs, queries and résumés.", "Mind the watermark, a bug and k8s.")
+    write_skill(
+        tree / "ops/papers",
+        "Merging PDFs, queries and résumés.",
+        "Mind the watermark, a bug and k8s.",
+    )
     for number in range(40):
         write_skill(tree / f"ops/task-{number}", f"Merges branch {number}.")
     if has_namesakes:
@@ -63,7 +67,15 @@ def the_filter_ranks_and_keeps_the_readers_place(harness: Harness) -> None:
         page = browser.new_page()
         page.goto(pack(harness, "filtered") + "/index.html")
         box, hits = page.get_by_role("searchbox"), page.locator(".cards a:visible")
-        for query in ["how do I merge a pdf?", "RESUME", "query", "watermarks", "pape", "bugs", "kubernetes"]:
+        for query in [
+            "how do I merge a pdf?",
+            "RESUME",
+            "query",
+            "watermarks",
+            "pape",
+            "bugs",
+            "kubernetes",
+        ]:
             box.fill(query)
             expect(hits.first).to_have_text("papers")
         box.fill("zebra")

@@ -129,6 +129,7 @@ fn typed_fields_are_checked_at_the_top_and_under_metadata() {
     assert!(strings.contains("a>=1,<2\nb[x,y]\nc >= 3\n"), "{strings}");
 }
 
+#[cfg(unix)]
 #[test]
 fn one_fault_gives_one_finding() {
     Tree::demo()

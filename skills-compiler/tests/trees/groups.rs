@@ -48,6 +48,7 @@ fn a_reference_means_the_sibling_in_the_same_group() {
         .says("broken-link", "could mean `a:x` or `b:x`");
 }
 
+#[cfg(unix)]
 #[test]
 fn identical_copies_are_served_once_unless_they_cite_namesakes() {
     let both = r#"{"name": "a", "source": "./a"}, {"name": "b", "source": "./b"}, {"name": "far", "source": {"source": "github", "repo": "o/r"}}"#;

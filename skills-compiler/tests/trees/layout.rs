@@ -1,3 +1,4 @@
+#[cfg(unix)]
 use std::os::unix::ffi::OsStrExt;
 
 use skills_compiler::Source;
@@ -68,6 +69,7 @@ fn settings_without_effect_are_named() {
     Tree::demo().file("ruff.toml", "").file("demo/skills.toml", "").gives(&[]);
 }
 
+#[cfg(unix)]
 #[test]
 fn symlinks_to_what_ships_are_followed() {
     let tree =
@@ -81,6 +83,7 @@ fn symlinks_to_what_ships_are_followed() {
     assert_eq!(Source::new(tree.path("../root")).compile().findings(), []);
 }
 
+#[cfg(unix)]
 #[test]
 fn other_symlinks_are_refused() {
     for (target, cause) in [
@@ -99,6 +102,7 @@ fn other_symlinks_are_refused() {
     Tree::demo().link("demo/a/to", "../b").link("demo/b/to", "../a").gives(&["bad-symlink"; 2]);
 }
 
+#[cfg(unix)]
 #[test]
 fn limits_hold_before_anything_is_read() {
     Tree::demo().file(&format!("demo/{}f", "d/".repeat(30)), "").gives(&[]);
@@ -116,6 +120,7 @@ fn limits_hold_before_anything_is_read() {
     Tree::empty().says("unreadable-file", "there is no folder");
 }
 
+#[cfg(unix)]
 #[test]
 fn names_that_fail_elsewhere_are_reported() {
     for path in ["aux.md", "what?.md", "dot./a", "skill.md", "metadata.json", "x/Cargo.toml"] {

@@ -1,5 +1,6 @@
 //! Trees as people write them, each with its right findings.
-#![cfg(unix)]
+// Helpers that only the tests for Unix use.
+#![cfg_attr(windows, allow(dead_code, unused_imports))]
 
 mod adoption;
 mod field;
@@ -71,6 +72,7 @@ impl Tree {
         self.file("skills.toml", toml)
     }
 
+    #[cfg(unix)]
     fn link(self, path: &str, target: &str) -> Self {
         std::os::unix::fs::symlink(target, self.path(path)).unwrap();
         self
@@ -81,6 +83,7 @@ impl Tree {
         self
     }
 
+    #[cfg(unix)]
     fn fifo(self, path: &str) -> Self {
         assert!(
             std::process::Command::new("mkfifo").arg(self.path(path)).status().unwrap().success()
@@ -124,7 +127,13 @@ impl Tree {
         let files = self.source().compile().into_tables().unwrap().files;
         files
             .iter()
-            .map(|(path, _)| path.strip_prefix(self.source().root()).unwrap().display().to_string())
+            .map(|(path, _)| {
+                path.strip_prefix(self.source().root())
+                    .unwrap()
+                    .display()
+                    .to_string()
+                    .replace('\\', "/")
+            })
             .collect()
     }
 }

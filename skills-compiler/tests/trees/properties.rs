@@ -104,6 +104,7 @@ fn a_file_that_is_being_saved_ships_as_one_whole_version_or_not_at_all() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn symlinks_cannot_multiply_left_out_entries_without_end() {
     let tree = (0..320).fold(Tree::demo(), |tree, n| {

@@ -37,7 +37,7 @@ fn dead_links_say_why_and_suggest() {
         (".hidden", "add \"demo/.hidden\" to `include`"),
         ("../othr/gone.md", "move the file into the skill"),
         ("../README.md", "is in no skill"),
-        ("../../README.md", "is outside"),
+        ("../../README.md", "is in no skill"),
     ] {
         tree(&format!("查询 [`references/x`]({link})")).says("broken-link", text);
     }

@@ -2,6 +2,7 @@ use skills_compiler::{Level, Rule};
 
 use crate::{ENTRY, Tree};
 
+#[cfg(unix)]
 fn failing(rule: Rule) -> Tree {
     let tree = Tree::demo();
     match rule.id() {
@@ -71,6 +72,7 @@ fn failing(rule: Rule) -> Tree {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn every_rule_has_a_doc_and_a_tree_that_fails_it_alone() {
     for &rule in Rule::ALL {
@@ -93,6 +95,7 @@ fn every_rule_has_a_doc_and_a_tree_that_fails_it_alone() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn levels_apply_to_every_rule_that_may_be_lowered() {
     for &rule in Rule::ALL {

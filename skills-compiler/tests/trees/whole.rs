@@ -13,6 +13,7 @@ fn in_repository() -> Tree {
     tree
 }
 
+#[cfg(unix)]
 #[test]
 fn a_dot_file_is_reported_if_the_skill_needs_it_and_it_is_no_secret() {
     let key =
@@ -112,6 +113,7 @@ fn a_hint_that_is_a_list_is_quoted() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_root_brings_files_and_no_secret() {
     let tree = || {
@@ -177,6 +179,7 @@ fn codex_cuts_a_long_skill_of_a_plugin_with_a_portable_manifest() {
     .says("host-limit", "8000 bytes");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_manifest_that_claude_code_does_not_load_is_reported() {
     let market = |name: &str, entry: &str| {
