@@ -78,6 +78,7 @@ jobs:
           persist-credentials: false
       - name: The tag names this version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid -p skillbake | sed 's/.*[@#]//')"
+      - run: cargo test --locked
       - run: bash .ci/publish
         env:
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}

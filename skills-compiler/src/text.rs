@@ -59,7 +59,8 @@ pub(crate) fn has_odd_bytes(text: &str) -> bool {
     loop {
         let is_tab_or_lf = at_least!(word, 9) & !at_least!(word, 11);
         let is_cr = at_least!(word, 13) & !at_least!(word, 14);
-        if !(at_least!(word, 32) | word | is_tab_or_lf | is_cr) & HIGH != 0 {
+        let is_control = !(at_least!(word, 32) | is_tab_or_lf | is_cr) | at_least!(word, 127);
+        if is_control & !word & HIGH != 0 {
             return true;
         }
         if word & HIGH != 0 && starts_odd_character(&bytes[start..], 16) {
@@ -97,9 +98,18 @@ fn an_odd_character_is_found_at_any_place() {
     for place in 0..40 {
         let with = |c: char| format!("{}{c}{}", "a".repeat(place), "—é".repeat(place % 7));
         assert!(
-            ['\u{1b}', '\u{85}', '\u{202a}', '\u{202e}', '\u{2066}', '\u{2069}', '\u{e0041}']
-                .into_iter()
-                .all(|c| has_odd_bytes(&with(c)))
+            [
+                '\u{1b}',
+                '\u{7f}',
+                '\u{85}',
+                '\u{202a}',
+                '\u{202e}',
+                '\u{2066}',
+                '\u{2069}',
+                '\u{e0041}'
+            ]
+            .into_iter()
+            .all(|c| has_odd_bytes(&with(c)))
         );
         assert!(!['\t', '…', '\u{a0}'].into_iter().any(|c| has_odd_bytes(&with(c))));
     }

@@ -9,12 +9,12 @@ use skills_disk::{Staging, select, skill};
 use skills_runtime::__private::Provenance;
 use skills_runtime::{Catalog, Skill};
 
-use crate::old_copies::OldCopy;
 use crate::origin::Origin;
 use crate::owner::{Owner, Release};
 use crate::plan::Plan;
 use crate::receipt::{Installed, Receipt};
 use crate::state::Ownership;
+use crate::takeover::OldCopy;
 use crate::target::{Target, beside_settings};
 use crate::wanted::Offer;
 use crate::{Action, Agent, Change, Error, ErrorKind, Result};

@@ -10,21 +10,9 @@ use skills_runtime::Skill;
 use crate::plan::Plan;
 use crate::receipt::Receipt;
 use crate::state::Ownership;
+use crate::takeover::OldCopy;
 use crate::target::Target;
-use crate::wanted::Wanted;
 use crate::{Agent, Change, Installer, Result, takeover};
-
-pub(crate) struct OldCopy {
-    pub skill: Skill,
-    pub dir: PathBuf,
-    pub name: String,
-    /// It is identical, has one of the phrases, or is in a receipt of ours.
-    pub is_ours: bool,
-    pub is_edited: bool,
-    /// Why it was installed, if a receipt says.
-    #[cfg_attr(not(feature = "clap"), allow(dead_code))]
-    pub wanted: Wanted,
-}
 
 fn is_same_place(a: &Path, b: &Path) -> bool {
     skills_disk::resolve(a).is_ok_and(|a| skills_disk::resolve(b).is_ok_and(|b| a == b))

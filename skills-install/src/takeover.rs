@@ -10,9 +10,23 @@ use skills_runtime::Skill;
 use crate::Result;
 use crate::owner::Release;
 use crate::state::{Ownership, State};
+use crate::wanted::Wanted;
 
 /// The folder, beside the skills, that keeps what was taken over.
 const REPLACED: &str = ".replaced";
+
+/// A copy of `skill` that is called `name` in `dir`, and that a host would read beside ours.
+pub(crate) struct OldCopy {
+    pub skill: Skill,
+    pub dir: PathBuf,
+    pub name: String,
+    /// It is identical, has one of the phrases, or is in a receipt of ours.
+    pub is_ours: bool,
+    pub is_edited: bool,
+    /// Why it was installed, if a receipt says.
+    #[cfg_attr(not(feature = "clap"), allow(dead_code))]
+    pub wanted: Wanted,
+}
 
 /// No installer writes a symlink or a `.git`, so a folder with one is somebody's own.
 pub(crate) fn is_earlier_install(state: &State, phrases: &[String]) -> bool {

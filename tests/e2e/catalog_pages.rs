@@ -13,7 +13,7 @@ fn pages_are_reproducible_verified_and_hold_a_skills_text_as_text() {
         .write("skills/a/r/ä b.md", "# Top\n[back](../SKILL.md)")
         .write("skills/a/r/i.svg", "<svg onload='run()'/>");
     for out in ["one", "two", "two"] {
-        scratch.run(&format!("pack --dir skills --pages --source it's --out {out}")).ok();
+        scratch.run(&format!("pack --dir skills --pages --source it's/x --out {out}")).ok();
     }
     assert!(scratch.snapshot("one") == scratch.snapshot("two"));
     scratch.run("verify one").ok();
@@ -32,7 +32,7 @@ fn pages_are_reproducible_verified_and_hold_a_skills_text_as_text() {
     assert!(scratch.read("one/pages/a/files/r/ä b.md.html").contains(r#"<h1 id="top">"#));
     assert!(scratch.read("one/pages/a/files/r/i.svg.html").contains("&lt;svg"));
     let home = scratch.read("one/index.html").replace("&#39;", "'");
-    assert!(home.contains("&lt;b&gt;Bold") && home.contains(r"npx skills add 'it'\''s'"));
+    assert!(home.contains("&lt;b&gt;Bold") && home.contains(r"npx skills add 'it'\''s/x'"));
 }
 
 #[test]
