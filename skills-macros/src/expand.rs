@@ -26,9 +26,9 @@ pub fn catalog(arguments: &Arguments, is_single: bool) -> syn::Result<TokenStrea
         .with_config(config.as_ref().map(|file| file.absolute.clone()))
         .compile();
     let (warnings, errors) = diagnostics::of(outcome.findings(), arguments);
-    // As a value, `compile_error!` has the error type, which neither rustc nor rust-analyzer says more about.
+    // The loop has every type, so that rust-analyzer adds no error. rustc never evaluates a block that has one.
     let Some(tables) = outcome.into_tables() else {
-        return Ok(quote!({ #warnings #(let __refused = #errors;)* __refused }));
+        return Ok(quote!({ #warnings #(#errors;)* loop {} }));
     };
 
     let embed = |path: &Path| match path.to_str() {
