@@ -49,7 +49,10 @@ impl Marketplace {
             self.plugins.iter().flat_map(|plugin| &plugin.listed).map(String::as_str).collect();
         let mut too_deep = Vec::new();
         for (path, _) in skills.iter().filter(|(path, is_listed)| {
-            *is_listed && !searched.contains(path) && !searched.contains(paths::parent(path))
+            *is_listed
+                && paths::prefixes(path).chain([""]).any(|above| searched.contains(above))
+                && !searched.contains(path)
+                && !searched.contains(paths::parent(path))
         }) {
             let message = "Claude Code does not load this skill, since it lies in a category folder that no manifest lists";
             too_deep.push(

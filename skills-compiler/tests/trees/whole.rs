@@ -207,7 +207,7 @@ fn a_manifest_that_claude_code_does_not_load_is_reported() {
     market("acme", "").skill("p/skills/x/b").says("bad-manifest", "category");
     market("acme", "").file("p/plugin.json", "{,}").says("bad-manifest", "not valid");
     Tree::demo()
-        .link("m.json", "gone")
-        .settings("marketplace = 'm.json'")
+        .link("../m.json", "gone")
+        .settings("marketplace = '../m.json'")
         .says("bad-config", "a symlink whose target");
 }
