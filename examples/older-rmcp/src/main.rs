@@ -24,7 +24,11 @@ impl Acme {
         Ok(Self { skills, tool_router })
     }
 
-    #[tool(description = "Says whether Acme's services are up.")]
+    // This rmcp gives a tool without parameters an empty schema, which strict clients refuse.
+    #[tool(
+        description = "Says whether Acme's services are up.",
+        input_schema = rmcp::object!({ "type": "object" }).into()
+    )]
     fn health(&self) -> String {
         "All services are up.".into()
     }
