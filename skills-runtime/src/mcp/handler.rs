@@ -25,6 +25,27 @@ macro_rules! forward {
 }
 pub(super) use forward;
 
+/// Forwards the methods that neither skills nor a router have a say in.
+macro_rules! forward_unrelated {
+    () => {
+        forward! {
+            ping(context: Context) -> Reply<()>;
+            complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
+            set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
+            subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
+            unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
+            get_task(request: GetTaskParams, context: Context) -> Reply<GetTaskResult>;
+            update_task(request: UpdateTaskParams, context: Context) -> Reply<()>;
+            cancel_task(request: CancelTaskParams, context: Context) -> Reply<()>;
+            on_cancelled(notification: CancelledNotificationParam, context: NotificationContext<RoleServer>) -> ();
+            on_progress(notification: ProgressNotificationParam, context: NotificationContext<RoleServer>) -> ();
+            on_roots_list_changed(context: NotificationContext<RoleServer>) -> ();
+            on_custom_notification(notification: CustomNotification, context: NotificationContext<RoleServer>) -> ();
+        }
+    };
+}
+pub(super) use forward_unrelated;
+
 /// The methods that a catalog answers, whether or not the wrapped server has them.
 const SERVED_METHODS: [&str; 9] = [
     "prompts/get",
@@ -104,23 +125,7 @@ impl<H> SkillServer<H> {
 #[deny(clippy::missing_trait_methods)]
 #[allow(deprecated, reason = "older protocol revisions still use these methods")]
 impl<H: ServerHandler> ServerHandler for SkillServer<H> {
-    forward! {
-        ping(context: Context) -> Reply<()>;
-        complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
-        set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
-
-
-        subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
-        unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
-        get_task(request: GetTaskParams, context: Context) -> Reply<GetTaskResult>;
-        update_task(request: UpdateTaskParams, context: Context) -> Reply<()>;
-        cancel_task(request: CancelTaskParams, context: Context) -> Reply<()>;
-        on_cancelled(notification: CancelledNotificationParam, context: NotificationContext<RoleServer>) -> ();
-        on_progress(notification: ProgressNotificationParam, context: NotificationContext<RoleServer>) -> ();
-
-        on_roots_list_changed(context: NotificationContext<RoleServer>) -> ();
-        on_custom_notification(notification: CustomNotification, context: NotificationContext<RoleServer>) -> ();
-    }
+    forward_unrelated!();
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
         self.inner.supported_protocol_versions()

@@ -10,7 +10,7 @@ use rmcp::model::*;
 use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::handler::forward;
+use super::handler::{forward, forward_unrelated};
 use super::{Context, SkillServer, WithSkills};
 use crate::Catalog;
 
@@ -56,16 +56,9 @@ impl<S: ServerHandler> Routed<S> {
 #[deny(clippy::missing_trait_methods)]
 #[allow(deprecated, reason = "older protocol revisions still use these methods")]
 impl<S: ServerHandler> ServerHandler for Routed<S> {
+    forward_unrelated!();
     forward! {
-        ping(context: Context) -> Reply<()>;
-        complete(request: CompleteRequestParams, context: Context) -> Reply<CompleteResult>;
-        set_level(request: SetLevelRequestParams, context: Context) -> Reply<()>;
-        subscribe(request: SubscribeRequestParams, context: Context) -> Reply<()>;
-        unsubscribe(request: UnsubscribeRequestParams, context: Context) -> Reply<()>;
         listen(context: SubscriptionContext) -> Reply<()>;
-        get_task(request: GetTaskParams, context: Context) -> Reply<GetTaskResult>;
-        update_task(request: UpdateTaskParams, context: Context) -> Reply<()>;
-        cancel_task(request: CancelTaskParams, context: Context) -> Reply<()>;
         list_resources(request: Paging, context: Context) -> Reply<ListResourcesResult>;
         list_resource_templates(request: Paging, context: Context) -> Reply<ListResourceTemplatesResult>;
         read_resource(request: ReadResourceRequestParams, context: Context) -> Reply<ReadResourceResponse>;
@@ -73,10 +66,6 @@ impl<S: ServerHandler> ServerHandler for Routed<S> {
         list_skills(request: Paging, context: Context) -> Reply<ListSkillsResult>;
         get_skill(request: GetSkillRequestParams, context: Context) -> Reply<GetSkillResult>;
         on_custom_request(request: CustomRequest, context: Context) -> Reply<CustomResult>;
-        on_cancelled(notification: CancelledNotificationParam, context: NotificationContext<RoleServer>) -> ();
-        on_progress(notification: ProgressNotificationParam, context: NotificationContext<RoleServer>) -> ();
-        on_roots_list_changed(context: NotificationContext<RoleServer>) -> ();
-        on_custom_notification(notification: CustomNotification, context: NotificationContext<RoleServer>) -> ();
     }
 
     fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
