@@ -18,12 +18,9 @@ struct Gone<'a> {
     names: HashMap<&'a str, Option<&'a str>>,
 }
 
-/// The paths of `old` that `new` lacks, folders too.
-fn lost<'a>(old: Authored<'a>, new: Option<Authored>) -> HashSet<&'a str> {
-    let files = old.files().filter(|path| !new.is_some_and(|new| new.ships(path)));
-    let with_folders =
-        files.flat_map(|path| path.match_indices('/').map(|(at, _)| &path[..at]).chain([path]));
-    with_folders.filter(|path| !new.is_some_and(|new| new.ships(path))).collect()
+/// Whether `old` had a file that `new` lacks.
+fn lost_a_file(old: Authored, new: Option<Authored>) -> bool {
+    old.files().any(|path| !new.is_some_and(|new| new.ships(path)))
 }
 
 pub(super) fn sightings<'a>(pairs: &Pairs<'a>, now: &'a Outcome) -> Vec<Sighting<'a>> {
@@ -41,14 +38,14 @@ pub(super) fn sightings<'a>(pairs: &Pairs<'a>, now: &'a Outcome) -> Vec<Sighting
         if !current.contains(old.bare_name()) {
             gone.names.insert(old.bare_name(), new.map(Authored::bare_name));
             hurt.insert(old.bare_name());
-        } else if !lost(old, new).is_empty() {
+        } else if lost_a_file(old, new) {
             hurt.insert(old.bare_name());
         }
     }
     let mut found = Vec::new();
     for skill in now.skills().take_while(|_| !hurt.is_empty()) {
         let old = was.get(skill.folder()).copied();
-        let has_lost = old.is_some_and(|old| !lost(old, Some(skill)).is_empty());
+        let has_lost = old.is_some_and(|old| lost_a_file(old, Some(skill)));
         for (path, text) in skill.documents() {
             // Only a file that may cite something that is gone is worth parsing.
             let names_one = || hurt.len() > 20 || hurt.iter().any(|name| text.contains(name));
