@@ -51,16 +51,17 @@ impl Installer {
             for &skill in skills {
                 let earlier =
                     self.renames.iter().filter(|(_, current)| current == skill.bare_name());
+                let ours = self.target.dir.join(skill.bare_name());
                 let own = (!is_here || in_place).then_some(skill.bare_name());
                 for name in earlier.map(|(earlier, _)| earlier.as_str()).chain(own) {
-                    let ours = self.target.dir.join(skill.bare_name());
-                    let is_linked = dir.join(name) != ours && is_same_place(&dir.join(name), &ours);
+                    let folder = dir.join(name);
+                    let is_linked = || folder != ours && is_same_place(&folder, &ours);
                     let is_source = || {
                         self.tree.as_ref().is_some_and(|tree| {
-                            dir.join(name).canonicalize().is_ok_and(|real| real.starts_with(tree))
+                            folder.canonicalize().is_ok_and(|real| real.starts_with(tree))
                         })
                     };
-                    if dir.join(name).join(ENTRY).is_file() && !is_linked && !is_source() {
+                    if folder.join(ENTRY).is_file() && !is_linked() && !is_source() {
                         candidates.push((skill, name));
                     }
                 }
