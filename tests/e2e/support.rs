@@ -228,27 +228,27 @@ impl Ran {
         self
     }
 
-    /// Holds the exit status, and that each of `texts` is on stdout.
     #[track_caller]
-    pub fn printed(self, status: i32, texts: &[&str]) -> Self {
+    fn assert_contains(&self, stream: &str, texts: &[&str]) {
         assert!(
-            texts.iter().all(|text| self.stdout.contains(text)),
+            texts.iter().all(|text| stream.contains(text)),
             "stdout: {}\nstderr: {}",
             self.stdout,
             self.stderr
         );
+    }
+
+    /// Holds the exit status, and that each of `texts` is on stdout.
+    #[track_caller]
+    pub fn printed(self, status: i32, texts: &[&str]) -> Self {
+        self.assert_contains(&self.stdout, texts);
         self.exited(status)
     }
 
     /// The same for stderr.
     #[track_caller]
     pub fn noted(self, status: i32, texts: &[&str]) -> Self {
-        assert!(
-            texts.iter().all(|text| self.stderr.contains(text)),
-            "stdout: {}\nstderr: {}",
-            self.stdout,
-            self.stderr
-        );
+        self.assert_contains(&self.stderr, texts);
         self.exited(status)
     }
 
