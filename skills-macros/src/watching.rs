@@ -28,44 +28,61 @@ pub fn advice(tree: &PathArgument, is_single: bool, tables: &Tables) -> Option<S
         let is_needed = is_whole_crate || !folders.is_empty();
         return is_needed.then(|| add_lines(if is_whole_crate { &[] } else { &folders }));
     };
-    let named = named_by_build_script(&out, &package)?;
-    if let Some(path) = named.iter().flatten().find(|path| real(&out).starts_with(real(path))) {
+    let mut watched = watched_by_build_script(&out, &package)?;
+    if let Some(path) = watched.named.iter().find(|path| real(&out).starts_with(real(path))) {
         let message = "which holds Cargo's own output, so every build is done again. Remove that \
                        line: a build script that names nothing has Cargo watch the crate's sources";
         return is_whole_crate.then(|| format!("build.rs watches `{}`, {message}", path.display()));
     }
-    let watched = [named.unwrap_or(vec![package.clone()]), vec![out]].concat();
+    if watched.is_whole_package {
+        watched.named.push(package.clone());
+    }
+    watched.named.push(out);
     folders.retain(|folder| {
-        !watched.iter().any(|above| real(Path::new(folder)).starts_with(real(above)))
+        !watched.named.iter().any(|above| real(Path::new(folder)).starts_with(real(above)))
     });
     (!folders.is_empty()).then(|| add_lines(&folders))
 }
 
-/// The paths that the script has Cargo watch, or `Some(None)` for its whole package. `None` if
-/// there is nothing to say: it runs at every build, or its output cannot be found.
-fn named_by_build_script(out: &Path, package: &Path) -> Option<Option<Vec<PathBuf>>> {
+/// What a build script has Cargo watch.
+struct Watched {
+    named: Vec<PathBuf>,
+    /// Cargo's default, for a script that names no file and no variable.
+    is_whole_package: bool,
+}
+
+/// `None` if there is nothing to say: the script runs at every build, or its output cannot be found.
+fn watched_by_build_script(out: &Path, package: &Path) -> Option<Watched> {
     // Cargo keeps what the script printed in the first place, and from 1.100 in the second.
-    let places = ["output", "run/stdout"].map(|place| out.with_file_name(place));
-    let printed = places.iter().find_map(|file| fs::read_to_string(file).ok())?;
-    let directives = printed
-        .lines()
-        .filter_map(|line| Some(line.trim().strip_prefix("cargo:")?.trim_start_matches(':')));
-    let named: Vec<_> = directives
-        .clone()
-        .filter_map(|line| line.strip_prefix("rerun-if-changed=").map(PathBuf::from))
-        .collect();
-    let names_any = directives.clone().any(|line| line.starts_with("rerun-if-"));
-    named.iter().all(|path| package.join(path).exists()).then(|| names_any.then_some(named))
+    let read = |place| fs::read_to_string(out.with_file_name(place));
+    let printed = read("output").or_else(|_| read("run/stdout")).ok()?;
+    let mut watched = Watched { named: Vec::new(), is_whole_package: true };
+    for line in printed.lines() {
+        let Some(directive) = line.trim().strip_prefix("cargo:") else { continue };
+        let directive = directive.trim_start_matches(':');
+        if directive.starts_with("rerun-if-") {
+            watched.is_whole_package = false;
+        }
+        if let Some(path) = directive.strip_prefix("rerun-if-changed=") {
+            if !package.join(path).exists() {
+                return None;
+            }
+            watched.named.push(path.into());
+        }
+    }
+    Some(watched)
 }
 
 fn add_lines(folders: &[String]) -> String {
-    let line = |path: &String| {
+    let mut body = String::new();
+    for path in folders {
         let directive =
             format!("cargo::rerun-if-changed={path}").replace('{', "{{").replace('}', "}}");
-        format!("\n        println!({directive:?});")
-    };
-    let lines: String = folders.iter().map(line).collect();
-    let body = if lines.is_empty() { lines } else { lines + "\n    " };
+        body += &format!("\n        println!({directive:?});");
+    }
+    if !body.is_empty() {
+        body += "\n    ";
+    }
     format!(
         "no build script watches this tree, so Cargo will not notice a file added to it. \
          Put this in build.rs, beside Cargo.toml:\n    fn main() {{{body}}}"
