@@ -58,7 +58,7 @@ impl Filter<'_> {
         };
         let applies = |number: usize| !is_overruled(&exclude.globs()[number]);
         self.ignored.is_some_and(|ignored| ignored.contains(path))
-            || (!exclude.globs().is_empty() && exclude.matching(path).any(applies))
+            || (!exclude.globs().is_empty() && exclude.matching(path).into_iter().any(applies))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {

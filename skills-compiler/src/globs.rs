@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use glob::{MatchOptions, Pattern};
+use skills_core::sort;
 
 use crate::paths;
 
@@ -45,9 +46,14 @@ impl Glob {
     }
 
     fn exactly(text: String, span: Range<usize>) -> Result<Self, String> {
-        let spellings = [text.as_str()].into_iter().chain(text.strip_suffix("/**"));
-        let patterns = spellings.filter(|_| text.contains(['*', '?', '['])).map(Pattern::new);
-        let patterns = patterns.collect::<Result<_, _>>().map_err(|error| error.msg.to_owned())?;
+        let mut patterns = Vec::new();
+        if text.contains(['*', '?', '[']) {
+            let parse = |text| Pattern::new(text).map_err(|error| error.msg);
+            patterns.push(parse(&text)?);
+            if let Some(folder) = text.strip_suffix("/**") {
+                patterns.push(parse(folder)?);
+            }
+        }
         Ok(Self { text, span, patterns })
     }
 
@@ -80,6 +86,12 @@ struct Index {
     lengths: Vec<usize>,
 }
 
+impl Index {
+    fn with_key(&self, key: Option<&str>) -> &[usize] {
+        key.and_then(|key| self.globs.get(key)).map_or(&[], Vec::as_slice)
+    }
+}
+
 /// A path is tried only against the globs that share a literal start or end with it.
 #[derive(Debug, Default)]
 pub(crate) struct GlobSet {
@@ -91,9 +103,10 @@ pub(crate) struct GlobSet {
 impl GlobSet {
     pub fn new(globs: Vec<Glob>) -> Self {
         let mut sharing = [HashMap::<&str, usize>::new(), HashMap::new()];
-        for (side, end) in globs.iter().flat_map(|glob| glob.literal_ends().into_iter().enumerate())
-        {
-            *sharing[side].entry(end).or_default() += 1;
+        for glob in &globs {
+            let [start, end] = glob.literal_ends();
+            *sharing[0].entry(start).or_default() += 1;
+            *sharing[1].entry(end).or_default() += 1;
         }
         let mut by_start = Index::default();
         let mut by_end = Index::default();
@@ -130,21 +143,37 @@ impl GlobSet {
     }
 
     /// The position of each glob that matches `path`, some more than once.
-    pub fn matching<'a>(&'a self, path: &'a str) -> impl Iterator<Item = usize> + 'a {
-        let starts = self
-            .by_start
-            .lengths
-            .iter()
-            .filter_map(|length| self.by_start.globs.get(path.get(..*length)?));
-        let ends = self.by_end.lengths.iter().flat_map(move |length| {
-            let end = move |folder: &'a str| folder.get(folder.len().checked_sub(*length)?..);
-            paths::prefixes(path).filter_map(move |folder| self.by_end.globs.get(end(folder)?))
-        });
-        starts.chain(ends).flatten().copied().filter(|number| self.globs[*number].matches(path))
+    pub fn matching(&self, path: &str) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for &length in &self.by_start.lengths {
+            numbers.extend_from_slice(self.by_start.with_key(path.get(..length)));
+        }
+        for &length in &self.by_end.lengths {
+            for folder in paths::prefixes(path) {
+                let end = folder.len().checked_sub(length).and_then(|at| folder.get(at..));
+                numbers.extend_from_slice(self.by_end.with_key(end));
+            }
+        }
+        numbers.retain(|number| self.globs[*number].matches(path));
+        numbers
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        !self.globs.is_empty() && self.matching(path).next().is_some()
+        !self.globs.is_empty() && !self.matching(path).is_empty()
+    }
+
+    /// Whether a glob matches `path` or a folder above it.
+    pub fn covers(&self, path: &str) -> bool {
+        paths::prefixes(path).any(|prefix| self.matches(prefix))
+    }
+
+    /// The position of each glob that matches `path` or a folder above it, in order.
+    pub fn covering(&self, path: &str) -> Vec<usize> {
+        let mut numbers = Vec::new();
+        for prefix in paths::prefixes(path) {
+            numbers.append(&mut self.matching(prefix));
+        }
+        sort::distinct(numbers)
     }
 
     /// For each glob, the first of `paths` that it matches.

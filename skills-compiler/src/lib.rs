@@ -12,7 +12,8 @@
 
 // Every user's first build compiles this crate. What the macro never calls is `#[inline]`, so that
 // only a program that does call it generates its code. For the same reason, sort with
-// `skills_core::sort` and prefer a `HashMap` to a `BTreeMap`, which is several times as much code.
+// `skills_core::sort`, and prefer a `HashMap` to a `BTreeMap` and a loop to `flat_map` or `chain`,
+// each of which is several times as much code.
 
 // Each group of modules imports only from those above it, and a test holds that.
 mod fix;

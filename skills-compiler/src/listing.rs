@@ -2,6 +2,7 @@
 
 use skills_core::Size;
 use skills_core::hosts::Listing;
+use skills_core::routing::SHORTEST_SUMMARY;
 use unicode_width::UnicodeWidthStr;
 
 /// A longer description makes a host that follows the specification skip the skill.
@@ -32,66 +33,96 @@ pub struct Forecast {
 }
 
 /// How many of the leading `costs` fit in `room`.
-fn leading(costs: impl Iterator<Item = usize>, mut room: usize) -> usize {
-    costs.take_while(|cost| room.checked_sub(*cost).map(|left| room = left).is_some()).count()
+fn leading(costs: &[usize], room: usize) -> usize {
+    let mut used = 0;
+    for (count, cost) in costs.iter().enumerate() {
+        used += cost;
+        if used > room {
+            return count;
+        }
+    }
+    costs.len()
 }
 
 /// What a host that lists skills in this way makes of `skills`, which are sorted by name.
 pub fn forecast(listing: Listing, skills: &[Installed]) -> Forecast {
     let all = skills.len();
-    let shortest = skills_core::routing::SHORTEST_SUMMARY;
     match listing {
         Listing::Whole => Forecast { named: all, described: all, excess: 0, can_fit: true },
         Listing::NamesOnly { tokens, markup } => {
-            let lines = skills.iter().map(|skill| (2 * skill.name.len() + markup).div_ceil(4));
-            Forecast { named: leading(lines, tokens), ..Forecast::default() }
-        }
-        Listing::FirstFit { columns, longest } => {
-            let cost = |skill: &Installed| {
-                let text = match skill.when_to_use {
-                    "" => skill.description.to_owned(),
-                    when => format!("{} - {when}", skill.description),
-                };
-                let kept = skills_core::first_units(&text, longest);
-                ": ".len() + kept.replace('\n', " ").replace('<', "&lt;").width()
-            };
-            let names: usize = skills.iter().map(|skill| "- \n".len() + skill.name.len()).sum();
-            let costs: Vec<_> = skills.iter().map(cost).collect();
-            let mut left = columns.saturating_sub(names);
-            let fits = |cost: &&usize| left.checked_sub(**cost).map(|rest| left = rest).is_some();
-            Forecast {
-                named: all,
-                described: costs.iter().filter(fits).count(),
-                excess: (names + costs.iter().sum::<usize>()).saturating_sub(columns),
-                can_fit: names + all * shortest <= columns,
+            let mut lines = Vec::new();
+            for skill in skills {
+                lines.push((2 * skill.name.len() + markup).div_ceil(4));
             }
+            Forecast { named: leading(&lines, tokens), ..Forecast::default() }
         }
-        Listing::UntilFull { units, markup, names } => {
-            let length = |skill: &Installed| Size::of(skill.description).units;
-            let cost = |skill: &Installed| {
-                let escape = |c: char| match c {
-                    '<' | '>' => "lt;".len(),
-                    '&' => "amp;".len(),
-                    '"' | '\'' => "quot;".len(),
-                    _ => 0,
-                };
-                let escapes: usize = skill.description.chars().map(escape).sum();
-                markup + skill.name.len() + length(skill) + escapes
+        Listing::FirstFit { columns, longest } => first_fit(skills, columns, longest),
+        Listing::UntilFull { units, markup, names } => until_full(skills, units, markup, names),
+    }
+}
+
+/// Every skill is named, and gets its description if that still fits.
+fn first_fit(skills: &[Installed], columns: usize, longest: usize) -> Forecast {
+    let mut names = 0;
+    for skill in skills {
+        names += "- \n".len() + skill.name.len();
+    }
+    let mut left = columns.saturating_sub(names);
+    let mut total = names;
+    let mut described = 0;
+    for skill in skills {
+        let text = match skill.when_to_use {
+            "" => skill.description.to_owned(),
+            when => format!("{} - {when}", skill.description),
+        };
+        let kept = skills_core::first_units(&text, longest);
+        let cost = ": ".len() + kept.replace('\n', " ").replace('<', "&lt;").width();
+        total += cost;
+        if cost <= left {
+            left -= cost;
+            described += 1;
+        }
+    }
+    Forecast {
+        named: skills.len(),
+        described,
+        excess: total.saturating_sub(columns),
+        can_fit: names + skills.len() * SHORTEST_SUMMARY <= columns,
+    }
+}
+
+/// Skills are described until `units` are used up, and then named until `names` are.
+fn until_full(skills: &[Installed], units: usize, markup: usize, names: usize) -> Forecast {
+    let mut costs = Vec::new();
+    let mut name_costs = Vec::new();
+    let mut total = 0;
+    let mut least = 0;
+    let mut too_long = 0;
+    for skill in skills {
+        let length = Size::of(skill.description).units;
+        let mut cost = markup + skill.name.len() + length;
+        for c in skill.description.chars() {
+            cost += match c {
+                '<' | '>' => "lt;".len(),
+                '&' => "amp;".len(),
+                '"' | '\'' => "quot;".len(),
+                _ => 0,
             };
-            let (loaded, skipped): (Vec<_>, Vec<_>) =
-                skills.iter().partition(|skill| length(skill) <= LONGEST_DESCRIPTION);
-            let described = leading(loaded.iter().copied().map(cost), units);
-            let rest = loaded[described..].iter().map(|skill| skill.name.len() + ", ".len());
-            let too_long = skipped.into_iter().map(|skill| length(skill) - LONGEST_DESCRIPTION);
-            let least: usize =
-                skills.iter().map(|skill| markup + skill.name.len() + shortest).sum();
-            let total: usize = skills.iter().map(cost).sum();
-            Forecast {
-                named: described + leading(rest, names),
-                described,
-                excess: total.saturating_sub(units).max(too_long.sum()),
-                can_fit: least <= units,
-            }
         }
+        total += cost;
+        least += markup + skill.name.len() + SHORTEST_SUMMARY;
+        if length <= LONGEST_DESCRIPTION {
+            costs.push(cost);
+            name_costs.push(skill.name.len() + ", ".len());
+        } else {
+            too_long += length - LONGEST_DESCRIPTION;
+        }
+    }
+    let described = leading(&costs, units);
+    Forecast {
+        named: described + leading(&name_costs[described..], names),
+        described,
+        excess: total.saturating_sub(units).max(too_long),
+        can_fit: least <= units,
     }
 }

@@ -39,13 +39,28 @@ pub(crate) fn is_within(path: &str, folder: &str) -> bool {
 
 /// `path` and each folder above it, outermost first.
 pub(crate) fn prefixes(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(at, _)| &path[..at]).chain([path])
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let rest = path.get(next..)?;
+        let end = next + rest.find('/').unwrap_or(rest.len());
+        next = end + 1;
+        Some(&path[..end])
+    })
 }
 
 /// The way from the folder `from` to `to`. Both are canonical.
 pub(crate) fn relative(from: &Path, to: &Path) -> String {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| "..".into());
-    let down = to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
-    up.chain(down).collect::<Vec<_>>().join("/")
+    let mut parts = Vec::new();
+    let mut below = to;
+    for above in from.ancestors() {
+        if let Ok(rest) = to.strip_prefix(above) {
+            below = rest;
+            break;
+        }
+        parts.push("..".into());
+    }
+    for part in below {
+        parts.push(part.to_string_lossy());
+    }
+    parts.join("/")
 }

@@ -54,8 +54,11 @@ fn write_tree(writer: &mut Writer, skills: &[Skill], settings: &Settings) {
     writer.text(at(TreeCell::PackSource), pack.map_or("", |pack| &pack.source));
     writer.list(at(TreeCell::PackGroups), pack.map_or(&[][..], |pack| &pack.groups));
     writer.number(at(TreeCell::IsStamped), version.is_some().into());
-    let groups = sort::distinct(skills.iter().flat_map(|skill| &skill.groups).collect());
-    writer.list(at(TreeCell::Groups), &groups);
+    let mut groups = Vec::new();
+    for skill in skills {
+        groups.extend_from_slice(&skill.groups);
+    }
+    writer.list(at(TreeCell::Groups), &sort::distinct(groups));
     writer.list(at(TreeCell::Topics), &wording::topics(skills));
     writer.number(
         at(TreeCell::PageBytes),
@@ -140,17 +143,30 @@ pub(crate) fn text_bound(skills: &[Skill], settings: &Settings) -> u64 {
 }
 
 fn open_folders(skills: &[Skill], settings: &Settings) -> Vec<String> {
+    let mut folders = Vec::new();
     if let Some(Skill { folder, .. }) = skills.first().filter(|skill| skill.folder.entry.is_some())
     {
-        let named = settings.beside_entry.iter().map(|path| path.text.clone());
-        return named.filter(|path| folder.disk.join(path).is_dir()).collect();
+        for path in &settings.beside_entry {
+            if folder.disk.join(&path.text).is_dir() {
+                folders.push(path.text.clone());
+            }
+        }
+        return folders;
     }
-    let first_part = |path: &str| path.split('/').next().unwrap_or_default().to_owned();
-    let of_skill = |skill: &Skill| match skill.folder.path.as_str() {
-        "" => skill.files.iter().map(|file| first_part(paths::parent(&file.path))).collect(),
-        path => vec![first_part(path)],
+    let mut add_outermost = |path: &str| match path.split('/').next() {
+        None | Some("") => {}
+        Some(folder) => folders.push(folder.to_owned()),
     };
-    skills.iter().flat_map(of_skill).filter(|folder| !folder.is_empty()).collect()
+    for skill in skills {
+        if skill.folder.path.is_empty() {
+            for file in skill.files.iter() {
+                add_outermost(paths::parent(&file.path));
+            }
+        } else {
+            add_outermost(&skill.folder.path);
+        }
+    }
+    folders
 }
 
 /// A row of the files' table.

@@ -101,6 +101,7 @@ impl Description<'_> {
 
     /// Where the tree stands, and what each better step would take.
     #[cfg(feature = "alloc")]
+    #[inline]
     pub fn routing_status(&self) -> RoutingStatus {
         let plain = |bytes| Size { bytes, units: bytes, json_bytes: bytes };
         let least = |step: Step| {

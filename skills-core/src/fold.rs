@@ -54,18 +54,17 @@ pub fn fit<'a>(
     items: &[&'a str],
     separator: char,
     room: usize,
-    cost: impl Fn(&Group) -> usize,
+    cost: &dyn Fn(&Group) -> usize,
 ) -> Vec<Group<'a>> {
     let mut fresh = split(items, 0..items.len(), 0, separator);
-    let mut used: usize = fresh.iter().map(&cost).sum();
+    let mut used: usize = fresh.iter().map(cost).sum();
     let mut groups = Vec::new();
     let mut queue = BinaryHeap::new();
     loop {
         for group in fresh {
             let parts = group.parts(items, separator);
             if !parts.is_empty() {
-                let growth =
-                    parts.iter().map(&cost).sum::<usize>() as isize - cost(&group) as isize;
+                let growth = parts.iter().map(cost).sum::<usize>() as isize - cost(&group) as isize;
                 queue.push(Reverse((growth, groups.len())));
             }
             groups.push(Some((group, parts)));
@@ -76,7 +75,10 @@ pub fn fit<'a>(
         used = used.saturating_add_signed(growth);
         fresh = groups[index].take().map(|(_, parts)| parts).unwrap_or_default();
     }
-    let mut kept: Vec<_> = groups.into_iter().flatten().map(|(group, _)| group).collect();
+    let mut kept = Vec::new();
+    for (group, _) in groups.into_iter().flatten() {
+        kept.push(group);
+    }
     crate::sort::by_key(&mut kept, |group| group.members.start);
     kept
 }

@@ -53,7 +53,7 @@ pub use identity::SkillId;
 pub use kind::{FileKind, Litter};
 pub use limits::{Limits, first_units, floor_boundary};
 #[cfg(feature = "alloc")]
-pub use name::{HeadingSlugs, name_fault, slug};
+pub use name::{name_fault, slug};
 #[cfg(feature = "alloc")]
 pub use text::render;
 pub use text::{Printable, Size, Text, compare, split_once, strip_prefix};

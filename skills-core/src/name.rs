@@ -21,24 +21,3 @@ pub fn slug(text: &str) -> String {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<alloc::vec::Vec<_>>().join("-").to_ascii_lowercase()
 }
-
-/// Gives the headings of one document their anchors, as GitHub does.
-#[derive(Debug, Default)]
-pub struct HeadingSlugs(alloc::collections::BTreeMap<String, usize>);
-
-impl HeadingSlugs {
-    /// The anchor of the next heading.
-    pub fn add(&mut self, heading: &str) -> String {
-        let kept = heading.trim().chars().filter(|c| c.is_alphanumeric() || "-_ ".contains(*c));
-        let slug = String::from_iter(kept).to_lowercase().replace(' ', "-");
-        // A numbered anchor can be another heading's own, so it counts as taken too.
-        let mut free = slug.clone();
-        while self.0.contains_key(&free) {
-            let repeats = self.0.entry(slug.clone()).or_default();
-            *repeats += 1;
-            free = alloc::format!("{slug}-{repeats}");
-        }
-        self.0.insert(free.clone(), 0);
-        free
-    }
-}

@@ -32,7 +32,11 @@ fn map_on<T: Send, U: Send>(threads: usize, items: Vec<T>, work: impl Fn(T) -> U
         }
     };
     run_on(threads, &drain);
-    results.into_iter().flatten().collect()
+    let mut done = Vec::with_capacity(results.len());
+    for result in results {
+        done.extend(result);
+    }
+    done
 }
 
 /// Not generic, so that a build has the code for starting threads only once.

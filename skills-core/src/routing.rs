@@ -294,14 +294,21 @@ pub const fn write_unfolded(entries: &[Entry], text: &mut Text, step: Step, spac
 pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize)> {
     let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
     let cost = |group: &Group| item_bytes(group.label, group.members.len());
-    let mut groups = fold::fit(&names, '-', limits, cost);
+    let mut groups = fold::fit(&names, '-', limits, &cost);
     // Where all names start alike, one family may stand for the whole catalog and say nothing.
     let mut left = limits.saturating_sub(groups.iter().map(cost).sum());
     if left > limits / 2 {
-        let mut parts: Vec<_> = groups.iter().flat_map(|group| group.parts(&names, '-')).collect();
+        let mut parts = Vec::new();
+        for group in &groups {
+            parts.append(&mut group.parts(&names, '-'));
+        }
         crate::sort::by_key(&mut parts, |part| core::cmp::Reverse(part.members.len()));
-        parts.retain(|part| left.checked_sub(cost(part)).map(|rest| left = rest).is_some());
-        groups.extend(parts);
+        for part in parts {
+            if cost(&part) <= left {
+                left -= cost(&part);
+                groups.push(part);
+            }
+        }
         crate::sort::by_key(&mut groups, |group| group.label);
     }
     groups.into_iter().map(|group| (group.label, group.members.len())).collect()
@@ -309,10 +316,11 @@ pub fn families<'a>(entries: &[Entry<'a>], limits: usize) -> Vec<(&'a str, usize
 
 /// What the list takes when no family holds more than half of the skills.
 #[cfg(feature = "alloc")]
+#[inline]
 pub fn bytes_of_small_families(entries: &[Entry]) -> usize {
     let names: Vec<_> = entries.iter().map(|entry| entry.name).collect();
     let cost = |group: &Group| item_bytes(group.label, group.members.len());
-    let mut groups = fold::fit(&names, '-', 0, cost);
+    let mut groups = fold::fit(&names, '-', 0, &cost);
     while let Some(at) =
         groups.iter().position(|group| group.members.len() > (names.len() / 2).max(1))
     {

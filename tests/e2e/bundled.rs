@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use skills_core::HeadingSlugs;
+use skills_compiler::__private::Anchors;
 
 use crate::support::{ROOT, Scratch, snapshot};
 
@@ -92,12 +92,8 @@ fn every_link_in_the_docs_leads_somewhere_and_the_readme_has_every_page() {
                 root.join(page).with_file_name(path)
             };
             let has_heading = || {
-                let (text, mut slugs) =
-                    (std::fs::read_to_string(&target).unwrap(), HeadingSlugs::default());
-                let titles = text.lines().filter_map(|line| line.strip_prefix('#'));
-                titles
-                    .map(|title| slugs.add(title.trim_start_matches('#')))
-                    .any(|slug| slug == heading)
+                let anchors = Anchors::of(&std::fs::read_to_string(&target).unwrap());
+                anchors.all().iter().any(|anchor| anchor.id == heading)
             };
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{page}: {link}");
         }

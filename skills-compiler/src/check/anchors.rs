@@ -24,6 +24,18 @@ fn needs_no_heading(fragment: &str) -> bool {
         || matches!(&*letters(fragment), "" | "top")
 }
 
+/// The heading that `fragment` misspells, or else the first that contains it.
+fn meant<'a>(anchors: &'a Anchors, fragment: &str) -> Option<&'a str> {
+    let mut slugs = Vec::new();
+    for anchor in anchors.all() {
+        if anchor.is_heading {
+            slugs.push(anchor.id.as_str());
+        }
+    }
+    let lower = fragment.to_lowercase();
+    nearest(fragment, slugs.clone()).or(slugs.into_iter().find(|slug| slug.contains(&lower)))
+}
+
 pub(super) fn check<'a>(skill: &'a Skill, resolver: &Resolver<'a>, findings: &mut Vec<Finding>) {
     let mut anchors = HashMap::<*const File, Anchors>::new();
     let mut parsed = HashMap::<*const File, Anchors>::new();
@@ -59,18 +71,11 @@ pub(super) fn check<'a>(skill: &'a Skill, resolver: &Resolver<'a>, findings: &mu
             if anchors.find(&link.fragment).is_some() {
                 continue;
             }
-            let slugs = anchors
-                .all()
-                .iter()
-                .filter(|anchor| anchor.is_heading)
-                .map(|anchor| anchor.id.as_str())
-                .filter(|_| findings.len() - before < MAX_SUGGESTIONS);
-            let longer = || slugs.clone().find(|slug| slug.contains(&link.fragment.to_lowercase()));
-            let help = nearest(&link.fragment, slugs.clone())
-                .or_else(longer)
-                .map_or("add that heading, or correct the link".into(), |slug| {
-                    format!("did you mean `#{slug}`?")
-                });
+            let is_among_first = findings.len() - before < MAX_SUGGESTIONS;
+            let help = match is_among_first.then(|| meant(anchors, &link.fragment)) {
+                Some(Some(slug)) => format!("did you mean `#{slug}`?"),
+                _ => "add that heading, or correct the link".into(),
+            };
             let message = format!("`#{}` matches no heading of `{}`", link.fragment, target.path);
             let finding = Finding::new(Rule::DeadAnchor, document.at(&link.span), message, help);
             let related = paths::join(&owner.folder.path, &target.path);

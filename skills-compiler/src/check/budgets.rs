@@ -112,13 +112,12 @@ impl Meter<'_> {
         let used = Size::of(&wording::instructions(self.settings)).units;
         if self.is_over(Budget::Instructions, used) {
             let own = &self.settings.instructions;
-            let lines = own
-                .text
-                .lines()
-                .enumerate()
-                .map(|(index, line)| (format!("line {}", index + 1), Size::of(line).units));
-            let opening = ("the fixed opening".into(), wording::opening(self.settings).len());
-            let detail = name_costliest(&costliest(lines.chain([opening]).collect()), "");
+            let mut lines = Vec::new();
+            for (index, line) in own.text.lines().enumerate() {
+                lines.push((format!("line {}", index + 1), Size::of(line).units));
+            }
+            lines.push(("the fixed opening".into(), wording::opening(self.settings).len()));
+            let detail = name_costliest(&costliest(lines), "");
             self.report(
                 Budget::Instructions,
                 used,
@@ -136,18 +135,22 @@ impl Meter<'_> {
         let (step, description) = wording::description(skills, settings);
         let wording = Wording { step, ..settings.wording() };
         let size = Size::of(&description);
-        let listed = || skills.iter().filter(|skill| skill.routed && !wording.is_searched());
+        let listed: Vec<_> =
+            skills.iter().filter(|skill| skill.routed && !wording.is_searched()).collect();
         let mut reported = None;
         for (budget, rule, used) in [
             (Budget::Description, Rule::DescriptionBudget, size.units),
             (Budget::DescriptionBytes, Rule::DescriptionBudget, size.bytes),
             (Budget::Surface, Rule::SurfaceBudget, wording.surface(size)),
         ] {
-            let excess = |summary: &&str| {
-                budget.cost(Size::of(summary)).saturating_sub(settings.limit(Budget::Summary))
-            };
-            let explained: usize =
-                refused_summaries.iter().filter(|_| !wording.is_searched()).map(excess).sum();
+            let mut explained = 0;
+            if !wording.is_searched() {
+                for summary in refused_summaries {
+                    explained += budget
+                        .cost(Size::of(summary))
+                        .saturating_sub(settings.limit(Budget::Summary));
+                }
+            }
             if !self.is_over(budget, used - explained)
                 || reported.is_some_and(|other| other == rule || settings.denies(other))
             {
@@ -156,25 +159,32 @@ impl Meter<'_> {
             reported = Some(rule);
             let cost = |skill: &Skill| budget.cost(skill.routing().line_size(usize::MAX));
             let intro = budget.cost(Size::of(wording.intro));
-            let place = match listed()
-                .min_by_key(|skill| Reverse(cost(skill)))
-                .filter(|skill| cost(skill) > intro)
-            {
-                Some(skill) => summary_place(skill, settings),
-                None => settings.document().at(&settings.intro.span),
-            };
-            let lines = listed().map(|skill| (skill.name.clone(), cost(skill)));
-            let lines = costliest(lines.chain([("intro".into(), intro)]).collect());
+            let mut place = settings.document().at(&settings.intro.span);
+            let mut highest = intro;
+            let mut lines = Vec::new();
+            for skill in &listed {
+                if cost(skill) > highest {
+                    highest = cost(skill);
+                    place = summary_place(skill, settings);
+                }
+                lines.push((skill.name.clone(), cost(skill)));
+            }
+            lines.push(("intro".into(), intro));
+            let lines = costliest(lines);
             let detail = name_costliest(&lines, "`");
-            let entries =
-                lines.iter().filter_map(|(name, _)| listed().find(|skill| skill.name == *name));
+            let mut entries = Vec::new();
+            for (name, _) in &lines {
+                if let Some(skill) = listed.iter().find(|skill| skill.name == *name) {
+                    entries.push(&skill.entry_path);
+                }
+            }
             let fix = if wording.is_searched() {
                 "shorten `intro`"
             } else {
                 r#"shorten those lines, set `routing = "auto"` to list as much as fits"#
             };
             self.report(budget, used, place, &detail, fix, |finding| {
-                finding.about([budget.key()]).related_to(entries.map(|skill| &skill.entry_path))
+                finding.about([budget.key()]).related_to(entries)
             });
         }
     }

@@ -12,7 +12,6 @@ use crate::paths;
 use crate::resolve::Skill;
 use crate::rule::Rule;
 use crate::settings::Settings;
-use crate::text::Located;
 
 /// One way in which a skill passes a limit.
 struct Violation {
@@ -56,29 +55,27 @@ impl Violation {
 
 pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
     let mut limits: Vec<(Limit, Vec<&str>)> = Vec::new();
-    for (host, limit) in settings
-        .hosts
-        .iter()
-        .flat_map(|(host, _)| host.limits.iter().map(move |limit| (host, *limit)))
-    {
-        match limits.iter_mut().find(|(other, _)| *other == limit) {
-            Some((_, hosts)) => hosts.extend((!hosts.contains(&host.id)).then_some(host.id)),
-            None => limits.push((limit, vec![host.id])),
+    for (host, _) in &settings.hosts {
+        for &limit in host.limits {
+            match limits.iter_mut().find(|(other, _)| *other == limit) {
+                Some((_, hosts)) if hosts.contains(&host.id) => {}
+                Some((_, hosts)) => hosts.push(host.id),
+                None => limits.push((limit, vec![host.id])),
+            }
         }
     }
     for (limit, hosts) in limits {
-        let violations = match limit {
-            Limit::Skills(most) if skills.len() > most => {
-                let what = format!("takes {most} skills, and the tree has {}", skills.len());
-                vec![
-                    Violation::new(Place::path(""), what, "leave some out with `exclude`")
-                        .sized(skills.len()),
-                ]
+        if let Limit::Skills(most) = limit
+            && skills.len() > most
+        {
+            let what = format!("takes {most} skills, and the tree has {}", skills.len());
+            let violation = Violation::new(Place::path(""), what, "leave some out with `exclude`");
+            findings.push(violation.sized(skills.len()).finding(&hosts, limit));
+        }
+        for skill in skills {
+            for violation in violations(skill, limit) {
+                findings.push(violation.finding(&hosts, limit));
             }
-            _ => skills.iter().flat_map(|skill| violations(skill, limit)).collect(),
-        };
-        for violation in violations {
-            findings.push(violation.finding(&hosts, limit));
         }
     }
     if !settings.hosts.is_empty() {
@@ -140,17 +137,18 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
         (size > most).then(|| violation.sized(size))
     };
     let over = |most: usize, is_entry: bool| {
-        let large = files
-            .iter()
-            .filter(|file| (file.path == ENTRY) == is_entry && file.metadata.size > most as u64);
-        let violation = |file: &crate::walk::FoundFile| {
-            let violation = too_large(&file.path, most, "bytes here", file.metadata.size as usize)?;
-            Some(Violation {
-                size: skill.file(&file.path).map(File::portable_size).or(violation.size),
-                ..violation
-            })
-        };
-        large.filter_map(violation).collect()
+        let mut violations = Vec::new();
+        for file in files {
+            if (file.path == ENTRY) == is_entry
+                && file.metadata.size > most as u64
+                && let Some(mut violation) =
+                    too_large(&file.path, most, "bytes here", file.metadata.size as usize)
+            {
+                violation.size = skill.file(&file.path).map(File::portable_size).or(violation.size);
+                violations.push(violation);
+            }
+        }
+        violations
     };
     let key = |wanted: &str| skill.keys.iter().find(|key| key.text == wanted);
     match limit {
@@ -168,14 +166,15 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
                     places.entry(&entry.text[at..at + 2]).or_default().push(at);
                 }
             }
-            let violation = |(argument, places): (&str, Vec<usize>)| {
+            let mut violations = Vec::new();
+            for (argument, places) in &places {
                 let what = format!("puts an argument in the place of `{argument}`, in code too");
                 let help = "move the text into another file, or declare `argument-hint` if an argument is meant";
-                Violation::new(entry.at(&(places[0]..places[0] + 2)), what, help)
-                    .about(argument)
-                    .sized(places.len())
-            };
-            places.into_iter().map(violation).collect()
+                let first = entry.at(&(places[0]..places[0] + 2));
+                violations
+                    .push(Violation::new(first, what, help).about(argument).sized(places.len()));
+            }
+            violations
         }
         Limit::ListsManualSkills(file)
             if !skill.routed && file.is_none_or(|file| !forbids_implicit_use(skill, file)) =>
@@ -191,13 +190,16 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
             )
         }
         Limit::SpecifiedKeysOnly => {
-            let others = skill.keys.iter().filter(|key| !SPECIFIED.contains(&key.text.as_str()));
-            let violation = |key: &Located| {
-                let what = format!("refuses the key `{}`", key.text);
-                Violation::new(entry.at(&key.span), what, "move it under `metadata`")
-                    .about(&key.text)
-            };
-            others.map(violation).collect()
+            let mut violations = Vec::new();
+            for key in &skill.keys {
+                if !SPECIFIED.contains(&key.text.as_str()) {
+                    let what = format!("refuses the key `{}`", key.text);
+                    let help = "move it under `metadata`";
+                    violations
+                        .push(Violation::new(entry.at(&key.span), what, help).about(&key.text));
+                }
+            }
+            violations
         }
         Limit::NoTags => Vec::from_iter(tag_in(&skill.description.text).map(|tag| {
             let place = entry.at(&skill.description.span);
@@ -206,34 +208,28 @@ fn violations(skill: &Skill, limit: Limit) -> Vec<Violation> {
             Violation::new(place, what, "write it without angle brackets").about(&tag)
         })),
         Limit::OneEntry => {
-            let paths = files.iter().map(|file| file.path.as_str());
-            let others = paths.filter(|path| {
-                *path != ENTRY && paths::file_name(path).eq_ignore_ascii_case(ENTRY)
-            });
-            others
-                .map(|path| {
-                    Violation::new(
-                        place(path),
-                        "refuses a second SKILL.md in a skill",
-                        "rename this one",
-                    )
-                })
-                .collect()
+            let mut violations = Vec::new();
+            for file in files {
+                if file.path != ENTRY && paths::file_name(&file.path).eq_ignore_ascii_case(ENTRY) {
+                    let what = "refuses a second SKILL.md in a skill";
+                    violations.push(Violation::new(place(&file.path), what, "rename this one"));
+                }
+            }
+            violations
         }
         Limit::LoadsInnerSkills => {
-            let inner = skill.files.iter().filter(|file| file.path.ends_with("/SKILL.md"));
-            let bare =
-                inner.filter(|file| split_at_fences(file.text().unwrap_or_default()).is_err());
-            let what = "takes this for a skill, and logs an error since it has no frontmatter";
-            bare.map(|file| {
-                Violation::new(
-                    place(&file.path),
-                    what,
-                    "rename it, or give it a name and a description",
-                )
-                .about("inner")
-            })
-            .collect()
+            let mut violations = Vec::new();
+            for file in skill.files.iter() {
+                if file.path.ends_with("/SKILL.md")
+                    && split_at_fences(file.text().unwrap_or_default()).is_err()
+                {
+                    let what =
+                        "takes this for a skill, and logs an error since it has no frontmatter";
+                    let help = "rename it, or give it a name and a description";
+                    violations.push(Violation::new(place(&file.path), what, help).about("inner"));
+                }
+            }
+            violations
         }
         Limit::InvokedInPortablePlugin(most)
             if skill.shipped_entry().len() > most && is_in_portable_plugin(skill) =>

@@ -11,13 +11,15 @@ use crate::settings::Settings;
 use crate::{Finding, Rule};
 
 pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Finding>) {
-    let routed = skills.iter().filter(|skill| skill.routed);
-    let installed = Vec::from_iter(routed.map(|skill| Installed {
-        name: &skill.name,
-        // What lies beyond has the finding `long-description`.
-        description: skills_core::first_units(&skill.description.text, LONGEST_DESCRIPTION),
-        when_to_use: &skill.when_to_use,
-    }));
+    let mut installed = Vec::new();
+    for skill in skills.iter().filter(|skill| skill.routed) {
+        installed.push(Installed {
+            name: &skill.name,
+            // What lies beyond has the finding `long-description`.
+            description: skills_core::first_units(&skill.description.text, LONGEST_DESCRIPTION),
+            when_to_use: &skill.when_to_use,
+        });
+    }
     for (index, (host, span)) in settings.hosts.iter().enumerate() {
         let is_repeat = settings.hosts[..index].iter().any(|(other, _)| other.id == host.id);
         let describes = |listing: &Listing| !matches!(listing, Listing::NamesOnly { .. });
@@ -32,15 +34,11 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             told.described,
             installed.len()
         );
-        let mut longest: Vec<_> =
-            installed.iter().map(|skill| (skill.name, skill.description.chars().count())).collect();
-        sort::by_key(&mut longest, |(_, length)| Reverse(*length));
-        let longest = longest.iter().take(3).map(|(name, length)| format!("`{name}` ({length})"));
         let help = match told.can_fit {
             true => format!(
                 "take {} characters out of the descriptions, of which the longest are {}",
                 told.excess,
-                Vec::from_iter(longest).join(", ")
+                name_longest(&installed)
             ),
             false => format!(
                 "{} characters must go, which is more than the descriptions can spare: install fewer skills, or serve them",
@@ -51,4 +49,19 @@ pub(super) fn check(skills: &[Skill], settings: &Settings, findings: &mut Vec<Fi
             Finding::new(Rule::ListingBudget, settings.document().at(span), message, help);
         findings.push(finding.about([host.id]).sized(told.excess));
     }
+}
+
+/// The three skills with the longest descriptions, each with that length.
+fn name_longest(skills: &[Installed]) -> String {
+    let mut lengths = Vec::new();
+    for skill in skills {
+        lengths.push((skill.name, skill.description.chars().count()));
+    }
+    sort::by_key(&mut lengths, |(_, length)| Reverse(*length));
+    lengths.truncate(3);
+    let mut named = Vec::new();
+    for (name, length) in &lengths {
+        named.push(format!("`{name}` ({length})"));
+    }
+    named.join(", ")
 }

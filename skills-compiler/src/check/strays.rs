@@ -25,12 +25,13 @@ pub(super) fn check<'a>(
             help,
         ));
     };
-    let markers =
-        skill.folder.files.iter().filter_map(|file| file.path.strip_suffix("/pyvenv.cfg"));
-    let environments: Vec<_> = markers
-        .inspect(|folder| stray(folder, "virtual environment", "move it out of the skill"))
-        .map(|folder| format!("{folder}/"))
-        .collect();
+    let mut environments = Vec::new();
+    for file in &skill.folder.files {
+        if let Some(folder) = file.path.strip_suffix("/pyvenv.cfg") {
+            stray(folder, "virtual environment", "move it out of the skill");
+            environments.push(format!("{folder}/"));
+        }
+    }
     let authored: Vec<_> = skill
         .files
         .iter()

@@ -81,27 +81,29 @@ impl Manifest<'_> {
 
     /// Checks the paths that `object` gives from the plugin's `folder`, and returns those of its skills.
     pub fn paths(&mut self, object: &Object, whose: &str, folder: &Path) -> Vec<PathBuf> {
-        // A server may also be given by the URL of a bundle.
-        for path in PARTS
-            .iter()
-            .flat_map(|key| json::strings(object, key))
-            .filter(|path| !path.value.contains("://"))
-        {
-            self.path(path, whose, folder, Wanted::Anything);
+        for key in PARTS {
+            for path in json::strings(object, key) {
+                // A server may also be given by the URL of a bundle.
+                if !path.value.contains("://") {
+                    self.path(path, whose, folder, Wanted::Anything);
+                }
+            }
         }
-        let is_folder = |path: &&StringLit| {
-            !path.value.ends_with(".md") && self.vfs.is_dir(&folder.join(&*path.value))
-        };
-        for path in Vec::from_iter(json::strings(object, "agents").into_iter().filter(is_folder)) {
-            self.report(
-                path,
-                [whose, "agents"],
-                "`agents` takes files, and this is a folder",
-                "list each `.md` file, or remove the key to use `agents/`",
-            );
+        for path in json::strings(object, "agents") {
+            if !path.value.ends_with(".md") && self.vfs.is_dir(&folder.join(&*path.value)) {
+                self.report(
+                    path,
+                    [whose, "agents"],
+                    "`agents` takes files, and this is a folder",
+                    "list each `.md` file, or remove the key to use `agents/`",
+                );
+            }
         }
-        let skills = json::strings(object, "skills").into_iter();
-        skills.filter_map(|path| self.path(path, whose, folder, Wanted::Folder)).collect()
+        let mut skills = Vec::new();
+        for path in json::strings(object, "skills") {
+            skills.extend(self.path(path, whose, folder, Wanted::Folder));
+        }
+        skills
     }
 
     /// Where `written` leads from `base`, if that is there and inside it.

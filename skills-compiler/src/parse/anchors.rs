@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use skills_core::{HeadingSlugs, sort};
+use skills_core::sort;
 
 use super::markdown;
 
@@ -27,7 +27,13 @@ pub struct Anchors {
 }
 
 pub(crate) fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = String::new();
+    for c in text.chars() {
+        if c.is_alphanumeric() {
+            letters.extend(c.to_lowercase());
+        }
+    }
+    letters
 }
 
 impl Anchors {
@@ -104,5 +110,29 @@ impl Anchors {
             .get(fragment)
             .or_else(|| self.by_letters.get(&letters(fragment)))
             .map(String::as_str)
+    }
+}
+
+/// Gives the headings of one document their anchors, as GitHub does.
+#[derive(Default)]
+struct HeadingSlugs {
+    repeats: HashMap<String, usize>,
+}
+
+impl HeadingSlugs {
+    /// The anchor of the next heading.
+    fn add(&mut self, heading: &str) -> String {
+        let mut slug = heading.trim().to_owned();
+        slug.retain(|c| c.is_alphanumeric() || "-_ ".contains(c));
+        let slug = slug.to_lowercase().replace(' ', "-");
+        // A numbered anchor can be another heading's own, so it counts as taken too.
+        let mut free = slug.clone();
+        while self.repeats.contains_key(&free) {
+            let repeats = self.repeats.entry(slug.clone()).or_default();
+            *repeats += 1;
+            free = format!("{slug}-{repeats}");
+        }
+        self.repeats.insert(free.clone(), 0);
+        free
     }
 }

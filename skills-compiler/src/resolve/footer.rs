@@ -10,7 +10,7 @@ use crate::settings::Settings;
 /// The paths and folders in the footer of `skill`, or nothing if all of its files fit.
 pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
     let Some(limit) = settings.footer else { return Vec::new() };
-    let paths: Vec<_> = skill.listed().collect();
+    let paths = skill.listed();
     let mut opening = String::new();
     let _ = settings.wording().open_footer(&mut opening);
     let hint = if skill.has_scripts() { SCRIPT_HINT } else { "" };
@@ -25,28 +25,38 @@ pub(super) fn fold(skill: &Skill, settings: &Settings) -> Vec<String> {
         files => format!("{} ({files} files)", group.label),
     };
     let cost = |groups: &[Group]| groups.iter().map(|group| line(&label(group))).sum::<usize>();
-    let mut least = fold::fit(&paths, '/', 0, |group| line(&label(group)));
+    let mut least = fold::fit(&paths, '/', 0, &|group| line(&label(group)));
     // Files that lie beside SKILL.md have no folder to fold into.
     let has_too_many_loose = cost(&least) > room;
     if has_too_many_loose {
         least = vec![Group { label: ALL_FILES, members: 0..paths.len() }];
     }
-    let is_shown = |index: &usize| least.iter().any(|group| group.label == paths[*index]);
     let mut left = room.saturating_sub(cost(&least));
-    let mut kept = cited(skill.entry().text, &paths);
-    kept.retain(|index| {
-        !is_shown(index) && left.checked_sub(line(paths[*index])).map(|rest| left = rest).is_some()
-    });
-    sort::by(&mut kept, Ord::cmp);
-
+    let mut kept = Vec::new();
+    for index in cited(skill.entry().text, &paths) {
+        let is_shown = least.iter().any(|group| group.label == paths[index]);
+        if !is_shown && line(paths[index]) <= left {
+            left -= line(paths[index]);
+            kept.push(index);
+        }
+    }
+    let kept = sort::distinct(kept);
     let lines = |group: &Group| {
-        let inside = |index: &&usize| group.members.len() > 1 && group.members.contains(index);
-        let cited = kept.iter().filter(inside).map(|index| paths[*index].to_owned());
-        Vec::from_iter([label(group)].into_iter().chain(cited))
+        let mut lines = vec![label(group)];
+        for index in &kept {
+            if group.members.len() > 1 && group.members.contains(index) {
+                lines.push(paths[*index].to_owned());
+            }
+        }
+        lines
     };
     let cost = |group: &Group| lines(group).iter().map(|path| line(path)).sum();
-    let groups = if has_too_many_loose { least } else { fold::fit(&paths, '/', room, cost) };
-    groups.iter().flat_map(lines).collect()
+    let groups = if has_too_many_loose { least } else { fold::fit(&paths, '/', room, &cost) };
+    let mut footer = Vec::new();
+    for group in &groups {
+        footer.append(&mut lines(group));
+    }
+    footer
 }
 
 /// Which of the sorted `paths` occur in `text`, in the order of their first mention.

@@ -9,8 +9,7 @@ use crate::filter::Filter;
 use crate::finding::Finding;
 use crate::globs::GlobSet;
 use crate::marketplace::Marketplace;
-use crate::parse::Parsed;
-use crate::paths;
+use crate::parse::{File, Parsed};
 use crate::rule::Rule;
 use crate::settings::Settings;
 use crate::text::Located;
@@ -32,18 +31,20 @@ impl Member {
     }
 
     fn is_copy_of(&self, other: &Self) -> bool {
-        let [ours, theirs] = [self, other].map(|member| {
-            member.skill.files.iter().map(|file| (&file.path, file.executable, file.bytes()))
-        });
-        ours.eq(theirs)
+        let theirs = &other.skill.files;
+        self.skill.files.len() == theirs.len()
+            && self.skill.files.iter().zip(theirs.iter()).all(|(a, b)| {
+                a.path == b.path && a.executable == b.executable && a.bytes() == b.bytes()
+            })
     }
 
     fn cites_any(&self, names: &HashSet<String>) -> bool {
-        let links =
-            self.skill.files.iter().flat_map(|file| &file.references).map(|link| &link.path);
-        let cited = links.chain(self.skill.outline.runs.iter().map(|run| &run.path));
         let is_other = |part: &str| part != self.name.text && names.contains(part);
-        cited.filter(|path| path.contains("..")).any(|path| path.split('/').any(is_other))
+        let is_through_other = |path: &str| path.contains("..") && path.split('/').any(is_other);
+        let links_to_other =
+            |file: &File| file.references.iter().any(|link| is_through_other(&link.path));
+        self.skill.files.iter().any(links_to_other)
+            || self.skill.outline.runs.iter().any(|run| is_through_other(&run.path))
     }
 }
 
@@ -74,27 +75,31 @@ pub(super) fn assign(
             None => by_name.push(vec![member]),
         }
     }
+    let differing = differing_names(&by_name);
+    let mut named = Vec::new();
+    for same in by_name {
+        named.append(&mut qualified(without_copies(same, &differing, settings)));
+    }
+    named
+}
+
+/// The names that stand for several different skills.
+fn differing_names(by_name: &[Vec<Member>]) -> HashSet<String> {
     let mut differing = HashSet::new();
     // Copies that stay apart are different skills to those that cite them in turn.
     loop {
-        let differs = |same: &[Member]| {
-            same.len() > 1
-                && same
-                    .iter()
-                    .any(|member| !member.is_copy_of(&same[0]) || member.cites_any(&differing))
-        };
-        let more: Vec<_> = by_name
-            .iter()
-            .filter(|same| !differing.contains(&same[0].name.text) && differs(same))
-            .map(|same| same[0].name.text.clone())
-            .collect();
-        if more.is_empty() {
-            return by_name
-                .into_iter()
-                .flat_map(|same| qualified(without_copies(same, &differing, settings)))
-                .collect();
+        let before = differing.len();
+        for same in by_name {
+            let [first, _, ..] = same.as_slice() else { continue };
+            let differs =
+                |member: &Member| !member.is_copy_of(first) || member.cites_any(&differing);
+            if !differing.contains(&first.name.text) && same.iter().any(differs) {
+                differing.insert(first.name.text.clone());
+            }
         }
-        differing.extend(more);
+        if differing.len() == before {
+            return differing;
+        }
     }
 }
 
@@ -104,10 +109,15 @@ fn join_plugins(members: &mut [Member], market: &Marketplace) {
         for path in &plugin.skills {
             // A plugin often has its skills as symlinks to a folder that several share.
             owners.entry(path.clone()).or_default().push(number);
-            let children = market.vfs.names(path).into_iter().map(|name| path.join(name));
-            for link in children.filter(|child| market.vfs.is_symlink(child)).chain([path.clone()])
-            {
-                if let Ok(real) = market.vfs.canonicalize(&link) {
+            let mut links = vec![path.clone()];
+            for name in market.vfs.names(path) {
+                let child = path.join(name);
+                if market.vfs.is_symlink(&child) {
+                    links.push(child);
+                }
+            }
+            for link in &links {
+                if let Ok(real) = market.vfs.canonicalize(link) {
                     owners.entry(real).or_default().push(number);
                 }
             }
@@ -115,11 +125,12 @@ fn join_plugins(members: &mut [Member], market: &Marketplace) {
     }
     for member in members {
         let folder = market.tree.join(&member.skill.folder.path);
-        let mut numbers: Vec<_> =
-            folder.ancestors().filter_map(|above| owners.get(above)).flatten().collect();
-        sort::by(&mut numbers, Ord::cmp);
-        for number in numbers {
-            member.join(&market.plugins[*number].name);
+        let mut numbers = Vec::new();
+        for above in folder.ancestors() {
+            numbers.extend_from_slice(owners.get(above).map_or(&[], Vec::as_slice));
+        }
+        for number in sort::distinct(numbers) {
+            member.join(&market.plugins[number].name);
         }
     }
 }
@@ -137,8 +148,7 @@ fn join_by_globs(members: &mut [Member], settings: &Settings, findings: &mut Vec
     let set = GlobSet::new(globs);
     let mut is_used = vec![false; groups.len()];
     for member in members {
-        let folders = paths::prefixes(&member.skill.folder.path);
-        for number in sort::distinct(folders.flat_map(|folder| set.matching(folder)).collect()) {
+        for number in set.covering(&member.skill.folder.path) {
             is_used[number] = true;
             member.join(groups[number]);
         }
@@ -160,9 +170,8 @@ fn without_copies(
 ) -> Vec<Member> {
     // The copy that is kept is the one that is checked, so no override may excuse it if another has none.
     sort::by_key(&mut same, |Member { skill, .. }| {
-        let covers =
-            |globs: &GlobSet| paths::prefixes(&skill.entry_path).any(|path| globs.matches(path));
-        let is_excused = settings.levels.overrides.iter().any(|part| covers(&part.paths));
+        let is_excused =
+            settings.levels.overrides.iter().any(|part| part.paths.covers(&skill.entry_path));
         (
             is_excused,
             skill.folder.vfs.is_symlink(&skill.folder.disk),
@@ -191,8 +200,10 @@ fn without_copies(
 fn qualified(mut same: Vec<Member>) -> Vec<Member> {
     if same.len() > 1 {
         let mut sizes = HashMap::<String, usize>::new();
-        for group in same.iter().flat_map(|member| &member.groups) {
-            *sizes.entry(group.clone()).or_default() += 1;
+        for member in &same {
+            for group in &member.groups {
+                *sizes.entry(group.clone()).or_default() += 1;
+            }
         }
         for member in &mut same {
             if let Some(group) = member.groups.iter().find(|group| sizes[*group] == 1) {

@@ -36,23 +36,19 @@ pub(crate) fn skills(
     filter: Filter,
     findings: &mut Vec<Finding>,
 ) -> Vec<Skill> {
-    let member = |skill: Parsed| {
+    let mut members = Vec::new();
+    for skill in parsed {
         let name = names::served(&skill, settings, findings);
-        Member { skill, name, groups: Vec::new(), copies: Vec::new() }
-    };
-    let members = groups::assign(
-        parsed.into_iter().map(member).collect(),
-        market,
-        settings,
-        filter,
-        findings,
-    );
+        members.push(Member { skill, name, groups: Vec::new(), copies: Vec::new() });
+    }
+    let members = groups::assign(members, market, settings, filter, findings);
     let meant = if members.is_empty() {
         Vec::new()
     } else {
         summaries::stale_entries(&members, settings, findings)
     };
-    let finish = |member: Member| {
+    let mut skills = Vec::new();
+    for member in members {
         let home = home_of(&member, settings);
         let summary = summaries::choose(&member, &meant, settings, findings);
         let Member { skill, name, groups, copies } = member;
@@ -82,13 +78,15 @@ pub(crate) fn skills(
             files: skill.files,
         };
         skill.folded = footer::fold(&skill, settings);
-        skill
-    };
-    let mut skills: Vec<_> = members.into_iter().map(finish).collect();
+        skills.push(skill);
+    }
     sort::by(&mut skills, |a, b| a.name.cmp(&b.name));
     let resolver = Resolver::new(&skills);
     let siblings: Vec<_> = skills.iter().map(|skill| resolver.siblings(skill)).collect();
-    skills.into_iter().zip(siblings).map(|(skill, siblings)| Skill { siblings, ..skill }).collect()
+    for (skill, siblings) in skills.iter_mut().zip(siblings) {
+        skill.siblings = siblings;
+    }
+    skills
 }
 
 fn home_of(member: &Member, settings: &Settings) -> Home {

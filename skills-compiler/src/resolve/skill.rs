@@ -92,10 +92,17 @@ impl Skill {
     }
 
     /// The paths in its footer.
-    pub fn listed(&self) -> impl Iterator<Item = &str> {
-        let files = self.folder.files.iter().map(|file| &file.path);
-        let unfolded = files.filter(|path| self.folded.is_empty() && *path != ENTRY);
-        self.folded.iter().chain(unfolded).map(String::as_str)
+    pub fn listed(&self) -> Vec<&str> {
+        if !self.folded.is_empty() {
+            return self.folded.iter().map(String::as_str).collect();
+        }
+        let mut paths = Vec::new();
+        for file in &self.folder.files {
+            if file.path != ENTRY {
+                paths.push(file.path.as_str());
+            }
+        }
+        paths
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use skills_core::description::Routing;
 use skills_core::near::nearest;
 use skills_core::routing::{CUT_MARK, SHORTEST_SUMMARY, without_opening};
-use skills_core::{Budget, Size, SkillId, first_units};
+use skills_core::{Budget, Size, SkillId, first_units, sort};
 
 use super::groups::Member;
 use crate::finding::Finding;
@@ -29,16 +29,18 @@ pub(crate) struct Summary {
 }
 
 /// The keys of `[summaries]` that mean this skill, the most exact first.
-fn keys(Member { skill, name, groups, .. }: &Member) -> impl Iterator<Item = String> {
+fn keys(Member { skill, name, groups, .. }: &Member) -> Vec<String> {
     let bare = SkillId::parse(&name.text).name;
-    let in_groups =
-        groups.iter().map(move |group| SkillId { name: bare, group: Some(group) }.to_string());
-    in_groups.chain(
-        [Some(bare), skill.declared_name(), Some(&skill.folder.name)]
-            .into_iter()
-            .flatten()
-            .map(str::to_owned),
-    )
+    let mut keys = Vec::new();
+    for group in groups {
+        keys.push(SkillId { name: bare, group: Some(group) }.to_string());
+    }
+    keys.push(bare.to_owned());
+    if let Some(declared) = skill.declared_name() {
+        keys.push(declared.to_owned());
+    }
+    keys.push(skill.folder.name.clone());
+    keys
 }
 
 /// The skill's summary. Refused entries of the settings were `meant` for some.
@@ -51,7 +53,7 @@ pub(super) fn choose(
     let skill = &member.skill;
     let name = member.name.text.as_str();
     let Some(frontmatter) = &skill.frontmatter else { return Summary::default() };
-    let configured = keys(member).find_map(|key| settings.summaries.get(&key));
+    let configured = keys(member).iter().find_map(|key| settings.summaries.get(key));
     let fallback = frontmatter.description.as_ref().filter(|_| settings.summary_fallback);
     let written = configured.or(frontmatter.summary.as_ref());
     let (shortest, mark) =
@@ -93,12 +95,22 @@ pub(super) fn stale_entries(
     settings: &Settings,
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {
-    let names: HashSet<String> = skills.iter().flat_map(keys).collect();
+    let mut names = HashSet::new();
+    for skill in skills {
+        for key in keys(skill) {
+            names.insert(key);
+        }
+    }
+    let mut stale = Vec::new();
+    for (key, entry) in &settings.summaries {
+        if !names.contains(key) {
+            stale.push((key, entry));
+        }
+    }
+    sort::by(&mut stale, |a, b| a.0.cmp(b.0));
     let document = settings.document();
     let mut meant = Vec::new();
-    for (count, (key, entry)) in
-        settings.summaries.iter().filter(|(key, _)| !names.contains(key.as_str())).enumerate()
-    {
+    for (count, (key, entry)) in stale.into_iter().enumerate() {
         let near = if count < MAX_SUGGESTIONS {
             nearest(key, names.iter().map(String::as_str))
         } else {

@@ -1,5 +1,6 @@
 //! Which skill and file a reference leads to.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -19,7 +20,7 @@ const MAX_COMPARISONS: usize = 200_000;
 pub(crate) struct Resolver<'a> {
     comparisons: AtomicUsize,
     /// The searches so far, since many skills share one dead link.
-    renamed: Mutex<HashMap<Vec<String>, Option<String>>>,
+    renamed: Mutex<HashMap<String, Option<String>>>,
     /// Those with a bare name.
     pub skills: HashMap<&'a str, &'a Skill>,
     /// The others, by their bare name.
@@ -41,17 +42,22 @@ impl Target<'_> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(skills: &'a [Skill]) -> Self {
-        let (qualified, skills): (Vec<_>, Vec<_>) =
-            skills.iter().partition(|skill| skill.is_qualified());
+    pub fn new(all: &'a [Skill]) -> Self {
+        let mut skills = HashMap::new();
         let mut namesakes = HashMap::<_, Vec<_>>::new();
-        for skill in qualified {
-            namesakes.entry(skill.bare_name()).or_default().push(skill);
+        for skill in all {
+            if skill.is_qualified() {
+                namesakes.entry(skill.bare_name()).or_default().push(skill);
+            } else if !skill.declared_name.is_empty() {
+                // A name that is in dispute has its own finding, so both spellings resolve.
+                skills.insert(skill.declared_name.as_str(), skill);
+            }
         }
-        // A name that is in dispute has its own finding, so both spellings resolve.
-        let declared = skills.iter().map(|skill| (skill.declared_name.as_str(), *skill));
-        let served = skills.iter().map(|skill| (skill.name.as_str(), *skill));
-        let skills = declared.filter(|(name, _)| !name.is_empty()).chain(served).collect();
+        for skill in all {
+            if !skill.is_qualified() {
+                skills.insert(skill.name.as_str(), skill);
+            }
+        }
         Self { comparisons: AtomicUsize::new(0), renamed: Mutex::default(), skills, namesakes }
     }
 
@@ -75,31 +81,36 @@ impl<'a> Resolver<'a> {
 
     /// The other skills whose files `skill` refers to.
     pub fn siblings(&self, skill: &'a Skill) -> Vec<String> {
-        let references = skill
-            .files
-            .iter()
-            .flat_map(|file| file.references.iter().map(move |reference| (file, reference)));
-        let targets = references
-            .filter(|(_, reference)| reference.path.contains(".."))
-            .filter_map(|(file, reference)| self.target(skill, file, reference));
-        let scripts = skill
-            .outline
-            .runs
-            .iter()
-            .filter(|run| run.path.contains(".."))
-            .map(|run| self.resolve(skill, "", &run.path));
-        let owners =
-            targets.chain(scripts).filter(Target::ships).filter_map(|target| match target {
-                Target::In(owner, _) if owner.name != skill.name => Some(owner.name.clone()),
-                _ => None,
-            });
-        sort::distinct(owners.collect())
+        let mut owners = Vec::new();
+        let mut add = |target: Target| {
+            if let Target::In(owner, path) = target
+                && owner.name != skill.name
+                && owner.ships(&path)
+            {
+                owners.push(owner.name.clone());
+            }
+        };
+        for file in skill.files.iter() {
+            for reference in &file.references {
+                if reference.path.contains("..")
+                    && let Some(target) = self.target(skill, file, reference)
+                {
+                    add(target);
+                }
+            }
+        }
+        for run in &skill.outline.runs {
+            if run.path.contains("..") {
+                add(self.resolve(skill, "", &run.path));
+            }
+        }
+        sort::distinct(owners)
     }
 
     /// The path that `parts` would be if their first, which names no skill, were the nearest skill's name.
     pub fn renamed_sibling(&self, parts: &[String]) -> Option<String> {
         let mut known = self.renamed.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(parts.to_vec()).or_insert_with(|| self.search_renamed(parts)).clone()
+        known.entry(parts.join("/")).or_insert_with(|| self.search_renamed(parts)).clone()
     }
 
     fn search_renamed(&self, parts: &[String]) -> Option<String> {
@@ -108,19 +119,13 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let rest = rest.join("/");
-        let names =
-            || self.skills.iter().filter(|(_, skill)| skill.ships(&rest)).map(|(name, _)| *name);
-        // A rename often adds, drops or changes a word: at least half of them must stay.
-        let shared_words = |name: &str| {
-            let shared =
-                name.split('-').filter(|word| old.split('-').any(|other| other == *word)).count();
-            let all = name.split('-').count() + old.split('-').count();
-            (2 * shared >= all.div_ceil(2)).then_some(200 * shared / all)
-        };
-        let by_words = || {
-            names().filter_map(|name| Some((shared_words(name)?, std::cmp::Reverse(name)))).max()
-        };
-        let name = nearest(old, names()).or_else(|| by_words().map(|(_, name)| name.0))?;
+        let mut names = Vec::new();
+        for (name, skill) in &self.skills {
+            if skill.ships(&rest) {
+                names.push(*name);
+            }
+        }
+        let name = nearest(old, names.clone()).or_else(|| with_most_words(old, &names))?;
         Some(format!("{name}/{rest}"))
     }
 
@@ -166,4 +171,24 @@ impl<'a> Resolver<'a> {
             Route::Outside(parts) => Target::Outside(owned(parts)),
         }
     }
+}
+
+/// The name that shares the most words with `old`. A rename often adds, drops or changes a word,
+/// but at least half of them must stay.
+fn with_most_words<'n>(old: &str, names: &[&'n str]) -> Option<&'n str> {
+    let old_words: Vec<_> = old.split('-').collect();
+    let mut best = None;
+    for &name in names {
+        let mut all = old_words.len();
+        let mut shared = 0;
+        for word in name.split('-') {
+            all += 1;
+            shared += usize::from(old_words.contains(&word));
+        }
+        if 2 * shared >= all.div_ceil(2) {
+            best = best.max(Some((200 * shared / all, Reverse(name))));
+        }
+    }
+    let (_, Reverse(name)) = best?;
+    Some(name)
 }

@@ -55,13 +55,13 @@ pub(crate) fn instructions(settings: &Settings) -> String {
 /// The words that the most names share, which say what a searched catalog is about.
 pub(crate) fn topics(skills: &[Skill]) -> Vec<String> {
     let mut counts = HashMap::<&str, usize>::new();
-    for word in
-        skills.iter().filter(|skill| skill.routed).flat_map(|skill| skill.bare_name().split('-'))
-    {
-        let is_filler =
-            matches!(word, "and" | "for" | "from" | "the" | "with" | "skill" | "skills");
-        if word.len() > 2 && !is_filler && !word.bytes().all(|byte| byte.is_ascii_digit()) {
-            *counts.entry(word).or_default() += 1;
+    for skill in skills.iter().filter(|skill| skill.routed) {
+        for word in skill.bare_name().split('-') {
+            let is_filler =
+                matches!(word, "and" | "for" | "from" | "the" | "with" | "skill" | "skills");
+            if word.len() > 2 && !is_filler && !word.bytes().all(|byte| byte.is_ascii_digit()) {
+                *counts.entry(word).or_default() += 1;
+            }
         }
     }
     let mut words = Vec::from_iter(counts);
@@ -93,7 +93,7 @@ pub(crate) fn answer_frame(
 ) -> String {
     let name = id.to_string();
     let mut text = header(id, ENTRY, bytes, settings) + BREAK;
-    for (index, path) in skill.listed().enumerate() {
+    for (index, path) in skill.listed().into_iter().enumerate() {
         if index == 0 {
             let _ = settings.wording().open_footer(&mut text);
         }
@@ -106,8 +106,14 @@ pub(crate) fn answer_frame(
 pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
     let wording = settings.wording();
     let files = &skill.folder.files;
-    let paths = files.iter().skip(1).map(|file| file.path.as_str()).chain(skill.listed());
-    let longest_line = paths.map(|path| "\n- /".len() + skill.name.len() + path.len()).max();
+    let line = |path: &str| Some("\n- /".len() + skill.name.len() + path.len());
+    let mut longest_line = None;
+    for file in files.iter().skip(1) {
+        longest_line = longest_line.max(line(&file.path));
+    }
+    for path in skill.listed() {
+        longest_line = longest_line.max(line(path));
+    }
     let page = |path: &str, bytes: usize| {
         let mut frame = header(skill.served_id(), path, bytes, settings) + BREAK;
         let _ =
@@ -123,11 +129,9 @@ pub(crate) fn least_page(skill: &Skill, settings: &Settings) -> usize {
         let listing = longest_line.filter(|_| path == ENTRY).map_or(0, |line| listing.len() + line);
         frame.len() + listing.max(first.len() + LEAST_PAGE_TEXT)
     };
-    let stamped = skill.stamped.as_ref().map(|text| page(ENTRY, text.len()));
-    files
-        .iter()
-        .map(|file| page(&file.path, file.metadata.size as usize))
-        .chain(stamped)
-        .max()
-        .unwrap_or(0)
+    let mut least = skill.stamped.as_ref().map_or(0, |text| page(ENTRY, text.len()));
+    for file in files {
+        least = least.max(page(&file.path, file.metadata.size as usize));
+    }
+    least
 }

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use crate::finding::Finding;
 use crate::globs::GlobSet;
-use crate::paths;
 use crate::rule::{Level, Rule};
 
 /// `None` is `"allow"`.
@@ -29,9 +28,7 @@ pub(crate) struct Levels {
 impl Levels {
     /// The level of `rule` at `path`, or with `None` for the tree as a whole.
     pub fn at(&self, rule: Rule, path: Option<&str>) -> Option<Level> {
-        let covers = |globs: &GlobSet| {
-            path.into_iter().flat_map(paths::prefixes).any(|prefix| globs.matches(prefix))
-        };
+        let covers = |globs: &GlobSet| path.is_some_and(|path| globs.covers(path));
         let overridden = self
             .overrides
             .iter()

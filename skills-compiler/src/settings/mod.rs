@@ -7,7 +7,7 @@ mod pack;
 mod parse;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -105,7 +105,7 @@ pub struct Settings {
     pub(crate) ttl_ms: u64,
     pub(crate) public_cache: bool,
     /// Each with the span of its key.
-    pub(crate) summaries: BTreeMap<String, Located>,
+    pub(crate) summaries: HashMap<String, Located>,
     /// The file that these came from.
     pub(crate) file: Option<PathBuf>,
     limits: [usize; Budget::ALL.len()],
@@ -142,7 +142,7 @@ impl Default for Settings {
             lines: None,
             ttl_ms: 86_400_000,
             public_cache: true,
-            summaries: BTreeMap::new(),
+            summaries: HashMap::new(),
             file: None,
             limits: Budget::ALL.map(Budget::default_limit),
             levels: Levels::default(),

@@ -171,33 +171,29 @@ impl Parser<'_, '_> {
 
     /// Mutes the findings that would follow from `key` not being applied.
     fn mute_follow_ons(&mut self, key: &str) {
-        let budget_rule = |budget: Budget| Rule::from_id(budget.rule());
-        let rules: Vec<Rule> = match key {
+        let muted = &mut self.settings.levels.muted;
+        match key {
             "exclude" | "include" | "link_roots" | "gitignore" | "files" | "config" | "groups"
-            | "marketplace" => {
-                self.is_usable = false;
-                return;
-            }
-            "summaries" | "summary_fallback" => vec![Rule::MissingSummary],
-            "routing" => vec![Rule::DescriptionBudget, Rule::SurfaceBudget],
-            "require" | "fields" => vec![Rule::UnknownField],
-            "budgets" => Budget::ALL.into_iter().filter_map(budget_rule).collect(),
-            "rules" | "overrides" | "paths" => {
-                Rule::ALL.iter().copied().filter(|rule| rule.can_be_lowered()).collect()
+            | "marketplace" => self.is_usable = false,
+            "summaries" | "summary_fallback" => muted.push(Rule::MissingSummary),
+            "routing" => muted.extend_from_slice(&[Rule::DescriptionBudget, Rule::SurfaceBudget]),
+            "require" | "fields" => muted.push(Rule::UnknownField),
+            "budgets" => {
+                for budget in Budget::ALL {
+                    muted.extend(Rule::from_id(budget.rule()));
+                }
             }
             _ => {
-                let budget = Budget::ALL
-                    .into_iter()
-                    .find(|budget| budget.key() == key)
-                    .and_then(budget_rule);
-                budget
-                    .or(Rule::from_id(key))
-                    .into_iter()
-                    .filter(|rule| rule.can_be_lowered())
-                    .collect()
+                let is_about_all = matches!(key, "rules" | "overrides" | "paths");
+                let budget = Budget::ALL.iter().find(|budget| budget.key() == key);
+                let named = Rule::from_id(budget.map_or(key, |budget| budget.rule()));
+                for &rule in Rule::ALL {
+                    if rule.can_be_lowered() && (is_about_all || named == Some(rule)) {
+                        muted.push(rule);
+                    }
+                }
             }
-        };
-        self.settings.levels.muted.extend(rules);
+        }
     }
 
     fn top_level(&mut self, key: &str, _: Range<usize>, value: &Value) -> Result<(), Refusal> {

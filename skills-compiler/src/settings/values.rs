@@ -70,19 +70,30 @@ pub(super) fn list<T>(
     value: &Value,
     item: impl Fn(&Value) -> Result<T, Refusal>,
 ) -> Result<Vec<T>, Refusal> {
-    match value.get_ref().as_array() {
-        Some(items) => items.iter().map(item).collect(),
-        None => mistyped(value, "a list", r#"write it as `["first", "second"]`"#),
+    let Some(written) = value.get_ref().as_array() else {
+        return mistyped(value, "a list", r#"write it as `["first", "second"]`"#);
+    };
+    let mut items = Vec::new();
+    for value in written {
+        items.push(item(value)?);
     }
+    Ok(items)
 }
 
 pub(super) fn one_of<T: Copy>(value: &Value, choices: &[(&str, T)]) -> Result<T, Refusal> {
-    let words = || choices.iter().map(|(word, _)| *word);
-    let all = format!("write one of \"{}\"", words().collect::<Vec<_>>().join("\", \""));
+    let mut words = Vec::new();
+    for (word, _) in choices {
+        words.push(*word);
+    }
+    Ok(choices[position_among(value, words)?].1)
+}
+
+fn position_among(value: &Value, words: Vec<&str>) -> Result<usize, Refusal> {
+    let all = format!("write one of \"{}\"", words.join("\", \""));
     let Some(text) = value.get_ref().as_str() else { return mistyped(value, "a string", &all) };
-    match choices.iter().find(|(word, _)| *word == text) {
-        Some((_, choice)) => Ok(*choice),
-        None => refuse(value, format!("cannot be `{text}`"), did_you_mean(text, words(), &all)),
+    match words.iter().position(|word| *word == text) {
+        Some(position) => Ok(position),
+        None => refuse(value, format!("cannot be `{text}`"), did_you_mean(text, words, &all)),
     }
 }
 

@@ -41,29 +41,27 @@ fn folders_with_skills(
     is_tree_empty: bool,
 ) -> Vec<Hiding> {
     let is_excluded = |path: &str| paths::prefixes(path).any(|prefix| filter.excludes(prefix));
-    let hiding = |folder: &String| {
+    let mut hiding = Vec::new();
+    for folder in left_out {
+        let name = paths::file_name(folder);
         // Only an empty tree's error names a folder that is left out on purpose.
-        let skills = if is_tree_empty || !is_excluded(folder) {
-            skills_below(vfs, root, folder)
-        } else {
-            Vec::new()
-        };
-        let skill = skills.iter().find(|skill| !is_excluded(skill)).or(skills.first())?;
-        Some(Hiding {
+        if name.starts_with(".skillbake-")
+            || name == ".git"
+            || (!is_tree_empty && is_excluded(folder))
+        {
+            continue;
+        }
+        let mut skills = skills_below(vfs, root, folder);
+        let Some(first) = skills.first().cloned() else { continue };
+        skills.retain(|skill| !is_excluded(skill));
+        hiding.push(Hiding {
             folder: folder.clone(),
-            skill: skill.clone(),
-            skills: skills.iter().filter(|skill| !is_excluded(skill)).count(),
-            on_purpose: is_excluded(skill),
-        })
-    };
-    left_out
-        .iter()
-        .filter(|folder| {
-            !paths::file_name(folder).starts_with(".skillbake-")
-                && paths::file_name(folder) != ".git"
-        })
-        .filter_map(hiding)
-        .collect()
+            skill: skills.first().cloned().unwrap_or(first),
+            skills: skills.len(),
+            on_purpose: skills.is_empty(),
+        });
+    }
+    hiding
 }
 
 /// Looks as far as the tree's own limits allow, and follows no symlink.

@@ -39,38 +39,47 @@ pub(super) fn excludes(
     settings: &Settings,
 ) -> Vec<Finding> {
     let mut written = Vec::new();
+    let mut corrected = Vec::new();
     let mut is_there = HashMap::new();
-    let corrected = settings.selection.exclude.globs().iter().filter_map(|glob| {
+    for glob in settings.selection.exclude.globs() {
         let (first, rest) = glob.text.split_once('/').unwrap_or((&glob.text, ""));
         let exists =
             || first.contains(['*', '?', '[']) || vfs.symlink_metadata(&root.join(first)).is_ok();
         if *is_there.entry(first).or_insert_with(exists) {
-            return None;
+            continue;
         }
         let is_from_above = root.ends_with(first) && !rest.is_empty();
         let meant = if is_from_above { rest.to_owned() } else { format!("**/{}", glob.text) };
-        Glob::new(&meant, glob.span.clone()).ok().inspect(|_| written.push(&glob.text))
-    });
-    let corrected = GlobSet::new(corrected.collect());
+        if let Ok(meant) = Glob::new(&meant, glob.span.clone()) {
+            written.push(&glob.text);
+            corrected.push(meant);
+        }
+    }
+    if corrected.is_empty() {
+        return Vec::new();
+    }
+    let corrected = GlobSet::new(corrected);
     let mut shipped = vec![None; written.len()];
-    for skill in skills.iter().take_while(|_| !written.is_empty()) {
-        for path in skill.files.iter().map(|file| paths::join(&skill.path, &file.path)) {
-            for number in paths::prefixes(&path).flat_map(|prefix| corrected.matching(prefix)) {
+    for skill in skills {
+        for file in &skill.files {
+            let path = paths::join(&skill.path, &file.path);
+            for number in corrected.covering(&path) {
                 shipped[number].get_or_insert_with(|| path.clone());
             }
         }
     }
     let document = settings.document();
-    let finding = |((text, meant), shipped): ((&String, &Glob), Option<String>)| {
-        let message = format!("`{text}` matches nothing, so `{}` ships", shipped.as_ref()?);
+    let mut findings = Vec::new();
+    for (number, meant) in corrected.globs().iter().enumerate() {
+        let Some(shipped) = &shipped[number] else { continue };
+        let text = written[number];
+        let message = format!("`{text}` matches nothing, so `{shipped}` ships");
         let help =
             format!("globs start at the tree's root: write {:?}, or remove the entry", meant.text);
-        Some(
-            Finding::new(Rule::IgnoredSetting, document.at(&meant.span), message, help)
-                .about([text, &shipped?]),
-        )
-    };
-    written.into_iter().zip(corrected.globs()).zip(shipped).filter_map(finding).collect()
+        let finding = Finding::new(Rule::IgnoredSetting, document.at(&meant.span), message, help);
+        findings.push(finding.about([text, shipped]));
+    }
+    findings
 }
 
 /// The globs that ought to match one of the paths that a walk has `seen`, and the key that has each.

@@ -41,11 +41,19 @@ fn is_pack(vfs: &Vfs, dir: &Dir, children: &[Child]) -> bool {
 
 /// The folders that Cargo builds into, if the tree is a crate's whole folder.
 pub(crate) fn cargo_targets(root: &Path) -> Vec<PathBuf> {
-    let entries = root.join("Cargo.toml").is_file().then(|| root.read_dir().ok()).flatten();
-    let is_target = |path: &PathBuf| {
-        path.join("CACHEDIR.TAG").is_file() || path.join(".rustc_info.json").is_file()
-    };
-    entries.into_iter().flatten().flatten().map(|entry| entry.path()).filter(is_target).collect()
+    let mut targets = Vec::new();
+    if root.join("Cargo.toml").is_file()
+        && let Ok(entries) = root.read_dir()
+    {
+        for entry in entries {
+            let Ok(entry) = entry else { continue };
+            let path = entry.path();
+            if path.join("CACHEDIR.TAG").is_file() || path.join(".rustc_info.json").is_file() {
+                targets.push(path);
+            }
+        }
+    }
+    targets
 }
 
 /// Walks the tree at `root`. `None` means that a finding says why nothing more can be checked.
@@ -77,11 +85,11 @@ pub(crate) fn walk(
         }
     };
     let shared = shared_folder(vfs, root, &real, settings, findings);
-    let unshipped = shared
-        .iter()
-        .cloned()
-        .chain(settings.files().filter_map(|file| vfs.canonicalize(file).ok()));
-    let unshipped = unshipped.chain(cargo_targets(&real)).collect();
+    let mut unshipped = cargo_targets(&real);
+    unshipped.extend(shared.clone());
+    for file in settings.files() {
+        unshipped.extend(vfs.canonicalize(file).ok());
+    }
     let mut walker = Walker::new(root, Lister::new(vfs, &real, filter, unshipped));
     walker.lister.link_roots = LinkRoots::new(vfs, &real, settings, findings);
     let keeps_paths = settings.gitignore.is_some() || ignored::has_selections(settings);

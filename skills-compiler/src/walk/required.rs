@@ -19,8 +19,10 @@ pub(super) fn check(
     findings: &mut Vec<Finding>,
 ) {
     let mut missing = Vec::from_iter(globs);
-    for path in skill.files.iter().flat_map(|file| paths::prefixes(&file.path)) {
-        missing.retain(|glob| !glob.matches(path));
+    for file in &skill.files {
+        for path in paths::prefixes(&file.path) {
+            missing.retain(|glob| !glob.matches(path));
+        }
     }
     let mut pending = skill.left_out.clone();
     for _ in 0..MAX_ENTRIES {

@@ -28,13 +28,14 @@ pub(super) fn check<'a>(
     citations.imports();
     citations.uris(&settings.uri_prefix);
 
-    let of_entry = || findings.iter().filter(|finding| finding.path() == skill.entry_path);
-    let mut taken: Vec<_> = of_entry().filter_map(Finding::range).collect();
-    let mut named: HashSet<_> = of_entry()
-        .filter_map(|finding| {
-            Some((paths::normalize(finding.subjects().next()?), finding.details.is_example))
-        })
-        .collect();
+    let mut taken = Vec::new();
+    let mut named = HashSet::new();
+    for finding in findings.iter().filter(|finding| finding.path() == skill.entry_path) {
+        taken.extend(finding.range());
+        if let Some(path) = finding.subjects().next() {
+            named.insert((paths::normalize(path), finding.details.is_example));
+        }
+    }
     for finding in citations.cited.into_iter().take(MAX_FINDINGS) {
         let span = finding.range().unwrap_or_default();
         let is_new = !taken.iter().any(|other| other.start < span.end && span.start < other.end);

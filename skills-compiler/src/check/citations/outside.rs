@@ -16,17 +16,19 @@ const PLUGIN_ROOTS: [&str; 2] = ["${CLAUDE_PLUGIN_ROOT}/", "$CLAUDE_PLUGIN_ROOT/
 
 impl Citations<'_> {
     pub fn outside(&mut self) {
-        let plugin = PLUGIN_ROOTS
-            .into_iter()
-            .flat_map(|root| self.after(root))
-            .map(|(span, _)| (span, "is set only in a Claude Code plugin"));
-        let above = ROOT_PLACEHOLDERS
-            .into_iter()
-            .flat_map(|root| self.after(root))
-            .filter(|(_, path)| path.starts_with("../../"));
-        let mut found: Vec<_> = plugin
-            .chain(above.map(|(span, _)| (span, "lies outside the skill and its siblings")))
-            .collect();
+        let mut found = Vec::new();
+        for root in PLUGIN_ROOTS {
+            for (span, _) in self.after(root) {
+                found.push((span, "is set only in a Claude Code plugin"));
+            }
+        }
+        for root in ROOT_PLACEHOLDERS {
+            for (span, path) in self.after(root) {
+                if path.starts_with("../../") {
+                    found.push((span, "lies outside the skill and its siblings"));
+                }
+            }
+        }
         for (span, path) in self.after(&format!("/{}/", self.skill.folder.name)) {
             let before = self.text[..span.start].trim_end_matches(is_path_character);
             let start = ["~", "$HOME", "${HOME}", "$"]

@@ -4,7 +4,7 @@ mod suggestion;
 
 use std::collections::HashMap;
 
-use skills_core::{ENTRY, sort};
+use skills_core::ENTRY;
 
 use super::guesses;
 use crate::finding::{Document, Finding, Place};
@@ -54,18 +54,16 @@ impl Dead<'_> {
 
 impl<'a> References<'a> {
     pub fn new(resolver: &'a Resolver<'a>, is_fixing: bool) -> Self {
-        let mut renamed: Vec<_> = resolver
-            .skills
-            .values()
-            .filter(|skill| skill.folder.name != skill.name)
-            .copied()
-            .collect();
-        sort::by(&mut renamed, |a, b| b.name.cmp(&a.name));
-        Self {
-            resolver,
-            is_fixing,
-            renamed: renamed.into_iter().map(|skill| (skill.folder.name.as_str(), skill)).collect(),
+        let mut renamed = HashMap::<&str, &Skill>::new();
+        for &skill in resolver.skills.values() {
+            let folder = skill.folder.name.as_str();
+            if folder != skill.name
+                && renamed.get(folder).is_none_or(|other| skill.name < other.name)
+            {
+                renamed.insert(folder, skill);
+            }
         }
+        Self { resolver, is_fixing, renamed }
     }
 
     pub fn check(&self, skill: &'a Skill) -> Vec<Finding> {

@@ -42,23 +42,32 @@ impl Certainty {
     }
 }
 
-fn files(skill: &Skill) -> impl Iterator<Item = &str> {
-    skill.folder.files.iter().map(|file| file.path.as_str())
+/// The first of `paths` that `is_wanted`, and whether it is the only one.
+fn first<'p>(paths: &[&'p str], is_wanted: &dyn Fn(&str) -> bool) -> Option<(&'p str, bool)> {
+    let mut first = None;
+    for &path in paths {
+        if is_wanted(path) && *first.get_or_insert(path) != path {
+            return Some((first?, false));
+        }
+    }
+    Some((first?, true))
 }
 
-/// The first of `paths`, and whether it is the only one.
-fn first<'p>(mut paths: impl Iterator<Item = &'p str>) -> Option<(&'p str, bool)> {
-    let first = paths.next()?;
-    Some((first, paths.all(|other| other == first)))
+fn files(skill: &Skill) -> Vec<&str> {
+    skill.folder.files.iter().map(|file| file.path.as_str()).collect()
 }
 
 fn but_for_case<'s>(skill: &'s Skill, path: &str) -> Option<(&'s str, bool)> {
+    let mut candidates = Vec::new();
+    for file in &skill.folder.files {
+        for prefix in paths::prefixes(&file.path) {
+            if prefix.len().abs_diff(path.len()) < 8 {
+                candidates.push(prefix);
+            }
+        }
+    }
     let lower = path.to_lowercase();
-    first(
-        files(skill)
-            .flat_map(paths::prefixes)
-            .filter(|other| other.len().abs_diff(path.len()) < 8 && other.to_lowercase() == lower),
-    )
+    first(&candidates, &|other| other.to_lowercase() == lower)
 }
 
 impl Dead<'_> {
@@ -91,20 +100,21 @@ impl<'a> References<'a> {
         let mut meant = self.in_named_skill(&path, dead).or_else(|| {
             let written = dead.reference.path.replace('\\', "/");
             let tail = written.trim_start_matches(['.', '/']);
-            let ends_so = |other: &&str| {
+            let files = files(owner);
+            let ends_so = |other: &str| {
                 other.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
             };
             // From SKILL.md, `../README.md` means the repository's and not the skill's own.
             let is_plausible = is_inside || tail.contains('/') || !is_common;
-            let ending =
-                first(files(owner).filter(ends_so)).filter(|_| is_plausible).map(|found| {
-                    // Only the steps before the file's whole path are wrong.
-                    let is_whole = found.0 == tail && (tail.contains('/') || is_inside);
-                    of_owner(if is_whole { Certainty::Sure } else { Certainty::Guess })(found)
-                });
-            let moved = || first(files(owner).filter(|other| paths::file_name(other) == name));
-            let near = || {
-                nearest(&path, files(owner).filter(|_| !self.is_fixing)).map(|near| (near, false))
+            let ending = first(&files, &ends_so).filter(|_| is_plausible).map(|found| {
+                // Only the steps before the file's whole path are wrong.
+                let is_whole = found.0 == tail && (tail.contains('/') || is_inside);
+                of_owner(if is_whole { Certainty::Sure } else { Certainty::Guess })(found)
+            });
+            let moved = || first(&files, &|other| paths::file_name(other) == name);
+            let near = || match self.is_fixing {
+                true => None,
+                false => Some((nearest(&path, files.clone())?, false)),
             };
             let elsewhere =
                 || moved().map(|(path, is_only)| (path, is_only && !is_common)).or_else(near);

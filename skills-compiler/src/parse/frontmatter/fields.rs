@@ -37,11 +37,11 @@ fn located(text: &str, node: &Node) -> Located {
 }
 
 fn is_known(key: &str) -> bool {
-    known_keys().any(|known| known == key)
+    known_keys().contains(&key)
 }
 
-fn known_keys<'a>() -> impl Iterator<Item = &'a str> {
-    SPECIFIED.into_iter().chain(FROM_HOSTS).chain(SCRIPT_FIELDS)
+fn known_keys<'a>() -> Vec<&'a str> {
+    [&SPECIFIED[..], &FROM_HOSTS, &SCRIPT_FIELDS].concat()
 }
 
 /// Renames a key that differs from `wanted` in case or punctuation, or a long one by a slip of a letter.
@@ -215,35 +215,30 @@ impl Checker<'_> {
     fn unknown_fields(&mut self) {
         let root = self.root;
         let settings = self.settings;
-        let required = || {
-            settings
-                .require
-                .iter()
-                .filter_map(|path| path.split('.').next())
-                .chain(settings.fields.iter().map(String::as_str))
-        };
+        let mut allowed = known_keys();
+        for path in &settings.require {
+            allowed.push(path.split('.').next().unwrap_or_default());
+        }
+        for key in &settings.fields {
+            allowed.push(key);
+        }
         for field in root.fields().unwrap_or_default() {
             let key = field.key.as_str();
             let is_reported =
                 |wanted: &str| root.field(wanted).is_none() && nearest(wanted, [key]).is_some();
-            if is_known(key)
-                || required().any(|other| other == key)
-                || ["name", "description"].into_iter().any(is_reported)
-            {
+            if allowed.contains(&key) || is_reported("name") || is_reported("description") {
                 continue;
             }
             let otherwise = "name it in `fields` in skills.toml, or move it under `metadata`";
-            let help = lookalike::help(key).map_or_else(
-                || did_you_mean(key, known_keys().chain(required()), otherwise),
-                str::to_owned,
-            );
+            let help = lookalike::help(key)
+                .map_or_else(|| did_you_mean(key, allowed.clone(), otherwise), str::to_owned);
             self.report(
                 Rule::UnknownField,
                 &field.key_span,
                 format!("unknown field `{key}`"),
                 help,
             );
-            let fix = nearest(key, known_keys().chain(required())).and_then(|wanted| {
+            let fix = nearest(key, allowed.clone()).and_then(|wanted| {
                 // Hosts act on most keys, so a rename could grant tools or change how the skill runs.
                 let is_inert = INERT.contains(&wanted) || !is_known(wanted);
                 Some(respell(root, field, wanted)?.safe_if(is_inert))
