@@ -34,6 +34,7 @@ mod state;
 mod status;
 mod takeover;
 mod target;
+mod uninstall;
 mod wanted;
 
 pub use agent::Agent;
