@@ -47,7 +47,13 @@ runs:
         [ -z "$TREE" ] || words+=(-- "$TREE")
         status=0
         "$programs/skillbake" "${words[@]}" || status=$?
-        if [ -n "${DIFF_AGAINST-}" ]; then
+        # `since` lets an old error pass, but `diff` needs a tree that compiles.
+        if [ -n "${SINCE-}" ] && [ -n "${DIFF_AGAINST-}" ] && [ "$DENY_REGRESSIONS" != true ] &&
+          ! "$programs/skillbake" check -- ${TREE:+"$TREE"} >/dev/null 2>&1; then
+          note='The skills were not compared, since they have errors. Fix them, or accept them with "skillbake init" or "skillbake check --write-baseline".'
+          echo "::notice::$note"
+          echo "$note" >> "$GITHUB_STEP_SUMMARY"
+        elif [ -n "${DIFF_AGAINST-}" ]; then
           words=(diff --format markdown)
           [ "$DENY_REGRESSIONS" != true ] || words+=(--deny-regressions)
           [ -z "$TREE" ] || words+=("--dir=$TREE")
