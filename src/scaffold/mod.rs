@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use skills_compiler::{Finding, Level};
+use skills_compiler::{Finding, Level, Rule};
 use skills_core::name_fault;
 
 use self::created::Created;
@@ -160,10 +160,11 @@ impl NewSkill<'_> {
         let refuses =
             |finding: &Finding| self.template.is_none() || finding.level() == Level::Error;
         if caused.iter().any(refuses) {
-            return Err(refusal(
-                "the new skill would not pass `check`, so nothing was written",
-                &caused,
-            ));
+            let mut why = "the new skill would not pass `check`, so nothing was written".to_owned();
+            if caused.iter().any(|finding| finding.rule() == Rule::RequiredFile) {
+                why += ": start from a template that has the required files, with `--template DIR`";
+            }
+            return Err(refusal(&why, &caused));
         }
         if after.skill_folders().len() != before.skill_folders().len() + 1 {
             return Err(Error::new(
