@@ -13,9 +13,10 @@ fn edited_file(root: &Path) -> PathBuf {
     files.filter(|file| file.file_name() == "SKILL.md").nth(7).unwrap().into_path()
 }
 
+const EMPTY_TARGET: &str = "empty-target";
 const EMBEDDING: &str = "static S: skills_runtime::Catalog = skills_runtime::include_skills!(TREE); fn find(path: &str) -> bool { S.read(path).is_ok() }";
 /// Each one's name, its dependency, and a program that uses it on TREE.
-const USERS: [(&str, &str, &str); 7] = [
+const USERS: [(&str, &str, &str); 3] = [
     ("skillbake", "skills-runtime = { path = 'WORKSPACE/skills-runtime' }", EMBEDDING),
     (
         "rust-embed",
@@ -26,26 +27,6 @@ const USERS: [(&str, &str, &str); 7] = [
         "include_dir",
         "include_dir = '0.7'",
         "static S: include_dir::Dir = include_dir::include_dir!(TREE); fn find(path: &str) -> bool { S.get_file(path).is_some() }",
-    ),
-    (
-        "server",
-        "rmcp = { version = '3', features = ['transport-io'] }",
-        "fn find(_: &str) -> bool { true }",
-    ),
-    (
-        "server-with-skills",
-        "rmcp = { version = '3', features = ['transport-io'] }\nskills-runtime = { path = 'WORKSPACE/skills-runtime', features = ['mcp'] }",
-        EMBEDDING,
-    ),
-    (
-        "command",
-        "clap = { version = '4', features = ['derive'] }",
-        "fn find(_: &str) -> bool { true }",
-    ),
-    (
-        "command-with-skills",
-        "clap = { version = '4', features = ['derive'] }\nskills-runtime = { path = 'WORKSPACE/skills-runtime' }\nskills-install = { path = 'WORKSPACE/skills-install', features = ['clap'] }",
-        EMBEDDING,
     ),
 ];
 
@@ -67,12 +48,13 @@ fn user(index: usize, root: &Path, target: &Path) -> Command {
     let main = "fn main() { std::env::args().for_each(|path| println!(\"{}\", find(&path))) }";
     fs::write(folder.join("src/main.rs"), program.replace("TREE", &format!("{root:?}")) + main)
         .unwrap();
+    build(&folder, target)
+}
+
+fn build(folder: &Path, target: &Path) -> Command {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--manifest-path"])
-        .arg(folder.join("Cargo.toml"))
-        .arg("--target-dir")
-        .arg(target);
+    cargo.args(["build", "--manifest-path"]).arg(folder.join("Cargo.toml"));
+    cargo.arg("--target-dir").arg(target);
     cargo
 }
 
@@ -114,23 +96,61 @@ pub fn rebuild() {
 }
 
 /// The seconds, the seconds of CPU and the crates of a build from nothing.
-fn from_nothing(index: usize, is_by_path: bool) -> [f64; 3] {
-    let _ = fs::remove_dir_all(scratch("empty-target"));
-    let mut build = user(index, &tree::of(10), &scratch("empty-target"));
+fn from_nothing(mut build: Command, is_by_path: bool) -> [f64; 3] {
+    let _ = fs::remove_dir_all(scratch(EMPTY_TARGET));
     build.arg(format!("--config=profile.dev.package.'*'.incremental={is_by_path}"));
     let started = std::time::Instant::now();
     let cpu = crate::children_cpu();
     let output = build.output().unwrap();
-    assert!(output.status.success());
-    let crates = String::from_utf8_lossy(&output.stderr).matches("Compiling").count() - 1;
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{log}");
+    let crates = log.matches("Compiling").count() - 1;
     [started.elapsed().as_secs_f64(), crate::children_cpu() - cpu, crates as f64]
 }
 
-/// What skills add to the dependencies of an rmcp server, and of a clap program. It runs once.
+/// A copy of `program` with the newest dependencies that it allows, and maybe with ten skills.
+fn copy_of(program: &Path, has_skills: bool) -> PathBuf {
+    let copy = scratch(if has_skills { "program-with-skills" } else { "program" });
+    let _ = fs::remove_dir_all(&copy);
+    run(Command::new("cp").arg("-r").arg(program).arg(&copy));
+    let _ = fs::remove_file(copy.join("Cargo.lock"));
+    let mut manifest = fs::read_to_string(copy.join("Cargo.toml")).unwrap() + "\n[workspace]\n";
+    if has_skills {
+        let crates: &[_] = match manifest.contains("rmcp") {
+            true => &[("skills-runtime", "'mcp'")],
+            false => &[("skills-runtime", ""), ("skills-install", "'clap'")],
+        };
+        for (name, features) in crates {
+            manifest += &format!(
+                "[dependencies.{name}]\npath = '{WORKSPACE}/{name}'\nfeatures = [{features}]\n"
+            );
+        }
+        let embedding = EMBEDDING.replace("TREE", &format!("{:?}", tree::of(10)));
+        let main = copy.join("src/main.rs");
+        let code = fs::read_to_string(&main).unwrap();
+        fs::write(main, format!("{code}\n#[allow(warnings)]\nmod embedded {{ {embedding} }}\n"))
+            .unwrap();
+    }
+    fs::write(copy.join("Cargo.toml"), manifest).unwrap();
+    run(Command::new(env!("CARGO")).arg("fetch").current_dir(&copy));
+    copy
+}
+
+/// What skills add to the first build of each crate in `$BENCH_PROGRAMS`: rmcp servers and clap programs.
 pub fn added() {
-    for (index, (name, ..)) in USERS.iter().enumerate().skip(3) {
-        let [seconds, cpu, crates] = from_nothing(index, false);
-        println!("{name}: {seconds:.1} s, {cpu:.1} s of CPU, {crates} crates");
+    let programs = std::env::var_os("BENCH_PROGRAMS").expect("set BENCH_PROGRAMS");
+    for program in std::env::split_paths(&programs) {
+        let copies = [false, true].map(|has_skills| copy_of(&program, has_skills));
+        let results = medians(3, copies.len(), |turn| {
+            from_nothing(build(&copies[turn], &scratch(EMPTY_TARGET)), false)
+        });
+        for (kind, [seconds, cpu, crates]) in ["as it is", "with skills"].iter().zip(&results) {
+            println!(
+                "{}, {kind}: {seconds:.1} s, {cpu:.1} s of CPU ({:.2}x), {crates} crates",
+                program.display(),
+                cpu / results[0][1]
+            );
+        }
     }
 }
 
@@ -140,7 +160,7 @@ pub fn first_build() {
     let contestants = [(0, false), (0, true), (1, false), (2, false)];
     let results = medians(5, contestants.len(), |turn| {
         let (index, is_by_path) = contestants[turn];
-        from_nothing(index, is_by_path)
+        from_nothing(user(index, &tree::of(10), &scratch(EMPTY_TARGET)), is_by_path)
     });
     for ((index, is_by_path), [seconds, cpu, crates]) in contestants.iter().zip(&results) {
         println!(
