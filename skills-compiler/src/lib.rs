@@ -88,7 +88,7 @@ pub mod __private {
     pub use crate::parse::markdown::is_too_dense;
     pub use crate::parse::marks::speaks_of_skill;
     pub use crate::settings::baseline::key::of as baseline_key;
-    pub use crate::settings::{ARGUMENTS, Embedding, Home, Packed, Settings};
+    pub use crate::settings::{ARGUMENTS, Embedding, Home, KEYS, Packed, Settings};
     pub use crate::source::Snapshot;
     pub use crate::tables::Tables;
     pub use crate::text::toml_string;

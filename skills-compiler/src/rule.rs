@@ -217,7 +217,7 @@ rules! {
         "Those skills are not served, though some installers find them."
         "Name the folder in `include` to ship it, or in `exclude` to confirm that it stays out. Move a loose file to `name/SKILL.md`.";
     Warn IgnoredSetting "ignored-setting"
-        "A skills.toml lies below the root or is misspelt, an entry of `include` or an override matches nothing, one of `exclude` matches nothing though it would at another depth, or `gitignore` is set and git cannot be run."
+        "A skills.toml lies below the root or is misspelt, an entry of `include`, of a group or of an override matches nothing, one of `exclude` matches nothing though it would at another depth, `stamp` has no version, or `gitignore` is set and git cannot be run."
         "Checks that you rely on do not run, and files that you meant to keep out ship."
         "Move or rename the file, or write the glob from the tree's root, such as `**/secret.txt`.";
     Warn TruncatedValue "truncated-value"

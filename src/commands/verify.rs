@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     /// Instead, compare what `npx skills add` takes from this repository with its authored skills
     #[arg(long, value_name = "REPO")]
     source: Option<PathBuf>,
-    /// The authored tree [default: REPO/skills]
+    /// The authored tree [default: the repository's default tree, or else REPO/skills]
     #[arg(long, requires = "source")]
     dir: Option<PathBuf>,
     /// The tree's settings, if not its own skills.toml

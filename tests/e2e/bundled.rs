@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use skills_compiler::__private::Anchors;
+use skills_compiler::__private::{Anchors, KEYS};
 
 use crate::support::{ROOT, Scratch, snapshot};
 
@@ -53,6 +53,10 @@ fn the_documented_settings_are_the_defaults() {
             text.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0,
         );
         assert_eq!(compiled(), defaults, "{page}");
+        let words = BTreeSet::from_iter(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        for key in KEYS {
+            assert!(words.contains(key), "{page} lacks {key}");
+        }
     }
 }
 
@@ -107,4 +111,39 @@ fn the_documented_cases_pass_for_a_new_skill() {
     let (_, cases) = include_str!("../../docs/eval.md").split_once("```yaml\n").unwrap();
     scratch.write("skills/deploy/evals/cases.yaml", cases.split_once("```").unwrap().0);
     scratch.run("eval --min-accuracy 0.9").printed(0, &["2/2"]);
+}
+
+/// What `budget` prints after `init`, for skills with descriptions of 500 characters.
+fn budget_of(skills: usize, name_length: usize) -> String {
+    let scratch = Scratch::new();
+    let description = "Does work. ".repeat(46);
+    for number in 0..skills {
+        let name = format!("{number:a<name_length$}");
+        let entry = format!("---\nname: {name}\ndescription: {}\n---\n", &description[..500]);
+        scratch.write(&format!("skills/{name}/SKILL.md"), entry);
+    }
+    scratch.run("init").ok();
+    scratch.run("budget").ok()
+}
+
+#[test]
+fn each_routing_step_takes_as_many_skills_as_the_docs_say() {
+    let (_, table) =
+        include_str!("../../docs/protocol.md").split_once("| Characters in a name").unwrap();
+    let rows = Vec::from_iter(table.lines().skip(2).take_while(|row| row.starts_with('|')));
+    assert_eq!(rows.len(), 3);
+    for row in rows {
+        let cells = Vec::from_iter(row.split('|').filter_map(|cell| cell.trim().parse().ok()));
+        for (step, most) in [("step: lines", cells[1]), ("step: names", cells[2])] {
+            // The docs round, since the catalog's name and the words of a description count too.
+            assert!(budget_of(most * 95 / 100, cells[0]).contains(step), "{row}: {step}");
+            assert!(!budget_of(most * 105 / 100 + 1, cells[0]).contains(step), "{row}: {step}");
+        }
+    }
+}
+
+#[test]
+fn claude_code_describes_the_30_installed_skills_of_the_readme() {
+    let budget = budget_of(30, 20);
+    assert!(budget.contains("claude-code   30 of 30      30 of 30"), "{budget}");
 }

@@ -21,6 +21,7 @@ use self::baseline::Baseline;
 use self::levels::Levels;
 pub(crate) use self::load::{Given, Loaded};
 pub use self::pack::{Home, Packed};
+pub use self::parse::KEYS;
 use crate::filter::Selection;
 use crate::finding::Document;
 use crate::globs::Glob;

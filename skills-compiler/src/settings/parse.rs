@@ -16,7 +16,8 @@ use crate::globs::GlobSet;
 use crate::text::{Located, one_line};
 use crate::{Finding, Level, Rule, lookalike};
 
-const KEYS: &[&str] = &[
+/// The top-level keys of skills.toml.
+pub const KEYS: &[&str] = &[
     "name",
     "version",
     "stamp",
