@@ -56,9 +56,9 @@ impl Filter<'_> {
             let mut above = paths::prefixes(paths::parent(path));
             above.any(|folder| include.matches(folder) && glob.matches(folder))
         };
-        let applies = |number: usize| !is_overruled(&exclude.globs()[number]);
         self.ignored.is_some_and(|ignored| ignored.contains(path))
-            || (!exclude.globs().is_empty() && exclude.matching(path).into_iter().any(applies))
+            || (!exclude.globs().is_empty()
+                && exclude.matches_if(path, &|glob| !is_overruled(glob)))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {

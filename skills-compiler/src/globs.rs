@@ -142,24 +142,43 @@ impl GlobSet {
         Self::new(folders)
     }
 
-    /// The position of each glob that matches `path`, some more than once.
-    pub fn matching(&self, path: &str) -> Vec<usize> {
-        let mut numbers = Vec::new();
+    /// The positions of the globs that may match `path`, in runs.
+    fn candidates(&self, path: &str) -> Vec<&[usize]> {
+        let mut runs = Vec::new();
         for &length in &self.by_start.lengths {
-            numbers.extend_from_slice(self.by_start.with_key(path.get(..length)));
+            runs.push(self.by_start.with_key(path.get(..length)));
         }
         for &length in &self.by_end.lengths {
             for folder in paths::prefixes(path) {
                 let end = folder.len().checked_sub(length).and_then(|at| folder.get(at..));
-                numbers.extend_from_slice(self.by_end.with_key(end));
+                runs.push(self.by_end.with_key(end));
             }
         }
+        runs
+    }
+
+    /// The position of each glob that matches `path`, some more than once.
+    fn matching(&self, path: &str) -> Vec<usize> {
+        let mut numbers = self.candidates(path).concat();
         numbers.retain(|number| self.globs[*number].matches(path));
         numbers
     }
 
+    /// Whether a glob that `applies` matches `path`.
+    pub fn matches_if(&self, path: &str, applies: &dyn Fn(&Glob) -> bool) -> bool {
+        for run in self.candidates(path) {
+            for &number in run {
+                let glob = &self.globs[number];
+                if glob.matches(path) && applies(glob) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     pub fn matches(&self, path: &str) -> bool {
-        !self.globs.is_empty() && !self.matching(path).is_empty()
+        !self.globs.is_empty() && self.matches_if(path, &|_| true)
     }
 
     /// Whether a glob matches `path` or a folder above it.

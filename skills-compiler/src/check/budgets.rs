@@ -159,16 +159,20 @@ impl Meter<'_> {
             reported = Some(rule);
             let cost = |skill: &Skill| budget.cost(skill.routing().line_size(usize::MAX));
             let intro = budget.cost(Size::of(wording.intro));
-            let mut place = settings.document().at(&settings.intro.span);
+            let mut culprit = None;
             let mut highest = intro;
             let mut lines = Vec::new();
             for skill in &listed {
                 if cost(skill) > highest {
                     highest = cost(skill);
-                    place = summary_place(skill, settings);
+                    culprit = Some(skill);
                 }
                 lines.push((skill.name.clone(), cost(skill)));
             }
+            let place = match culprit {
+                Some(skill) => summary_place(skill, settings),
+                None => settings.document().at(&settings.intro.span),
+            };
             lines.push(("intro".into(), intro));
             let lines = costliest(lines);
             let detail = name_costliest(&lines, "`");
