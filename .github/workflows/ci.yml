@@ -22,8 +22,7 @@ jobs:
       - run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
           echo "$(go env GOPATH)/bin" >> "$GITHUB_PATH"
-      # A new compiler brings new lints, which must not fail an unrelated change.
-      - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
+      - run: bash .ci/pin-rust
       - run: .ci/run
 
   oldest-rust:
@@ -51,6 +50,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: bash .ci/pin-rust
       - run: cargo test --locked
       - run: cargo build --locked
       - run: bash .ci/first-steps "$RUNNER_TEMP/project" "$PWD/target/debug/skillbake"

@@ -78,6 +78,7 @@ jobs:
           persist-credentials: false
       - name: The tag names this version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid -p skillbake | sed 's/.*[@#]//')"
+      - run: bash .ci/pin-rust
       - run: cargo test --locked
       - run: bash .ci/publish
         env:
@@ -95,11 +96,12 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
+      - uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: wheels
+          skip-existing: true
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes wheels/* archives/*
-      - uses: pypa/gh-action-pypi-publish@release/v1
-        with:
-          packages-dir: wheels
+        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes wheels/*.whl wheels/*.tar.gz archives/*

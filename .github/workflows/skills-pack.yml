@@ -24,6 +24,7 @@ jobs:
           persist-credentials: false
       - name: Test and build
         run: |
+          bash .ci/pin-rust
           cargo test --locked
           cargo build --locked
           echo "$PWD/target/debug" >> "$GITHUB_PATH"
