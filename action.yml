@@ -47,16 +47,20 @@ runs:
         [ -z "$TREE" ] || words+=(-- "$TREE")
         status=0
         "$programs/skillbake" "${words[@]}" || status=$?
-        # `since` lets an old error pass, but `diff` needs a tree that compiles.
-        if [ -n "${SINCE-}" ] && [ -n "${DIFF_AGAINST-}" ] && [ "$DENY_REGRESSIONS" != true ] &&
-          ! "$programs/skillbake" check -- ${TREE:+"$TREE"} >/dev/null 2>&1; then
-          note='The skills were not compared, since they have errors. Fix them, or accept them with "skillbake init" or "skillbake check --write-baseline".'
-          echo "::notice::$note"
-          echo "$note" >> "$GITHUB_STEP_SUMMARY"
-        elif [ -n "${DIFF_AGAINST-}" ]; then
+        if [ -n "${DIFF_AGAINST-}" ]; then
           words=(diff --format markdown)
           [ "$DENY_REGRESSIONS" != true ] || words+=(--deny-regressions)
           [ -z "$TREE" ] || words+=("--dir=$TREE")
-          "$programs/skillbake" "${words[@]}" -- "$DIFF_AGAINST" >> "$GITHUB_STEP_SUMMARY" || status=$?
+          compared=0
+          "$programs/skillbake" "${words[@]}" -- "$DIFF_AGAINST" >> "$GITHUB_STEP_SUMMARY" || compared=$?
+          # `since` lets an old error pass, but `diff` needs a tree that compiles.
+          if [ "$compared" = 1 ] && [ "$status" = 0 ] && [ -n "${SINCE-}" ] && [ "$DENY_REGRESSIONS" != true ] &&
+            ! "$programs/skillbake" check ${TREE:+"--dir=$TREE"} >/dev/null 2>&1; then
+            note='The skills were not compared, because of errors that this change did not bring. The log of this step shows them.'
+            echo "::notice::$note"
+            echo "$note" >> "$GITHUB_STEP_SUMMARY"
+          elif [ "$compared" != 0 ]; then
+            status=$compared
+          fi
         fi
         exit "$status"
