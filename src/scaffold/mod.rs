@@ -162,7 +162,12 @@ impl NewSkill<'_> {
         if caused.iter().any(refuses) {
             let mut why = "the new skill would not pass `check`, so nothing was written".to_owned();
             if caused.iter().any(|finding| finding.rule() == Rule::RequiredFile) {
-                why += ": start from a template that has the required files, with `--template DIR`";
+                why += match self.template {
+                    Some(_) => ": add the required files to the template",
+                    None => {
+                        ": start from a template that has the required files, with `--template DIR`"
+                    }
+                };
             }
             return Err(refusal(&why, &caused));
         }

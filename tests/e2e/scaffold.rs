@@ -125,6 +125,8 @@ fn a_required_file_must_come_from_a_template() {
     let scratch = Scratch::new();
     scratch.write("skills/skills.toml", "require_files = ['LICENSE']\n");
     scratch.run("new demo --summary Demo.").noted(1, &["required-file", "--template DIR"]);
-    scratch.skill("template", "d", "").write("template/LICENSE", "MIT\n");
+    scratch.skill("template", "d", "");
+    scratch.run("new demo --summary Demo. --template template").noted(1, &["to the template"]);
+    scratch.write("template/LICENSE", "MIT\n");
     scratch.run("new demo --summary Demo. --template template").ok();
 }

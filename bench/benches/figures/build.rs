@@ -138,7 +138,8 @@ fn copy_of(program: &Path, has_skills: bool) -> PathBuf {
 
 /// What skills add to the first build of each crate in `$BENCH_PROGRAMS`: rmcp servers and clap programs.
 pub fn added() {
-    let programs = std::env::var_os("BENCH_PROGRAMS").expect("set BENCH_PROGRAMS");
+    let programs = std::env::var_os("BENCH_PROGRAMS")
+        .expect("set BENCH_PROGRAMS to crates, as docs/performance.md says");
     for program in std::env::split_paths(&programs) {
         let copies = [false, true].map(|has_skills| copy_of(&program, has_skills));
         let results = medians(3, copies.len(), |turn| {

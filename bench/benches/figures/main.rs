@@ -22,13 +22,14 @@ const SECTIONS: [(&str, fn()); 14] = [
     ("diff", serve::diff),
     ("rebuild", build::rebuild),
     ("first-build", build::first_build),
-    ("added", build::added),
     ("scale", build::scale),
     ("search", routing::speed),
     ("http", http::load_and_failover),
     ("ledger", ledger::million_lines),
     ("refresh", refresh::with_nothing_to_do),
     ("tokens", tokens::error),
+    // These two fail without other people's code or skills, so they come last.
+    ("added", build::added),
     ("relevance", routing::relevance),
 ];
 

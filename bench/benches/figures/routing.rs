@@ -83,7 +83,7 @@ fn labelled_requests() -> Vec<(String, Vec<&'static str>)> {
 
 pub fn relevance() {
     let trees = std::env::var_os("BENCH_CORPUS")
-        .expect("set BENCH_CORPUS to trees of skills, as docs/eval.md says");
+        .expect("set BENCH_CORPUS to trees of skills, as docs/performance.md says");
     std::env::split_paths(&trees).for_each(|root| rank_all(&root));
 }
 
