@@ -79,11 +79,7 @@ impl NewSkill<'_> {
     pub fn create(&self, tree: &Tree) -> Result<Written> {
         let source = &tree.source;
         let root = source.root();
-        // Dropped last, so that another run sees the tree before or after this one.
-        let _lock;
-        let mut created = Created::default();
-        created.note_missing(root);
-        _lock = skills_disk::lock(root)?;
+        let mut created = Created::in_tree(root)?;
         let settings = source
             .settings()
             .map_err(|findings| refusal("the settings must be fixed first", &findings))?;
