@@ -2,7 +2,6 @@
 
 use crate::support::Scratch;
 
-#[cfg(unix)]
 #[test]
 fn pages_are_reproducible_verified_and_hold_a_skills_text_as_text() {
     let scratch = Scratch::new();

@@ -77,7 +77,6 @@ fn fix_does_what_diff_shows_and_a_second_run_nothing() {
     assert_eq!(fixed.run("check --diff").ok(), "");
 }
 
-#[cfg(unix)]
 #[test]
 fn paths_for_ci_start_at_the_repository_from_any_folder() {
     let scratch = Scratch::new();

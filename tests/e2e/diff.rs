@@ -90,6 +90,7 @@ fn a_submodule_is_read_at_the_commit_that_the_revision_names() {
     scratch.run("diff HEAD").printed(0, &["was \"Old words.\"", "0 added"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn what_cannot_be_compared_names_the_cause() {
     let scratch = committed();

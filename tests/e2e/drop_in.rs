@@ -106,6 +106,7 @@ fn run(scratch: &Scratch, line: &str, texts: &[&str]) -> String {
     let pipe = std::process::Stdio::piped;
     command
         .env("HOME", scratch.path("home"))
+        .env("USERPROFILE", scratch.path("home"))
         .env("ACME_HOME", if line.starts_with("home ") { scratch.path("moved") } else { "".into() })
         .current_dir(scratch.path(""))
         .stdin(pipe())

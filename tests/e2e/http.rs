@@ -2,6 +2,7 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command};
 
+#[cfg(unix)]
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
@@ -142,6 +143,7 @@ fn bad_slow_and_vanishing_clients_cost_only_themselves() {
     assert_eq!(server.send("/mcp", "", CALL).status, 200);
 }
 
+#[cfg(unix)]
 #[test]
 fn sigterm_lets_a_request_finish() {
     let scratch = Scratch::new();
@@ -286,6 +288,7 @@ fn a_token_makes_results_private_and_loopback_browsers_and_batches_are_served() 
 }
 
 #[cfg(target_os = "linux")]
+#[cfg(unix)]
 #[test]
 fn large_answers_take_turns_and_small_ones_pass_them() {
     let scratch = Scratch::new();
@@ -341,6 +344,7 @@ fn greet(server: &Server, name: &str, token: &str) -> (String, Value) {
     (session + token, serde_json::from_slice(&response.body).unwrap())
 }
 
+#[cfg(unix)]
 #[test]
 fn changes_are_promised_only_to_subscribers_and_those_do_not_delay_stopping() {
     let scratch = Scratch::new();
@@ -373,6 +377,7 @@ fn changes_are_promised_only_to_subscribers_and_those_do_not_delay_stopping() {
     crate::support::until(|| server.child.try_wait().unwrap().is_some());
 }
 
+#[cfg(unix)]
 #[test]
 fn an_older_client_cancels_its_own_script_only() {
     let scratch = crate::monorepo::script(

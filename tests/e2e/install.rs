@@ -199,7 +199,6 @@ fn trees_with_the_default_name_keep_apart_through_edits_and_clones() {
     assert!(std::error::Error::source(&failure).unwrap().is::<std::io::Error>());
 }
 
-#[cfg(unix)]
 #[test]
 fn a_file_saved_after_the_decision_is_kept() {
     use skills_disk::{self as disk, Staging, listing};

@@ -2,6 +2,7 @@
 // Helpers that only the tests for Unix use.
 #![cfg_attr(windows, allow(dead_code, unused_imports))]
 
+// These and `monorepo` move the cache and data folders, which no variable does on Windows.
 #[cfg(unix)]
 mod acting;
 mod activity;
@@ -12,23 +13,17 @@ mod check;
 mod client;
 #[cfg(unix)]
 mod crossing;
-#[cfg(unix)]
 mod diff;
 mod drift;
-#[cfg(unix)]
 mod drop_in;
 mod footer;
-#[cfg(unix)]
 mod gate;
-#[cfg(unix)]
 mod gitignore;
 mod groups;
 mod guarded;
 mod hosts;
-#[cfg(unix)]
 mod http;
 mod index;
-#[cfg(unix)]
 mod init;
 mod install;
 mod lookup;
@@ -36,7 +31,6 @@ mod lookup;
 mod monorepo;
 mod pack;
 mod pages;
-#[cfg(unix)]
 mod past;
 mod released;
 mod routing;
@@ -45,7 +39,6 @@ mod stdio;
 mod structure;
 mod support;
 mod together;
-#[cfg(unix)]
 mod upgrades;
 mod watch;
 mod which_tree;

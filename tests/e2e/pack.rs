@@ -223,7 +223,6 @@ fn only_our_own_unedited_output_is_replaced_and_it_keeps_its_permissions() {
         );
     }
 }
-#[cfg(unix)]
 #[test]
 fn a_file_that_git_ignores_is_pointed_out() {
     let scratch = Scratch::odd();

@@ -17,6 +17,7 @@ fn two_skills() -> Scratch {
     scratch
 }
 
+#[cfg(unix)]
 #[test]
 fn a_filter_runs_only_for_a_changed_file_that_ships() {
     let scratch = two_skills();
@@ -60,6 +61,7 @@ fn an_lfs_pointer_equals_the_file_with_its_digest() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_ignored_file_that_ships_is_named_and_one_that_was_tracked_is_not_ignored() {
     let scratch = two_skills();
@@ -85,6 +87,7 @@ fn an_ignored_file_that_ships_is_named_and_one_that_was_tracked_is_not_ignored()
     assert_eq!((each(files, "path"), each(files, "change")), (vec!["data/x.csv"], vec!["removed"]));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_submodule_that_was_moved_or_removed_is_seen() {
     let scratch = two_skills();
@@ -120,6 +123,7 @@ fn what_is_not_checked_out_is_not_gone() {
     assert_eq!(scratch.read("r/skills/skills.baseline"), baseline);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_partial_clone_fetches_once() {
     let scratch = two_skills();

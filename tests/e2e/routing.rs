@@ -118,7 +118,6 @@ fn a_searched_catalog_has_a_fixed_description_and_pages_through_all() {
     client.close();
 }
 
-#[cfg(unix)]
 #[test]
 fn eval_reports_misses_and_contested_phrases() {
     let scratch = catalog();

@@ -1,6 +1,5 @@
 use crate::support::Scratch;
 
-#[cfg(unix)]
 #[test]
 fn a_new_skill_passes_under_its_trees_settings() {
     let scratch = Scratch::new();
@@ -22,7 +21,6 @@ fn a_new_skill_passes_under_its_trees_settings() {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn a_skill_that_would_not_pass_leaves_nothing() {
     let scratch = Scratch::new();

@@ -230,8 +230,12 @@ impl Ran {
 
     #[track_caller]
     fn assert_contains(&self, stream: &str, texts: &[&str]) {
+        // Paths are printed as the system spells them, and JSON doubles a backslash.
+        let slashed = stream.replace("\\\\", "/").replace('\\', "/");
         assert!(
-            texts.iter().all(|text| stream.contains(text)),
+            texts
+                .iter()
+                .all(|text| stream.contains(text) || (cfg!(windows) && slashed.contains(text))),
             "stdout: {}\nstderr: {}",
             self.stdout,
             self.stderr

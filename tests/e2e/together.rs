@@ -94,7 +94,6 @@ fn the_installer_leaves_a_trees_source_alone() {
     scratch.skill("skills/a", "new", "").run("install --dir skills").printed(0, &["update a"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn nothing_ships_while_the_contents_are_in_doubt() {
     let scratch = Scratch::new();
@@ -120,7 +119,6 @@ fn nothing_ships_while_the_contents_are_in_doubt() {
     assert_eq!(scratch.names(""), ["skills"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_pack_names_ignored_files_in_every_repository() {
     let scratch = Scratch::new();

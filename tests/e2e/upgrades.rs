@@ -1,6 +1,7 @@
 //! Installing over what is there: other versions, everyday states, and no flags at all.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::support::{Ran, Scratch};
@@ -132,6 +133,7 @@ fn with_no_flags_it_goes_where_the_skills_or_the_hosts_are() {
     run("project", "install --agent cursr").noted(2, &["did you mean `cursor`?"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn two_names_for_one_folder_count_once_even_before_it_exists() {
     let scratch = demo();
