@@ -57,8 +57,7 @@ impl Filter<'_> {
             above.any(|folder| include.matches(folder) && glob.matches(folder))
         };
         self.ignored.is_some_and(|ignored| ignored.contains(path))
-            || (!exclude.globs().is_empty()
-                && exclude.matches_if(path, &|glob| !is_overruled(glob)))
+            || exclude.matches_if(path, &|glob| !is_overruled(glob))
     }
 
     pub fn verdict(&self, path: &str, folder: Verdict) -> Verdict {

@@ -178,7 +178,7 @@ impl GlobSet {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        !self.globs.is_empty() && self.matches_if(path, &|_| true)
+        self.matches_if(path, &|_| true)
     }
 
     /// Whether a glob matches `path` or a folder above it.

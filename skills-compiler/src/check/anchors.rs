@@ -33,7 +33,8 @@ fn meant<'a>(anchors: &'a Anchors, fragment: &str) -> Option<&'a str> {
         }
     }
     let lower = fragment.to_lowercase();
-    nearest(fragment, slugs.clone()).or(slugs.into_iter().find(|slug| slug.contains(&lower)))
+    nearest(fragment, slugs.clone())
+        .or_else(|| slugs.into_iter().find(|slug| slug.contains(&lower)))
 }
 
 pub(super) fn check<'a>(skill: &'a Skill, resolver: &Resolver<'a>, findings: &mut Vec<Finding>) {

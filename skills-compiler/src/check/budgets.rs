@@ -157,17 +157,17 @@ impl Meter<'_> {
                 continue;
             }
             reported = Some(rule);
-            let cost = |skill: &Skill| budget.cost(skill.routing().line_size(usize::MAX));
             let intro = budget.cost(Size::of(wording.intro));
             let mut culprit = None;
             let mut highest = intro;
             let mut lines = Vec::new();
             for skill in &listed {
-                if cost(skill) > highest {
-                    highest = cost(skill);
+                let cost = budget.cost(skill.routing().line_size(usize::MAX));
+                if cost > highest {
+                    highest = cost;
                     culprit = Some(skill);
                 }
-                lines.push((skill.name.clone(), cost(skill)));
+                lines.push((skill.name.clone(), cost));
             }
             let place = match culprit {
                 Some(skill) => summary_place(skill, settings),

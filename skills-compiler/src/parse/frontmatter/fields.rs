@@ -36,12 +36,10 @@ fn located(text: &str, node: &Node) -> Located {
     Located { text: text.to_owned(), span: node.span.clone() }
 }
 
-fn is_known(key: &str) -> bool {
-    known_keys().contains(&key)
-}
+const KNOWN_KEYS: [&[&str]; 3] = [&SPECIFIED, &FROM_HOSTS, &SCRIPT_FIELDS];
 
-fn known_keys<'a>() -> Vec<&'a str> {
-    [&SPECIFIED[..], &FROM_HOSTS, &SCRIPT_FIELDS].concat()
+fn is_known(key: &str) -> bool {
+    KNOWN_KEYS.iter().any(|keys| keys.contains(&key))
 }
 
 /// Renames a key that differs from `wanted` in case or punctuation, or a long one by a slip of a letter.
@@ -215,7 +213,7 @@ impl Checker<'_> {
     fn unknown_fields(&mut self) {
         let root = self.root;
         let settings = self.settings;
-        let mut allowed = known_keys();
+        let mut allowed = KNOWN_KEYS.concat();
         for path in &settings.require {
             allowed.push(path.split('.').next().unwrap_or_default());
         }
